@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/commands/command_line.h"
+#include "engine/backend_choice.h"
+#include "io/source.h"
+
+// Options that several commands share. The structs must outlive the parsing.
+namespace depthscope {
+
+void add_source_options(Command& command, SourceOptions& options);
+
+// Opens a source and prints its warnings on standard error.
+std::shared_ptr<const Source> open_and_warn(const std::string& address,
+                                            const SourceOptions& options);
+void warn(const std::string& warning);
+
+// --preset, --set, --backend and --threads. The last takes effect as it is read.
+struct ChainOptions {
+  std::string preset;
+  std::vector<std::string> settings;
+  std::string backend = "auto";
+
+  void add_to(Command& command);
+  // The preset with its overrides; no passes when none is named. Warns about a different rate.
+  [[nodiscard]] Preset load(const SourceInfo& source) const;
+  [[nodiscard]] BackendRequest backend_request() const;
+  // For work with no display. With `auto`, prints which it chose.
+  [[nodiscard]] std::shared_ptr<Backend> make_backend() const;
+};
+
+// --frames A:B, where either end may be left out.
+struct FrameRange {
+  int64_t first = 0;
+  std::optional<int64_t> end;
+
+  void add_to(Command& command);
+  // One past the last frame. Throws Error when the range holds none of the source's frames.
+  [[nodiscard]] int64_t end_in(const SourceInfo& source) const;
+};
+
+// These throw UsageError.
+int64_t parse_integer(const std::string& text, int64_t low, int64_t high);
+double parse_positive(const std::string& text);
+Size parse_size(const std::string& text);
+
+}  // namespace depthscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cfloat>
+
+#include "core/raw_view.h"
+
+namespace depthscope {
+
+// RawFormat::invalid as a sample, or 0 when no sample of that type equals it.
+template <class T>
+T invalid_sample(const RawFormat& format) {
+  if constexpr (T(0.5) != 0) {
+    return static_cast<T>(format.invalid);
+  } else {
+    if (!(format.invalid > 0 && format.invalid <= INT32_MAX)) return 0;
+    const auto sample = static_cast<T>(static_cast<int32_t>(format.invalid));
+    return sample == format.invalid ? sample : 0;
+  }
+}
+
+// Zero, negatives, NaN and infinities are all "no reading".
+DS_PIXEL float as_reading(float metres) { return metres > 0 && metres <= FLT_MAX ? metres : 0.0F; }
+
+template <class T>
+DS_PIXEL float ingest_depth(T raw, T invalid, float metres_per_unit) {
+  return raw == invalid ? 0.0F : as_reading(static_cast<float>(raw) * metres_per_unit);
+}
+
+DS_PIXEL uint8_t ingest_level(uint8_t level) { return level; }
+DS_PIXEL uint8_t ingest_level(uint16_t level) { return static_cast<uint8_t>(level / 257); }
+
+template <class T>
+DS_PIXEL Rgba ingest_color(const T* pixel, Channels channels) {
+  const uint8_t first = ingest_level(pixel[0]);
+  if (channels == Channels::grey) return {first, first, first, 255};
+  const uint8_t green = ingest_level(pixel[1]), third = ingest_level(pixel[2]);
+  const bool red_first = channels == Channels::rgb || channels == Channels::rgba;
+  return red_first ? Rgba{first, green, third, 255} : Rgba{third, green, first, 255};
+}
+
+}  // namespace depthscope

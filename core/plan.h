@@ -1,0 +1,99 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/frame.h"
+#include "core/preset.h"
+
+namespace depthscope {
+
+// A position in Plan::planes.
+using PlaneId = int;
+inline constexpr PlaneId no_plane = -1;
+
+// The result of one step. A name may stand for different planes along the chain.
+struct PlaneInfo {
+  Kind kind;
+  Camera camera;
+  bool is_wanted = false;  // read by the caller after the run
+};
+
+struct NamedPlane {
+  std::string name;
+  PlaneId plane = no_plane;
+};
+
+// Values computed on the host for a kernel to look up. Equal keys mean equal bytes.
+struct Table {
+  uint64_t key = 0;
+  std::function<std::vector<std::byte>()> build;
+  std::shared_ptr<const std::vector<std::byte>> bytes;
+};
+
+// One kernel's worth of work: a pass, or "ingest_depth", "ingest_color" or "ingest_mask".
+struct Step {
+  std::string type;
+  uint64_t entry_id = 0;        // of its PassEntry; 0 for ingest
+  std::vector<PlaneId> inputs;  // `in`, then the pass's other inputs; no_plane where not read
+  PlaneId output = no_plane;
+  std::vector<std::byte> parameters;  // the pass's block
+  std::vector<Table> tables;
+  // What a stateful step keeps between frames, at its output's size and zero at first.
+  std::vector<Kind> history;
+  bool output_is_history = false;  // history[0] is the output itself
+  uint64_t fingerprint = 0;        // of its settings and all those upstream
+};
+
+// What became of one entry of the preset.
+struct PassStatus {
+  enum class State {
+    running,
+    unread,    // nothing wanted depends on it
+    free,      // nothing to do for these planes, so it hands its input on
+    disabled,  // switched off
+    bypassed,  // an input is absent, because of a pass before it
+    broken,    // cannot run as it is set; acts as if switched off
+  };
+
+  State state = State::unread;
+  std::string reason;                 // for free, bypassed and broken
+  std::vector<NamedPlane> available;  // the planes that exist just before it
+  PlaneId input = no_plane;
+  PlaneId output = no_plane;
+  std::string out_name;  // the name that it writes
+};
+
+struct PlanRequest {
+  // Planes to keep. "<label>.in" and "<label>.out" reach either side of one pass. A name that does
+  // not exist is passed over; require_runnable reports it.
+  std::vector<std::string> wanted;
+  bool fuse = true;           // false runs every step by itself
+  bool history_only = false;  // run just enough to keep the history that `wanted` depends on
+  bool operator==(const PlanRequest&) const = default;
+};
+
+// A preset resolved against one shape of frame.
+struct Plan {
+  FrameShape shape;
+  PlanRequest request;
+  std::vector<PlaneInfo> planes;   // including those that are not computed
+  std::vector<Step> steps;         // only those that run, in order
+  std::vector<PassStatus> passes;  // one for each entry of the preset
+  std::vector<NamedPlane> names;   // at the end of the chain; no_plane where a name is absent
+  std::vector<NamedPlane> taps;    // "<label>.in" and "<label>.out"
+
+  [[nodiscard]] PlaneId find(std::string_view name) const;
+  // Equal keys mean equal history after the same frames. 0 when no step keeps any.
+  [[nodiscard]] uint64_t history_key() const;
+};
+
+// Never throws over a chain that cannot run: see Plan::passes. Tables that `previous` already
+// holds are not computed again.
+Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest& request,
+               const Plan* previous = nullptr);
+
+// Throws Error for the first broken pass or missing wanted plane, naming the file and the line.
+void require_runnable(const Preset& preset, const Plan& plan);
+
+}  // namespace depthscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/backend.h"
+
+namespace depthscope {
+
+enum class BackendRequest { automatic, cuda, cpu };
+
+struct BackendChoice {
+  std::shared_ptr<Backend> backend;
+  std::string reason;  // why this one
+};
+
+// For work with no display. Asking for CUDA without a usable GPU throws Error.
+BackendChoice choose_backend(BackendRequest request);
+
+}  // namespace depthscope

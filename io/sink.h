@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "io/source.h"
+
+namespace depthscope {
+
+struct OutputPlane {
+  std::string name;
+  PlaneView pixels;  // host memory
+  Camera camera;
+};
+
+struct OutputFrame {
+  int64_t index = 0;  // in the source
+  int64_t stamp_ns = 0;
+  int64_t color_stamp_ns = 0;
+  std::span<const OutputPlane> planes;
+  PlaneView alpha;  // optional: a mask that becomes the alpha of colour planes of its size
+};
+
+struct SinkOptions {
+  std::filesystem::path path;
+  std::string format = "png";
+  bool force = false;                 // replace what is already there
+  std::optional<double> depth_scale;  // metres per unit of PNG depth; else the source's
+  std::string preset_toml;            // recorded beside the frames
+};
+
+// Where processed frames go. A file appears whole or not at all. Failures throw Error.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  // Done with the pixels when it returns, though they may be encoded later, on other threads.
+  virtual void write(const OutputFrame& frame) = 0;
+  // Waits for everything to be written, and returns warnings. A sink destroyed without this still
+  // keeps the frames that it was given.
+  virtual std::vector<std::string> close() = 0;
+};
+
+std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Source& source);
+
+}  // namespace depthscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/frame.h"
+
+namespace depthscope {
+
+// What the user says about a source. It wins over what the source says.
+struct SourceOptions {
+  std::optional<double> depth_scale;                // metres per stored unit
+  std::optional<std::array<double, 4>> intrinsics;  // fx, fy, cx, cy, in depth pixels
+  bool skip_unpaired = false;
+};
+
+// A fact about a source, and how it came to be known.
+struct Provenance {
+  bool is_assumed = false;  // nothing stated it, so a warning says what was taken
+  std::string origin;       // "cam_params.json", "--depth-scale", "assumed"
+};
+
+struct SourceInfo {
+  std::string address;  // as given to open_source
+  std::string format;   // "folder", "tum", "demo"
+  int64_t frames = 0;
+  double fps = 30;
+  FrameShape shape;  // of the first frame
+  Sample depth_sample = Sample::u16;
+  double depth_scale = 0.001;  // metres per stored unit
+  Provenance unit, intrinsics, rate;
+  std::vector<std::string> warnings;
+};
+
+// A recording from one camera.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual const SourceInfo& info() const = 0;
+  // Known without decoding the frame.
+  [[nodiscard]] virtual int64_t stamp_ns(int64_t index) const = 0;
+  // Safe to call from several threads at once. Throws Error, naming the file, for a damaged frame.
+  [[nodiscard]] virtual Frame read(int64_t index) const = 0;
+};
+
+// Opens a folder, a file, a source description, "demo" or "demo:WxH". Throws Error.
+std::shared_ptr<const Source> open_source(const std::string& address,
+                                          const SourceOptions& options = {});
+
+}  // namespace depthscope

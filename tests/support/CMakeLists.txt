@@ -1,0 +1,2 @@
+depthscope_library(test_support)
+target_link_libraries(depthscope_test_support PUBLIC depthscope::core)
