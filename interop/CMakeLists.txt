@@ -1,0 +1,7 @@
+if(NOT TARGET depthscope_engine)
+  return()
+endif()
+depthscope_library(interop)
+target_link_libraries(depthscope_interop
+  PUBLIC depthscope::core depthscope::render depthscope::engine
+  PRIVATE depthscope::cpu)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "interop/handoff.h"
+
+namespace depthscope::interop {
+
+// Copies planes through host memory, so it works with any backend and any Vulkan device.
+std::unique_ptr<Handoff> make_host_handoff(const render::Device& device, render::Queue& queue);
+
+}  // namespace depthscope::interop

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/backend_choice.h"
+#include "interop/handoff.h"
+
+namespace depthscope::interop {
+
+// The way from frames to the screen: what runs the passes, what draws, and what joins the two.
+struct ScreenPath {
+  std::string name;    // for the status bar: "CPU"
+  std::string reason;  // why this way and no faster one
+
+  std::unique_ptr<render::Device> device;
+  std::unique_ptr<render::Queue> queue;
+  std::shared_ptr<Backend> backend;
+  std::unique_ptr<Handoff> handoff;
+  // Another backend of the same kind, for work that is never drawn. Any thread may call it.
+  std::function<std::shared_ptr<Backend>()> make_backend;
+};
+
+// Takes the fastest way that works. Without a surface it draws off screen. Throws Error when
+// nothing can draw, or when CUDA is asked for and cannot be had. The instance must outlive it.
+ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR surface,
+                              BackendRequest request);
+
+}  // namespace depthscope::interop

@@ -1,0 +1,41 @@
+#include "render/transfer.h"
+#include "tests/support/error_text.h"
+#include "vulkan_test.h"
+
+namespace depthscope::render {
+namespace {
+
+using DeviceTest = testing::VulkanTest;
+
+TEST_F(DeviceTest, IsChosenByAllOfItsUuid) {
+  Uuid uuid = device.info().uuid;
+  EXPECT_EQ(Device(instance, {.uuid = uuid}).info().name, device.info().name);
+  uuid.back() ^= 1;
+  EXPECT_THROW(Device(instance, {.uuid = uuid}), Error);
+}
+
+TEST_F(DeviceTest, RefusesAnImagePastItsLimit) {
+  const Size size{8, device.info().max_image_side / 3 + 1};
+  const std::string text =
+      testing::error_text([&] { Image(device, plane_image_spec(Kind::tensor, size)); });
+  EXPECT_NE(text.find("pixels a side"), std::string::npos) << text;
+}
+
+// The other tests' silence means something only if a real hazard breaks it.
+TEST_F(DeviceTest, ValidationCatchesAMissingBarrier) {
+  const Image image(device, plane_image_spec(Kind::depth, {4, 4}));
+  const HostBuffer buffer(device, 64, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+  VkCommandBuffer commands = queue.begin().commands();
+  barrier(commands, image, use::discarded, use::copied_to);
+  const VkClearColorValue zero{};
+  vkCmdClearColorImage(commands, image.handle(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1, &whole_image);
+  ASSERT_EQ(validation_message_count(), expected_messages);
+
+  download(commands, image, {0, 0, image.size()}, buffer);
+  queue.submit();
+  queue.drain();
+  ++expected_messages;
+}
+
+}  // namespace
+}  // namespace depthscope::render
