@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/frame.h"
+#include "core/owned_plane.h"
 #include "core/preset.h"
 
 namespace depthscope {
@@ -58,6 +59,7 @@ struct PassStatus {
 
   State state = State::unread;
   std::string reason;                 // for free, bypassed and broken
+  std::string culprit;                // for broken: the key at fault, where it is one key
   std::vector<NamedPlane> available;  // the planes that exist just before it
   PlaneId input = no_plane;
   PlaneId output = no_plane;
@@ -88,10 +90,16 @@ struct Plan {
   [[nodiscard]] uint64_t history_key() const;
 };
 
+// The depth of a saved scene that a pass names. Throws Error.
+using SceneLoader = std::function<std::shared_ptr<const OwnedPlane>(const std::string& address)>;
+
 // Never throws over a chain that cannot run: see Plan::passes. Tables that `previous` already
 // holds are not computed again.
 Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest& request,
-               const Plan* previous = nullptr);
+               const Plan* previous = nullptr, const SceneLoader& load_scene = {});
+
+// The preset's `outputs`, else color and depth where the source has them.
+std::vector<std::string> default_outputs(const Preset& preset, const FrameShape& shape);
 
 // Throws Error for the first broken pass or missing wanted plane, naming the file and the line.
 void require_runnable(const Preset& preset, const Plan& plan);

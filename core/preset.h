@@ -24,6 +24,7 @@ struct PassEntry {
   std::vector<std::string> inputs;  // one for each of pass->inputs; empty: the default
   std::vector<Value> values;        // one for each of pass->parameters
   int line = 0;                     // where it starts in its file, or 0
+  std::vector<std::pair<std::string, int>> key_lines;  // where each key was written
 
   [[nodiscard]] const Value& value(std::string_view key) const;
   // Throws Error on an unknown key or a value that is not accepted.

@@ -36,6 +36,13 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+std::vector<std::string> without_repeats(std::span<const std::string> words) {
+  std::vector<std::string> kept;
+  for (const std::string& word : words)
+    if (std::ranges::find(kept, word) == kept.end()) kept.push_back(word);
+  return kept;
+}
+
 std::string list_choices(std::span<const std::string> choices) {
   std::string list;
   for (size_t i = 0; i < choices.size(); ++i) {

@@ -4,10 +4,13 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace depthscope {
 
 std::string lower_case(std::string_view text);
+
+std::vector<std::string> without_repeats(std::span<const std::string> words);
 
 // "a, b or c"
 std::string list_choices(std::span<const std::string> choices);

@@ -1,0 +1,64 @@
+#include "core/step_setup.h"
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "core/passes/rays.h"
+
+namespace depthscope {
+
+bool StepSetup::flag(std::string_view key) const { return std::get<bool>(entry_.value(key)); }
+int StepSetup::integer(std::string_view key) const { return std::get<int>(entry_.value(key)); }
+float StepSetup::real(std::string_view key) const { return std::get<float>(entry_.value(key)); }
+
+const std::string& StepSetup::text(std::string_view key) const {
+  return std::get<std::string>(entry_.value(key));
+}
+
+const std::vector<float>& StepSetup::reals(std::string_view key) const {
+  return std::get<std::vector<float>>(entry_.value(key));
+}
+
+Vec3 StepSetup::vec3(std::string_view key) const {
+  const std::vector<float>& numbers = reals(key);
+  return {numbers.at(0), numbers.at(1), numbers.at(2)};
+}
+
+int StepSetup::choice_position(std::string_view key) const {
+  const auto& choices = entry_.pass->parameters.at(entry_.pass->find_parameter(key)).choices;
+  return static_cast<int>(std::ranges::find(choices, text(key)) - choices.begin());
+}
+
+const PlaneInfo* StepSetup::input(std::string_view key) const {
+  return inputs_[1 + entry_.pass->find_input(key)];
+}
+
+void StepSetup::ignore_input(std::string_view key) {
+  step_.inputs[1 + entry_.pass->find_input(key)] = no_plane;
+}
+
+std::shared_ptr<const OwnedPlane> StepSetup::load_scene(const std::string& address) const {
+  if (!load_scene_) fail("{}: saved scenes cannot be opened here", address);
+  return load_scene_(address);
+}
+
+void StepSetup::add_ray_table(const Camera& camera) {
+  const size_t stride = Rays{nullptr, camera.size}.stride();
+  const size_t half = stride * camera.size.height;
+  add_table<float>(Hash().add_text("rays").add(camera), 2 * half, [=](std::span<float> table) {
+    parallel_for(camera.size.height, [&](int y, int /*worker*/) {
+      for (int x = 0; x < camera.size.width; ++x) {
+        const Vec2 ray = camera.ray({static_cast<float>(x), static_cast<float>(y)});
+        table[y * stride + x] = ray.x;
+        table[half + y * stride + x] = ray.y;
+      }
+    });
+  });
+}
+
+void StepSetup::keep_history(std::vector<Kind> kinds, bool first_is_output) {
+  step_.history = std::move(kinds);
+  step_.output_is_history = first_is_output;
+}
+
+}  // namespace depthscope

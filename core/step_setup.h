@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstring>
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/plan.h"
+
+namespace depthscope {
+
+// The headings that passes are listed under.
+namespace group {
+inline constexpr const char* color = "Colour";
+inline constexpr const char* depth = "Depth";
+inline constexpr const char* fields = "Fields";
+inline constexpr const char* geometry = "Geometry";
+inline constexpr const char* masks = "Masks";
+inline constexpr const char* mixing = "Mixing";
+}  // namespace group
+
+inline constexpr Range any_metres{-1000, 1000};
+inline constexpr Range positive_metres{0, 1000};
+
+// What Pass::prepare reads its settings from and describes its step to.
+class StepSetup {
+ public:
+  // `inputs` holds `in`, then the pass's other inputs, null where there is none.
+  StepSetup(const PassEntry& entry, std::vector<const PlaneInfo*> inputs,
+            const SceneLoader& load_scene, Step& step, PlaneInfo& output)
+      : entry_(entry),
+        inputs_(std::move(inputs)),
+        load_scene_(load_scene),
+        step_(step),
+        output_(output) {}
+
+  [[nodiscard]] bool flag(std::string_view key) const;
+  [[nodiscard]] int integer(std::string_view key) const;
+  [[nodiscard]] float real(std::string_view key) const;
+  [[nodiscard]] const std::string& text(std::string_view key) const;
+  [[nodiscard]] const std::vector<float>& reals(std::string_view key) const;
+  [[nodiscard]] Vec3 vec3(std::string_view key) const;
+  // `Enum` lists the parameter's choices in their order.
+  template <class Enum>
+  [[nodiscard]] Enum choice(std::string_view key) const {
+    return static_cast<Enum>(choice_position(key));
+  }
+
+  [[nodiscard]] const PlaneInfo& in() const { return *inputs_.front(); }
+  [[nodiscard]] const PlaneInfo* input(std::string_view key) const;
+  // Says that these settings do not read an input, so that it need not be computed.
+  void ignore_input(std::string_view key);
+  [[nodiscard]] std::shared_ptr<const OwnedPlane> load_scene(const std::string& address) const;
+
+  template <class Block>
+  void set_parameters(const Block& block) {
+    static_assert(std::is_trivially_copyable_v<Block>);
+    step_.parameters.resize(sizeof block);
+    std::memcpy(step_.parameters.data(), &block, sizeof block);
+  }
+  // `fill` gets `count` zeroed elements. It is called later, and only if the step runs, so it must
+  // own what it uses. `key` must cover all that the contents depend on.
+  template <class T, class Fill>
+  void add_table(const Hash& key, size_t count, Fill fill) {
+    step_.tables.push_back({key.value(), [count, fill = std::move(fill)] {
+                              std::vector<std::byte> bytes(count * sizeof(T));
+                              fill(std::span(reinterpret_cast<T*>(bytes.data()), count));
+                              return bytes;
+                            }});
+  }
+  // Adds a table of Camera::ray for every pixel; see core/passes/rays.h.
+  void add_ray_table(const Camera& camera);
+  // The output has `in`'s camera unless this is called.
+  void set_output_camera(const Camera& camera) { output_.camera = camera; }
+  void keep_history(std::vector<Kind> kinds, bool first_is_output);
+  // There is nothing to do: the output is `in` itself.
+  void hand_on(std::string reason) { handed_on_ = std::move(reason); }
+  [[nodiscard]] const std::string& handed_on() const { return handed_on_; }
+
+ private:
+  [[nodiscard]] int choice_position(std::string_view key) const;
+
+  const PassEntry& entry_;
+  std::vector<const PlaneInfo*> inputs_;
+  const SceneLoader& load_scene_;
+  Step& step_;
+  PlaneInfo& output_;
+  std::string handed_on_;
+};
+
+}  // namespace depthscope

@@ -1,0 +1,234 @@
+#include "core/wiring.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/step_setup.h"
+#include "core/text.h"
+
+namespace depthscope {
+namespace {
+
+using State = PassStatus::State;
+
+// Why a pass does not run.
+struct Obstacle {
+  State state;
+  std::string reason;
+  std::string key;
+};
+
+std::string kinds_text(std::span<const Kind> kinds) {
+  std::vector<std::string> names;
+  for (const Kind kind : kinds) names.emplace_back(kind_name(kind));
+  return list_choices(names);
+}
+
+class Wiring {
+ public:
+  Wiring(const FrameShape& shape, const SceneLoader& load_scene) : load_scene_(load_scene) {
+    plan_.shape = shape;
+    if (shape.color) ingest(Kind::color, *shape.color);
+    ingest(Kind::depth, shape.depth);
+    if (shape.mask) ingest(Kind::mask, *shape.mask);
+  }
+
+  void add(const PassEntry& entry, const std::string& label) {
+    const Pass& pass = *entry.pass;
+    const std::string in_name = entry.in.empty() ? pass.initial_in() : entry.in;
+    PassStatus status;
+    status.available = present();
+    status.input = plan_.find(in_name);
+    const Signature kinds = signature(pass, in_name);
+    status.out_name = !entry.out.empty()          ? entry.out
+                      : !pass.initial_out.empty() ? pass.initial_out
+                      : kinds.in != kinds.out     ? kind_name(kinds.out)
+                                                  : without_raw(in_name);
+    std::optional<Obstacle> obstacle = Obstacle{State::disabled};
+    if (entry.enabled) obstacle = add_step(entry, in_name, status);
+    if (obstacle) {
+      status.state = obstacle->state;
+      status.reason = obstacle->reason;
+      status.culprit = obstacle->key;
+      if (kinds.in == kinds.out) status.output = status.input;
+    }
+    if (status.output == no_plane)
+      absent_[status.out_name] = {kinds.out, cause(label, status, in_name)};
+    name(status.out_name, status.output);
+    plan_.taps.push_back({label + ".in", status.input});
+    plan_.taps.push_back({label + ".out", status.output});
+    plan_.passes.push_back(std::move(status));
+  }
+
+  Plan take() { return std::move(plan_); }
+
+ private:
+  struct Absence {
+    Kind kind;
+    std::string cause;
+  };
+
+  static std::string without_raw(const std::string& name) {
+    const bool is_raw = name == "raw_color" || name == "raw_depth" || name == "raw_mask";
+    return is_raw ? name.substr(4) : name;
+  }
+
+  void ingest(Kind kind, const Camera& camera) {
+    Step step{std::string("ingest_") + kind_name(kind)};
+    step.fingerprint = Hash().add_text(step.type).value();
+    const PlaneId plane = append(std::move(step), {kind, camera});
+    name(kind_name(kind), plane);
+    name(std::string("raw_") + kind_name(kind), plane);
+  }
+
+  // Step i gives plane i.
+  PlaneId append(Step step, const PlaneInfo& output) {
+    step.output = static_cast<PlaneId>(plan_.planes.size());
+    plan_.planes.push_back(output);
+    plan_.steps.push_back(std::move(step));
+    return plan_.steps.back().output;
+  }
+
+  void name(const std::string& text, PlaneId plane) {
+    if (plane != no_plane) absent_.erase(text);
+    const auto found = std::ranges::find(plan_.names, text, &NamedPlane::name);
+    if (found == plan_.names.end()) {
+      plan_.names.push_back({text, plane});
+    } else {
+      found->plane = plane;
+    }
+  }
+
+  [[nodiscard]] std::vector<NamedPlane> present() const {
+    std::vector<NamedPlane> planes = plan_.names;
+    std::erase_if(planes, [](const NamedPlane& named) { return named.plane == no_plane; });
+    return planes;
+  }
+
+  // What the pass would take and give, also where its input is missing or of the wrong kind.
+  [[nodiscard]] Signature signature(const Pass& pass, const std::string& in_name) const {
+    Kind in = pass.signatures.front().in;
+    if (const PlaneId plane = plan_.find(in_name); plane != no_plane) in = plan_.planes[plane].kind;
+    if (absent_.contains(in_name)) in = absent_.at(in_name).kind;
+    return {in, pass.gives(in).value_or(pass.signatures.front().out)};
+  }
+
+  // Names the pass that an absence goes back to, since that is where it is mended.
+  [[nodiscard]] std::string cause(const std::string& label, const PassStatus& status,
+                                  const std::string& in_name) const {
+    if (status.state == State::bypassed) return last_cause_;
+    if (status.state == State::disabled && absent_.contains(in_name))
+      return absent_.at(in_name).cause;
+    return label + (status.state == State::disabled ? " is switched off" : " cannot run");
+  }
+
+  std::optional<Obstacle> check_input(const std::string& key, const std::string& plane_name,
+                                      std::span<const Kind> kinds) {
+    const auto broken = [&](std::string reason) {
+      return Obstacle{State::broken, std::move(reason), key};
+    };
+    if (absent_.contains(plane_name)) {
+      last_cause_ = absent_.at(plane_name).cause;
+      return Obstacle{State::bypassed,
+                      fmt::format("'{}' is absent because {}", plane_name, last_cause_)};
+    }
+    std::vector<std::string> fitting;
+    for (const NamedPlane& named : present())
+      if (std::ranges::count(kinds, plan_.planes[named.plane].kind) > 0)
+        fitting.push_back(named.name);
+    if (std::ranges::count(fitting, plane_name) > 0) return std::nullopt;
+    const std::string remedy =
+        fitting.empty() ? fmt::format("add a pass before it that gives a {}", kinds_text(kinds))
+                        : suggest(plane_name, fitting);
+    if (const PlaneId plane = plan_.find(plane_name); plane != no_plane)
+      return broken(fmt::format("{} must be a {} plane, and '{}' is a {} plane; {}", key,
+                                kinds_text(kinds), plane_name, kind_name(plan_.planes[plane].kind),
+                                remedy));
+    if (without_raw(plane_name) == "color")
+      return broken("the source has no colour; switch this pass off or use a source with colour");
+    return broken(fmt::format("there is no plane '{}' for {}; {}", plane_name, key, remedy));
+  }
+
+  [[nodiscard]] std::optional<Obstacle> check_camera(const std::string& key,
+                                                     const std::string& in_name,
+                                                     const std::string& other_name) const {
+    const Camera& a = plan_.planes[plan_.find(in_name)].camera;
+    const Camera& b = plan_.planes[plan_.find(other_name)].camera;
+    if (a == b) return std::nullopt;
+    return Obstacle{
+        State::broken,
+        fmt::format("'{}' ({}x{}) and '{}' ({}x{}) are seen from different cameras; put an align "
+                    "pass before it",
+                    in_name, a.size.width, a.size.height, other_name, b.size.width, b.size.height),
+        key};
+  }
+
+  // Fills in step.inputs.
+  std::optional<Obstacle> connect(const PassEntry& entry, const std::string& in_name, Step& step) {
+    const Pass& pass = *entry.pass;
+    std::vector<Kind> in_kinds;
+    for (const Signature& each : pass.signatures) in_kinds.push_back(each.in);
+    if (auto obstacle = check_input("in", in_name, in_kinds)) return obstacle;
+    step.inputs.push_back(plan_.find(in_name));
+    for (size_t i = 0; i < pass.inputs.size(); ++i) {
+      const Input& input = pass.inputs[i];
+      const std::string& plane_name = entry.inputs[i].empty() ? input.initial : entry.inputs[i];
+      step.inputs.push_back(plane_name.empty() ? no_plane : plan_.find(plane_name));
+      if (plane_name.empty()) continue;
+      if (auto obstacle = check_input(input.key, plane_name, input.kinds)) return obstacle;
+      if (input.use != Input::Use::registered) continue;
+      if (auto obstacle = check_camera(input.key, in_name, plane_name)) return obstacle;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] uint64_t fingerprint(const PassEntry& entry, const Step& step) const {
+    Hash hash;
+    hash.add_text(step.type);
+    for (size_t i = 0; i < entry.values.size(); ++i)
+      hash.add_text(entry.pass->parameters[i].to_toml(entry.values[i]));
+    for (const PlaneId input : step.inputs)
+      hash.add(input == no_plane ? 0 : plan_.steps[input].fingerprint);
+    return hash.value();
+  }
+
+  std::optional<Obstacle> add_step(const PassEntry& entry, const std::string& in_name,
+                                   PassStatus& status) {
+    const Pass& pass = *entry.pass;
+    Step step{pass.type, entry.id};
+    if (auto obstacle = connect(entry, in_name, step)) return obstacle;
+    step.fingerprint = fingerprint(entry, step);
+    std::vector<const PlaneInfo*> inputs;
+    for (const PlaneId input : step.inputs)
+      inputs.push_back(input == no_plane ? nullptr : &plan_.planes[input]);
+    PlaneInfo output{*pass.gives(inputs.front()->kind), inputs.front()->camera};
+    StepSetup setup(entry, inputs, load_scene_, step, output);
+    try {
+      check_plane_name(status.out_name);
+      for (size_t i = 0; i < entry.values.size(); ++i) pass.parameters[i].check(entry.values[i]);
+      pass.prepare(setup);
+    } catch (const Error& error) {
+      return Obstacle{State::broken, error.what()};
+    }
+    if (!setup.handed_on().empty()) return Obstacle{State::free, setup.handed_on()};
+    for (size_t i = 0; i < pass.inputs.size(); ++i)
+      if (pass.inputs[i].use == Input::Use::camera_only) step.inputs[i + 1] = no_plane;
+    status.output = append(std::move(step), output);
+    return std::nullopt;
+  }
+
+  const SceneLoader& load_scene_;
+  Plan plan_;
+  std::map<std::string, Absence> absent_;
+  std::string last_cause_;  // of the absence that check_input last met
+};
+
+}  // namespace
+
+Plan wire_chain(const Preset& preset, const FrameShape& shape, const SceneLoader& load_scene) {
+  Wiring wiring(shape, load_scene);
+  for (size_t i = 0; i < preset.passes.size(); ++i) wiring.add(preset.passes[i], preset.label(i));
+  return wiring.take();
+}
+
+}  // namespace depthscope
