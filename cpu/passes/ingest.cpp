@@ -1,0 +1,46 @@
+#include <cstring>
+#include "cpu/kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/passes/ingest.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/color_rows-inl.h"
+#include "cpu/depth_rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace depthscope::cpu::HWY_NAMESPACE {
+namespace {
+
+void run_depth(Calls calls, Workspace& workspace) {
+  const Size size = calls[0].out.size;
+  const auto scratch = workspace.take_per_worker<float>(size.width);
+  for_rows(size.height, [&](int y, int worker) { ingested_row(calls, y, true, scratch[worker]); });
+}
+
+void run_color(Calls calls, Workspace& /*workspace*/) {
+  const View<Rgba> out = calls[0].out.as<Rgba>();
+  for_rows(out.height,
+           [&](int y, int /*worker*/) { ingest_color_row(calls[0].raw, y, out.row(y)); });
+}
+
+void run_mask(Calls calls, Workspace& /*workspace*/) {
+  const View<uint8_t> out = calls[0].out.as<uint8_t>();
+  for_rows(out.height,
+           [&](int y, int /*worker*/) { std::memcpy(out.row(y), calls[0].raw.row(y), out.width); });
+}
+
+void add_ingest(Kernels& kernels) {
+  kernels.add({"ingest_depth"}, run_depth);
+  kernels.add({"ingest_depth", "scale_offset"}, run_depth);
+  kernels.add({"ingest_color"}, run_color);
+  kernels.add({"ingest_mask"}, run_mask);
+}
+
+}  // namespace
+}  // namespace depthscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+DS_EXPORT_KERNELS(ingest)
+#endif
