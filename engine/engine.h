@@ -16,7 +16,7 @@ struct History {
 // Runs a preset over one camera's frames. One thread uses it at a time.
 class Engine {
  public:
-  explicit Engine(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
+  explicit Engine(std::shared_ptr<Backend> backend);
 
   // Takes effect with the next frame. History is kept.
   void configure(Preset preset, PlanRequest request);
@@ -44,6 +44,8 @@ class Engine {
   [[nodiscard]] const PlanRequest& request() const { return request_; }
   // Null before the first frame or prepare().
   [[nodiscard]] const std::shared_ptr<const Plan>& plan() const { return plan_; }
+  // Counts the plans that changed what history means.
+  [[nodiscard]] uint64_t history_edits() const { return history_edits_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
 
  private:
@@ -53,6 +55,8 @@ class Engine {
   Preset preset_;
   PlanRequest request_;
   std::shared_ptr<const Plan> plan_;
+  SceneLoader load_scene_;
+  uint64_t history_edits_ = 0;
   bool needs_planning_ = true;
   bool frame_is_open_ = false;  // the last run's results are not yet history
   std::optional<FrameShape> last_shape_;

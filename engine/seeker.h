@@ -36,7 +36,7 @@ class Seeker {
   std::unique_ptr<Replayer> replayer_;
   int64_t staged_ = -1;  // the frame that the engine can run again
   int64_t next_ = 0;     // the frame that its history leads to
-  uint64_t key_ = 0;
+  uint64_t history_edits_ = 0;
   bool is_exact_ = false;
 };
 
