@@ -38,6 +38,9 @@ struct FrameRange {
   [[nodiscard]] int64_t end_in(const SourceInfo& source) const;
 };
 
+// The parts between separators, without the spaces around them.
+std::vector<std::string> split_list(const std::string& text, char separator);
+
 // These throw UsageError.
 int64_t parse_integer(const std::string& text, int64_t low, int64_t high);
 double parse_positive(const std::string& text);

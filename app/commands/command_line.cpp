@@ -1,0 +1,100 @@
+#include "app/commands/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+namespace depthscope {
+
+#define DS_LISTED(name) void add_##name(Command&);
+#include "command_list.inc"
+#undef DS_LISTED
+
+namespace {
+
+int report(std::string_view message, int status) {
+  fmt::print(stderr, "depthscope: {}\n", message);
+  return status;
+}
+
+}  // namespace
+
+Command Command::subcommand(const std::string& name, const std::string& help) {
+  return Command(*app_->add_subcommand(name, help));
+}
+
+void Command::option(const std::string& names, const std::string& form, const std::string& help,
+                     const Take& take) {
+  const auto take_named = [=](const std::string& text) {
+    try {
+      take(text);
+    } catch (const UsageError& error) {
+      throw UsageError(
+          fmt::format("{} {}: {}", names.substr(names.rfind(',') + 1), text, error.what()));
+    }
+  };
+  app_->add_option_function<std::string>(names, take_named, help)->type_name(form);
+}
+
+void Command::option(const std::string& names, const std::string& form, const std::string& help,
+                     std::string& text) {
+  app_->add_option(names, text, help)->type_name(form);
+}
+
+void Command::repeated(const std::string& names, const std::string& form, const std::string& help,
+                       std::vector<std::string>& texts) {
+  CLI::Option* added = app_->add_option(names, texts, help)->type_name(form);
+  if (!added->get_positional()) added->allow_extra_args(false);
+}
+
+void Command::choice(const std::string& names, const std::vector<std::string>& choices,
+                     const std::string& help, std::string& chosen) {
+  app_->add_option(names, chosen, help)->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
+void Command::flag(const std::string& names, const std::string& help, bool& is_set) {
+  app_->add_flag(names, is_set, help);
+}
+
+void Command::require(const std::string& name) { app_->get_option(name)->required(); }
+
+void Command::on_run(std::function<void()> run) {
+  app_->callback([app = app_, run = std::move(run)] {
+    // CLI11 also calls a parent after its subcommand.
+    if (app->get_subcommands().empty()) run();
+  });
+}
+
+int run_command_line(int argc, const char* const* argv) {
+  CLI::App app("depthscope: view, tune and process RGB-D streams", "depthscope");
+  try {
+    app.set_version_flag("--version", "depthscope " DEPTHSCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    Command program(app);
+#define DS_LISTED(name) add_##name(program);
+#include "command_list.inc"  // NOLINT(readability-duplicate-include)
+#undef DS_LISTED
+    // The window's options would be read and then ignored.
+    for (CLI::App* command : app.get_subcommands({})) {
+      command->preparse_callback([&app, command](size_t /*remaining*/) {
+        if (!app.parse_order().empty())
+          throw UsageError(fmt::format("put '{}' first, before its options", command->get_name()));
+      });
+    }
+    app.parse(argc, argv);
+    return std::fflush(stdout) == 0 ? 0 : report("standard output could not be written", 1);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    return report(fmt::format("{}; see --help", error.what()), 2);
+  } catch (const UsageError& error) {
+    return report(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory; try smaller frames or fewer passes", 1);
+  } catch (const std::exception& error) {
+    return report(error.what(), 1);
+  }
+}
+
+}  // namespace depthscope

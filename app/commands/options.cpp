@@ -1,0 +1,137 @@
+#include "app/commands/options.h"
+
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/text.h"
+
+namespace depthscope {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+std::array<double, 4> parse_intrinsics(const std::string& text) {
+  const std::vector<std::string> parts = split_list(text, ',');
+  std::array<double, 4> numbers{};
+  bool is_valid = parts.size() == numbers.size();
+  for (size_t i = 0; is_valid && i < numbers.size(); ++i) {
+    numbers[i] = parse_number<double>(parts[i]).value_or(NAN);
+    is_valid = std::abs(numbers[i]) < 1e9 && (i >= 2 || numbers[i] > 1e-3);
+  }
+  if (!is_valid) throw UsageError("give FX,FY,CX,CY in pixels, such as 525,525,319.5,239.5");
+  return numbers;
+}
+
+}  // namespace
+
+std::vector<std::string> split_list(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+    end = text.find(separator, start);
+    std::string part = text.substr(start, end - start);
+    part.erase(part.find_last_not_of(' ') + 1);
+    parts.push_back(part.erase(0, part.find_first_not_of(' ')));
+  }
+  return parts;
+}
+
+int64_t parse_integer(const std::string& text, int64_t low, int64_t high) {
+  const std::optional<int64_t> number = parse_number<int64_t>(text);
+  if (!number || *number < low || *number > high)
+    throw UsageError(high == INT64_MAX
+                         ? fmt::format("give a whole number from {} up", low)
+                         : fmt::format("give a whole number from {} to {}", low, high));
+  return *number;
+}
+
+double parse_positive(const std::string& text) {
+  const double number = parse_number<double>(text).value_or(0);
+  if (!(number > 1e-12 && number < 1e12))
+    throw UsageError("give a number above 0, with a point for decimals, such as 0.001");
+  return number;
+}
+
+Size parse_size(const std::string& text) {
+  const std::vector<std::string> sides = split_list(lower_case(text), 'x');
+  if (sides.size() != 2) throw UsageError("give WIDTHxHEIGHT, such as 1280x720");
+  return {static_cast<int>(parse_integer(sides[0], 1, max_image_side)),
+          static_cast<int>(parse_integer(sides[1], 1, max_image_side))};
+}
+
+void warn(const std::string& warning) { fmt::print(stderr, "depthscope: warning: {}\n", warning); }
+
+void add_source_options(Command& command, SourceOptions& options) {
+  command.option("--depth-scale", "M", "Metres per stored unit; wins over what the source says",
+                 [&](const std::string& text) { options.depth_scale = parse_positive(text); });
+  command.option("--intrinsics", "FX,FY,CX,CY", "Pinhole camera, in depth pixels",
+                 [&](const std::string& text) { options.intrinsics = parse_intrinsics(text); });
+  command.flag("--skip-unpaired", "Leave out depth frames that have no colour near them in time",
+               options.skip_unpaired);
+}
+
+std::shared_ptr<const Source> open_and_warn(const std::string& address,
+                                            const SourceOptions& options) {
+  auto source = open_source(address, options);
+  for (const std::string& warning : source->info().warnings) warn(warning);
+  return source;
+}
+
+void ChainOptions::add_to(Command& command) {
+  command.option("--preset", "FILE|NAME", "A preset file, or " + list_choices(built_in_presets()),
+                 preset);
+  command.repeated("--set", "PASS.KEY=VALUE", "Override one setting of the preset", settings);
+  command.choice("--backend", {"auto", "cuda", "cpu"}, "Where the passes run", backend);
+  command.option("--threads", "N", "CPU threads; default every core", [](const std::string& text) {
+    set_thread_count(static_cast<int>(parse_integer(text, 1, 1024)));
+  });
+}
+
+Preset ChainOptions::load(const SourceInfo& source) const {
+  Preset loaded = preset.empty() ? Preset{} : load_preset(preset);
+  for (const std::string& setting : settings) override_setting(loaded, setting);
+  if (const auto warning = rate_warning(loaded, source.fps)) warn(*warning);
+  return loaded;
+}
+
+BackendRequest ChainOptions::backend_request() const {
+  if (backend == "auto") return BackendRequest::automatic;
+  return backend == "cuda" ? BackendRequest::cuda : BackendRequest::cpu;
+}
+
+std::shared_ptr<Backend> ChainOptions::make_backend() const {
+  const BackendChoice choice = choose_backend(backend_request());
+  if (backend_request() == BackendRequest::automatic)
+    fmt::print(stderr, "depthscope: using the {} backend: {}\n", choice.backend->name(),
+               choice.reason);
+  return choice.backend;
+}
+
+void FrameRange::add_to(Command& command) {
+  command.option("--frames", "A:B", "Frames A up to but not including B, counted from 0",
+                 [this](const std::string& text) {
+                   const std::vector<std::string> ends = split_list(text, ':');
+                   if (ends.size() != 2) throw UsageError("give A:B, such as 0:100 or 100:");
+                   if (!ends[0].empty()) first = parse_integer(ends[0], 0, INT64_MAX);
+                   if (!ends[1].empty()) end = parse_integer(ends[1], 0, INT64_MAX);
+                   if (end && *end <= first)
+                     throw UsageError("B must be above A, as it is left out");
+                 });
+}
+
+int64_t FrameRange::end_in(const SourceInfo& source) const {
+  if (first >= source.frames)
+    fail("{}: there is no frame {}; its frames are 0 to {}", source.address, first,
+         source.frames - 1);
+  return std::min(end.value_or(source.frames), source.frames);
+}
+
+}  // namespace depthscope
