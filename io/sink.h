@@ -11,6 +11,8 @@ struct OutputPlane {
   std::string name;
   PlaneView pixels;  // host memory
   Camera camera;
+  // Of a field: the values that PNG's 0 and 65535 stand for. Without it each file spans its own.
+  std::optional<std::array<float, 2>> range;
 };
 
 struct OutputFrame {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,10 @@ struct SourceOptions {
   std::optional<double> depth_scale;                // metres per stored unit
   std::optional<std::array<double, 4>> intrinsics;  // fx, fy, cx, cy, in depth pixels
   bool skip_unpaired = false;
+  bool swap_bytes = false;     // of 16-bit depth
+  std::string depth_encoding;  // "z", "ray", "disparity", "inverse" or "sunrgbd"
+  std::string depth_topic, color_topic;
+  std::string camera;  // by name, where the source has several
 };
 
 // A fact about a source, and how it came to be known.
@@ -31,6 +36,7 @@ struct SourceInfo {
   double depth_scale = 0.001;  // metres per stored unit
   Provenance unit, intrinsics, rate;
   std::vector<std::string> warnings;
+  std::vector<std::filesystem::path> inputs;  // files and folders that no sink may write to
 };
 
 // A recording from one camera.
@@ -41,6 +47,7 @@ class Source {
   [[nodiscard]] virtual const SourceInfo& info() const = 0;
   // Known without decoding the frame.
   [[nodiscard]] virtual int64_t stamp_ns(int64_t index) const = 0;
+  [[nodiscard]] virtual int64_t color_stamp_ns(int64_t index) const { return stamp_ns(index); }
   // Safe to call from several threads at once. Throws Error, naming the file, for a damaged frame.
   [[nodiscard]] virtual Frame read(int64_t index) const = 0;
 };
@@ -48,5 +55,17 @@ class Source {
 // Opens a folder, a file, a source description, "demo" or "demo:WxH". Throws Error.
 std::shared_ptr<const Source> open_source(const std::string& address,
                                           const SourceOptions& options = {});
+
+// One camera of a rig. The pose is already in the cameras of `source`, and the offset in its
+// stamps.
+struct RigCamera {
+  std::string name;
+  std::shared_ptr<const Source> source;
+  std::optional<Pose> pose;  // depth camera to world
+  int64_t time_offset_ns = 0;
+};
+
+// Every camera of a source description or an MPEG camera file; any other source has one.
+std::vector<RigCamera> open_cameras(const std::string& address, const SourceOptions& options = {});
 
 }  // namespace depthscope

@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.h"
+#include "io/folder/folder.h"
+#include "io/support/document.h"
+#include "io/support/lines.h"
+
+namespace depthscope {
+namespace {
+
+constexpr size_t max_file_bytes = size_t{1} << 20;
+constexpr size_t most_files_tried = 24;  // a folder may hold a JSON file for every frame
+
+struct Calibration {
+  Path file;
+  Camera camera;
+  std::optional<double> depth_scale;
+};
+
+bool name_has(const Path& file, std::initializer_list<std::string_view> words) {
+  const std::string name = lower_case(stem_of(file.native()));
+  return std::ranges::any_of(words, [&](std::string_view word) { return contains(name, word); });
+}
+
+bool is_named_as_intrinsics(const Path& file) {
+  return (name_has(file, {"intrinsic", "calib", "cam"}) ||
+          lower_case(stem_of(file.native())) == "k") &&
+         !name_has(file, {"pose", "extrinsic", "traj"});
+}
+
+// The zeros of a camera matrix show whether it is stored by rows or by columns.
+Camera from_matrix(const std::vector<double>& m, Size size) {
+  const size_t side = m.size() == 9 ? 3 : 4;
+  const auto at = [&](size_t row, size_t column) { return m[row * side + column]; };
+  if (at(2, 2) == 1 && at(1, 0) == 0 && at(2, 0) == 0 && at(2, 1) == 0)
+    return pinhole_camera(size, at(0, 0), at(1, 1), at(0, 2), at(1, 2));
+  if (at(2, 2) == 1 && at(0, 1) == 0 && at(0, 2) == 0 && at(1, 2) == 0)
+    return pinhole_camera(size, at(0, 0), at(1, 1), at(2, 0), at(2, 1));
+  fail("the matrix is not of the form fx 0 cx, 0 fy cy, 0 0 1");
+}
+
+Size size_from(const Node& width, const Node& height) {
+  if (!width || !height) return {};
+  return checked_size(width.as_integer(1, max_image_side), height.as_integer(1, max_image_side));
+}
+
+std::optional<Calibration> read_open3d(const Path& file, const std::string& text) {
+  if (!contains(text, "intrinsic_matrix")) return std::nullopt;
+  const Node root = parse_json(text);
+  const Node& camera = root["intrinsic"] ? root["intrinsic"] : root;
+  Calibration calibration{file, from_matrix(camera.require("intrinsic_matrix").as_numbers(9, 9),
+                                            size_from(camera["width"], camera["height"]))};
+  // Open3D's recorder states units per metre.
+  if (const Node& scale = camera["depth_scale"]; scale && scale.as_positive() > 1)
+    calibration.depth_scale = 1 / scale.number;
+  return calibration;
+}
+
+// A calibration file, or a CameraInfo message as `topic echo` prints it.
+std::optional<Calibration> read_ros_yaml(const Path& file, const std::string& text) {
+  if (!contains(text, "camera_matrix") && !contains(text, "distortion_model")) return std::nullopt;
+  const Node root = parse_yaml(text);
+  const auto either = [&](const char* in_file, const char* in_ros_1,
+                          const char* in_ros_2) -> const Node& {
+    if (const Node& found = root[in_file]) return found["data"] ? found["data"] : found;
+    return root[in_ros_1] ? root[in_ros_1] : root[in_ros_2];
+  };
+  const Node& matrix = either("camera_matrix", "K", "k");
+  if (!matrix) root.refuse("lacks 'camera_matrix'");
+  Camera camera =
+      from_matrix(matrix.as_numbers(9, 9), size_from(either("image_width", "width", "width"),
+                                                     either("image_height", "height", "height")));
+  if (const Node& coefficients = either("distortion_coefficients", "D", "d"))
+    camera.distortion = distortion_from(coefficients.as_numbers(0, 14));
+  const Node& model = root["distortion_model"];
+  if (camera.is_distorted() && (model.text == "equidistant" || model.text == "fisheye"))
+    model.refuse("is a fisheye model, which is not supported");
+  return Calibration{file, camera};
+}
+
+// With semicolons, tabs or spaces between the cells, a comma within one is a decimal mark.
+std::vector<double> numbers_in(std::string_view line) {
+  constexpr std::string_view separators = " \t;|[]()\"";
+  const bool has_decimal_commas = !contains(line, ".") && split(line, separators).size() >= 3;
+  std::vector<double> numbers;
+  for (const std::string_view cell : split(line, separators)) {
+    std::string text(trim(cell, ","));
+    if (has_decimal_commas && std::ranges::count(text, ',') == 1)
+      std::ranges::replace(text, ',', '.');
+    for (const std::string_view part : split(text, ",")) {
+      const std::optional<double> number = to_number(part);
+      if (!number) return {};
+      numbers.push_back(*number);
+    }
+  }
+  return numbers;
+}
+
+std::optional<Calibration> read_text_matrix(const Path& file, const std::string& text) {
+  std::vector<double> matrix;
+  for (const std::string_view line : split_lines(text))
+    for (const double number : numbers_in(line.substr(0, line.find('#')))) matrix.push_back(number);
+  if (matrix.size() != 9 && matrix.size() != 12 && matrix.size() != 16)
+    fail("holds {}, where a 3x3 or 4x4 matrix has 9 or 16", counted(matrix.size(), "number"));
+  const Camera camera = from_matrix(matrix, {});
+  if (camera.fx <= 1) fail("the focal length {} is not in pixels", camera.fx);
+  return Calibration{file, camera};
+}
+
+std::optional<Calibration> read_calibration(const Path& file) {
+  const std::string text = read_text(file, max_file_bytes), extension = extension_of(file.native());
+  return in_file(file.string(), [&] {
+    if (extension == ".json") return read_open3d(file, text);
+    if (extension == ".yaml" || extension == ".yml") return read_ros_yaml(file, text);
+    return read_text_matrix(file, text);
+  });
+}
+
+std::vector<Path> candidate_files(const Listing& listing) {
+  std::vector<Path> named, others;
+  const auto add_from = [&](const Listing& folder) {
+    for (const std::string& name : folder.files) {
+      const std::string extension = extension_of(name);
+      if (extension != ".json" && extension != ".yaml" && extension != ".yml" &&
+          extension != ".txt" && extension != ".csv")
+        continue;
+      std::vector<Path>& list = is_named_as_intrinsics(name) ? named : others;
+      if (list.size() < most_files_tried && !name_has(name, {"pose", "extrinsic"}))
+        list.push_back(folder.folder / name);
+    }
+  };
+  add_from(listing);
+  if (const Path folder = listing.find_folder({"intrinsic", "intrinsics"}); !folder.empty())
+    add_from(Listing(folder));
+  named.insert(named.end(), others.begin(), others.end());
+  return named;
+}
+
+std::vector<Calibration> read_calibrations(const Listing& listing, Recording& recording) {
+  std::vector<Calibration> found;
+  std::vector<std::string> problems;
+  for (const Path& file : candidate_files(listing)) {
+    try {
+      if (auto calibration = read_calibration(file)) found.push_back(std::move(*calibration));
+    } catch (const Error& error) {
+      if (is_named_as_intrinsics(file)) problems.push_back(error.what());
+    }
+  }
+  if (found.empty() && !problems.empty())
+    recording.warnings.push_back(problems[0] + " (so it is not used as intrinsics)");
+  return found;
+}
+
+// A bare matrix does not say what size it is for, but its principal point is near that centre.
+Size size_meant_by(const Camera& camera, const Recording& recording) {
+  if (camera.size != Size{} || !recording.color || recording.color->stamps_ns.empty())
+    return camera.size;
+  try {
+    const Size depth = recording.depth.read(0).pixels.size,
+               color = recording.color->read(0).pixels.size;
+    const auto offset = [&](Size size) { return std::abs(std::log(2 * camera.cx / size.width)); };
+    return offset(color) + 0.2 < offset(depth) ? color : depth;
+  } catch (const Error&) {
+    return {};  // the damage is reported when that frame is read
+  }
+}
+
+}  // namespace
+
+void find_intrinsics(const Listing& listing, Recording& recording) {
+  std::vector<Calibration> found = read_calibrations(listing, recording);
+  if (found.empty()) return;
+  const auto rank = [](const Calibration& calibration) {
+    if (name_has(calibration.file, {"depth"})) return 0;
+    return name_has(calibration.file, {"color", "colour", "rgb"}) ? 2 : 1;
+  };
+  std::ranges::stable_sort(found, {}, rank);
+  const Calibration &depth = found.front(), &color = found.back();
+  const std::string origin = depth.file.filename();
+  if (found.size() > 1 && rank(found[1]) == rank(depth) && found[1].camera != depth.camera)
+    recording.warnings.push_back(fmt::format(
+        "{}: its intrinsics are used, and differ from those in {}; --intrinsics sets them",
+        depth.file.string(), found[1].file.filename().string()));
+
+  recording.depth.camera = depth.camera;
+  if (rank(depth) > 0) recording.depth.camera->size = size_meant_by(depth.camera, recording);
+  recording.intrinsics_origin = origin;
+  if (recording.color && rank(depth) < 2 && rank(color) == 2)
+    recording.color->camera = color.camera;
+  if (depth.depth_scale) {
+    recording.rules.scale = depth.depth_scale;
+    recording.unit_origin = origin;
+  }
+}
+
+}  // namespace depthscope

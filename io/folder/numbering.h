@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "io/folder/sequence.h"
+
+namespace depthscope {
+
+// What the names of one stream's files say about their order.
+struct Numbering {
+  std::vector<int64_t> numbers;  // ascending
+  bool is_time = false;          // nanoseconds, not frame numbers
+};
+
+// Sorts each stream's files and numbers them on a common scale. Throws Error for two files of one
+// stream with the same number.
+std::vector<Numbering> number_files(std::span<Files* const> streams);
+
+// The name's stem in lower case with each number as '#'. The files of one stream share it.
+std::string name_pattern(std::string_view path);
+
+}  // namespace depthscope

@@ -1,0 +1,139 @@
+#include "io/folder/sequence.h"
+
+#include <sys/stat.h>
+
+#include <cmath>
+#include <set>
+
+#include "io/folder/numbering.h"
+#include "io/folder/stamp_table.h"
+#include "io/pairing.h"
+#include "io/support/lines.h"
+
+namespace depthscope {
+namespace {
+
+// A lone file is an input by itself; for more, their folders are, and those that links lead to.
+void add_inputs(const Files& files, std::vector<Path>& inputs) {
+  if (files.size() == 1) inputs.emplace_back(files[0]);
+  std::set<std::string> folders;
+  for (const std::string& file : files) {
+    if (files.size() > 1) folders.insert(file.substr(0, file.size() - file_name_of(file).size()));
+    struct stat status{};
+    std::error_code broken;
+    if (lstat(file.c_str(), &status) == 0 && S_ISLNK(status.st_mode))
+      if (const Path target = std::filesystem::canonical(file, broken); !broken)
+        folders.insert(target.parent_path());
+  }
+  for (const std::string& folder : folders) inputs.emplace_back(folder.empty() ? "." : folder);
+}
+
+std::vector<int64_t> stamps_from_names(const Numbering& numbering, double ns_per_number) {
+  std::vector<int64_t> stamps = numbering.numbers;
+  if (!numbering.is_time)
+    for (int64_t& stamp : stamps) stamp = std::llround(std::min(stamp * ns_per_number, 4e18));
+  return stamps;
+}
+
+std::vector<int64_t> stamps_from_table(const Numbering& numbering, const Files& files,
+                                       const StampTable& table, int64_t FrameStamps::* column,
+                                       const Path& table_path) {
+  std::vector<int64_t> stamps;
+  for (const int64_t number : numbering.numbers) {
+    const auto row = table.find(number);
+    if (row == table.end())
+      fail("{}: has no row for {}; add one, or remove that file", table_path.string(),
+           files[stamps.size()]);
+    stamps.push_back(row->second.*column);
+  }
+  return stamps;
+}
+
+// One frame in each file, or any number in a lone file.
+void read_as_raw(Track& track, const RawLayout& layout, size_t offset, double fps) {
+  const size_t pitch = layout.pitch > 0 ? layout.pitch : layout.row_bytes();
+  const size_t frame_bytes = offset + pitch * layout.size.height;
+  const size_t last_padding = pitch - layout.row_bytes();
+  const auto frames_in = [=](const File& file) {
+    const size_t frames = (file.size() + last_padding) / frame_bytes;
+    if (frames == 0 || file.size() > frames * frame_bytes)
+      fail(
+          "{} bytes is not a whole number of {}-byte frames; correct the size, type, pitch or "
+          "offset",
+          file.size(), frame_bytes);
+    return frames;
+  };
+  const auto name = track.name;
+  const bool is_lone = track.stamps_ns.size() == 1;
+  if (is_lone) {
+    const size_t frames = in_file(name(0), [&] { return frames_in(File(name(0))); });
+    if (frames > 1) track.stamps_ns = evenly_spaced_stamps(frames, fps);
+    track.name = [name](size_t) { return name(0); };
+  }
+  track.read = [=](size_t index) {
+    const File file(name(is_lone ? 0 : index));
+    if (!is_lone && frames_in(file) > 1)
+      fail("holds more than one frame; correct the size, type or pitch");
+    return raw_image(
+        file.read_up_to((is_lone ? index : 0) * frame_bytes + offset, frame_bytes - offset),
+        layout);
+  };
+}
+
+}  // namespace
+
+Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recording) {
+  add_inputs(files, recording.inputs);
+  const auto shared = std::make_shared<const Files>(std::move(files));
+  return {std::move(stamps_ns), [shared](size_t index) { return read_image((*shared)[index]); },
+          [shared](size_t index) { return (*shared)[index]; }};
+}
+
+Recording open_sequences(Sequences sequences) {
+  const std::array streams{&sequences.depth, &sequences.color, &sequences.mask};
+  std::vector<Numbering> numberings = number_files(streams);
+  Recording recording{.format = "folder", .fps = sequences.fps};
+  const double fps = sequences.fps.value_or(default_fps);
+  if (!numberings[0].is_time && sequences.stamps.empty() && !sequences.fps) {
+    recording.fps = fps;
+    recording.rate = {true, "assumed"};
+  }
+  // Numbers may count in steps: every tenth frame, or milliseconds.
+  const double step = std::max<int64_t>(1, typical_period_ns(numberings[0].numbers));
+  const StampTable table =
+      sequences.stamps.empty() ? StampTable() : read_stamp_table(sequences.stamps);
+
+  const auto track = [&](size_t stream, int64_t FrameStamps::* column) -> std::optional<Track> {
+    Files& files = *streams[stream];
+    if (files.empty()) return std::nullopt;
+    if (files.size() == 1 && numberings[0].numbers.size() == 1) numberings[stream] = numberings[0];
+    if (numberings[stream].is_time != numberings[0].is_time)
+      fail(
+          "{}: cannot be paired with the depth, since one is named by time and the other by "
+          "frame number; name both alike",
+          files[0]);
+    std::vector<int64_t> stamps =
+        sequences.stamps.empty()
+            ? stamps_from_names(numberings[stream], 1e9 / fps / step)
+            : stamps_from_table(numberings[stream], files, table, column, sequences.stamps);
+    return file_track(std::move(files), std::move(stamps), recording);
+  };
+  recording.depth = track(0, &FrameStamps::depth_ns).value_or(Track{});
+  recording.color = track(1, &FrameStamps::color_ns);
+  recording.mask = track(2, &FrameStamps::depth_ns);
+  if (!sequences.stamps.empty()) {
+    recording.inputs.push_back(sequences.stamps);
+    // Two frames may carry one colour stamp, so the table's images pair by frame number.
+    if (recording.color)
+      recording.color->partners = nearest_stamps(numberings[0].numbers, numberings[1].numbers);
+    if (recording.mask)
+      recording.mask->partners = nearest_stamps(numberings[0].numbers, numberings[2].numbers);
+  }
+  if (sequences.raw_depth)
+    read_as_raw(recording.depth, *sequences.raw_depth, sequences.raw_depth_offset, fps);
+  if (sequences.raw_color && recording.color)
+    read_as_raw(*recording.color, *sequences.raw_color, sequences.raw_color_offset, fps);
+  return recording;
+}
+
+}  // namespace depthscope

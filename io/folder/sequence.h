@@ -1,0 +1,25 @@
+#pragma once
+
+#include "io/recording.h"
+
+namespace depthscope {
+
+// The files of one stream. They are strings because paths cost several times the memory.
+using Files = std::vector<std::string>;
+
+// The images of a recording, in any order. Any list but `depth` may be empty.
+struct Sequences {
+  Files depth, color, mask;
+  std::optional<double> fps;  // for names that hold frame numbers
+  Path stamps;                // optional: a table that gives each frame number its times
+  std::optional<RawLayout> raw_depth, raw_color;
+  size_t raw_depth_offset = 0, raw_color_offset = 0;
+};
+
+// Orders and times the files by the numbers in their names.
+Recording open_sequences(Sequences sequences);
+
+// A track of image files, which also adds them to the recording's inputs.
+Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recording);
+
+}  // namespace depthscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "io/raw_image.h"
+#include "io/source.h"
+
+namespace depthscope {
+
+// One stream of images. Its functions are called from several threads at once.
+struct Track {
+  std::vector<int64_t> stamps_ns;
+  std::function<Image(size_t)> read;        // its errors do not name the file
+  std::function<std::string(size_t)> name;  // of the file or message, for errors
+  // Placed relative to the depth camera. A size of zero stands for that of the first image.
+  std::optional<Camera> camera;
+  std::vector<size_t>
+      partners;  // optional: the image for each depth image, else the nearest in time
+};
+
+// What a format's reader finds out. Whatever it leaves open, make_source() assumes with a warning,
+// so units, cameras and pairing behave alike in every format.
+struct Recording {
+  std::string format;
+  Track depth;
+  std::optional<Track> color, mask;
+  // For a source that makes both at once: depth and colour, in place of the two tracks' `read`.
+  std::function<std::array<Image, 2>(size_t)> read_pair;
+
+  DepthRules rules;
+  std::optional<double> fps;  // else it is measured from the stamps
+  std::string unit_origin = "the recording", intrinsics_origin = "the recording";
+  Provenance rate{false, "the stamps"};
+
+  std::string name;  // of the camera, in a rig
+  std::optional<Pose> pose;
+  int64_t time_offset_ns = 0;
+
+  std::vector<std::string> warnings;
+  std::vector<Path> inputs;
+};
+
+inline constexpr double default_fps = 30;
+inline constexpr size_t max_cameras = 64;
+
+// Decodes the first readable image of each track.
+std::shared_ptr<const Source> make_source(const std::string& address, Recording recording,
+                                          const SourceOptions& options);
+
+// Any address but a source description, with one recording for each camera.
+std::vector<Recording> open_recordings(const std::string& address, const SourceOptions& options);
+
+}  // namespace depthscope

@@ -1,0 +1,99 @@
+#include "io/sinks/describe.h"
+
+#include "core/error.h"
+#include "io/support/document.h"
+
+namespace depthscope {
+namespace {
+
+// Always with a point or an exponent, and with the fewest digits that read back the same.
+template <class T>
+std::string number(T value) {
+  const std::string text = fmt::format("{}", value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+std::string list_line(std::string_view key, std::initializer_list<float> values) {
+  std::string list;
+  for (const float value : values) list += (list.empty() ? "" : ", ") + number(value);
+  return fmt::format("{} = [{}]\n", key, list);
+}
+
+std::string camera_lines(const Camera& camera, const Pose& pose) {
+  std::string text = fmt::format("size = [{}, {}]\n", camera.size.width, camera.size.height);
+  text += list_line("intrinsics", {camera.fx, camera.fy, camera.cx, camera.cy});
+  if (const Distortion& d = camera.distortion; camera.is_distorted())
+    text += list_line("distortion", {d.k1, d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6});
+  if (const auto& [x, y, z, t] = pose; pose != Pose{})
+    text +=
+        list_line("pose", {x.x, x.y, x.z, t.x, y.x, y.y, y.z, t.y, z.x, z.y, z.z, t.z, 0, 0, 0, 1});
+  return text;
+}
+
+// The plane named after the kind, else the first of that kind.
+const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind) {
+  const OutputPlane* found = nullptr;
+  for (const OutputPlane& plane : planes)
+    if (plane.pixels.kind == kind && (found == nullptr || plane.name == kind_name(kind)))
+      found = &plane;
+  return found;
+}
+
+std::string files_line(const OutputPlane* plane, const std::string& format) {
+  if (plane == nullptr) return {};
+  std::string pattern;
+  for (const char c : plane->name) {
+    if (c == '*' || c == '?' || c == '[' || c == '\\') pattern += '\\';
+    pattern += c;
+  }
+  return fmt::format("{} = {}\n", kind_name(plane->pixels.kind),
+                     toml_string(pattern + "/*." + format));
+}
+
+std::string side_camera_table(const OutputPlane* plane, const Camera& depth) {
+  if (plane == nullptr || plane->camera == depth) return {};
+  const Pose& pose = plane->camera.to_world;
+  return fmt::format("\n[camera.{}_camera]\n", kind_name(plane->pixels.kind)) +
+         camera_lines(plane->camera,
+                      pose == depth.to_world ? Pose{} : depth.to_world.inverse() * pose);
+}
+
+std::string plane_table(const OutputPlane& plane, const std::string& format, double depth_scale) {
+  const Kind kind = plane.pixels.kind;
+  std::string text = fmt::format("\n[camera.planes.{}]\nkind = \"{}\"\n", toml_string(plane.name),
+                                 kind_name(kind));
+  if (kind == Kind::depth) text += fmt::format("depth_scale = {}\n", number(depth_scale));
+  if (kind == Kind::field && format == "png")
+    text += plane.range ? list_line("range", {(*plane.range)[0], (*plane.range)[1]})
+                        : "# Each file's range is in its PNG comment.\n";
+  return text + camera_lines(plane.camera, plane.camera.to_world);
+}
+
+}  // namespace
+
+std::string describe_folder(std::span<const OutputPlane> planes, const SinkOptions& options,
+                            double depth_scale, const SourceInfo& source) {
+  std::string text = fmt::format("version = 1\nfps = {}\n", number(source.fps));
+  if (!options.preset_toml.empty()) text += fmt::format("preset = \"{}\"\n", preset_file_name);
+  if (source.unit.is_assumed)
+    text += fmt::format("# The input did not state its unit, which was taken as {} m.\n",
+                        source.depth_scale);
+  if (source.intrinsics.is_assumed)
+    text += "# The input did not state its intrinsics, which were assumed.\n";
+
+  const OutputPlane *depth = main_plane(planes, Kind::depth),
+                    *color = main_plane(planes, Kind::color),
+                    *mask = main_plane(planes, Kind::mask);
+  text += "\n[[camera]]\n";
+  for (const OutputPlane* plane : {depth, color, mask}) text += files_line(plane, options.format);
+  text += fmt::format("stamps = \"{}\"\n", stamps_file_name);
+  if (depth != nullptr) {
+    text += fmt::format("depth_scale = {}\n", number(depth_scale));
+    text += camera_lines(depth->camera, depth->camera.to_world);
+    for (const OutputPlane* plane : {color, mask}) text += side_camera_table(plane, depth->camera);
+  }
+  for (const OutputPlane& plane : planes) text += plane_table(plane, options.format, depth_scale);
+  return text;
+}
+
+}  // namespace depthscope

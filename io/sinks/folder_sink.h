@@ -1,0 +1,13 @@
+#pragma once
+
+#include "io/sink.h"
+
+namespace depthscope {
+
+// Writes <path>/<plane>/<frame>.png or .npy, and a description that opens them as a source.
+std::unique_ptr<Sink> open_folder_sink(const SinkOptions& options, const Source& source);
+
+// Throws Error when `target` is one of the source's own files or folders.
+void refuse_input(const std::filesystem::path& target, const SourceInfo& source);
+
+}  // namespace depthscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/support/bytes.h"
+
+namespace depthscope {
+
+using Path = std::filesystem::path;
+
+// A file open for reading, from any number of threads. Its errors do not name it: see in_file().
+class File {
+ public:
+  explicit File(const Path& path);
+  ~File();
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  [[nodiscard]] uint64_t size() const { return size_; }
+  [[nodiscard]] bool holds(uint64_t offset, uint64_t count) const {
+    return offset <= size_ && count <= size_ - offset;
+  }
+  // Throws Error, before allocating, when the file ends first.
+  [[nodiscard]] Buffer read(uint64_t offset, uint64_t count) const;
+  [[nodiscard]] Buffer read_up_to(uint64_t offset, uint64_t count) const;
+  [[nodiscard]] Buffer read_all() const { return read(0, size_); }
+
+ private:
+  int descriptor_;
+  uint64_t size_ = 0;
+};
+
+// The file appears whole or not at all. Returns false, having written nothing, when it is already
+// there and `replace` is not set.
+bool write_whole_file(const Path& path, Bytes bytes, bool replace);
+
+// What a folder holds, in order of name, without hidden entries.
+struct Listing {
+  Path folder;
+  std::vector<std::string> files, folders;
+
+  explicit Listing(Path path);
+  // The first of these lower-case names that is there, in any letter case; else an empty path.
+  [[nodiscard]] Path find_file(std::initializer_list<std::string_view> names) const;
+  [[nodiscard]] Path find_folder(std::initializer_list<std::string_view> names) const;
+};
+
+// Lower case, with its dot; empty when there is none.
+std::string extension_of(std::string_view path);
+std::string_view file_name_of(std::string_view path);
+std::string_view stem_of(std::string_view path);
+// The folder that holds `file`; "." for a bare name.
+Path folder_of(const Path& file);
+// Whether both exist and are one file or folder.
+bool is_same_file(const Path& a, const Path& b);
+
+}  // namespace depthscope
