@@ -1,0 +1,17 @@
+// The whole of this folder's library in a build without CUDA.
+
+#include "core/error.h"
+#include "cuda/backend.h"
+
+namespace depthscope::cuda {
+
+Survey survey_devices() {
+  return {.problem =
+              "this build has no CUDA; install the CUDA Toolkit (12 or later) and build again"};
+}
+
+std::unique_ptr<Backend> make_backend(const Device& /*device*/) {
+  throw Error(survey_devices().problem);
+}
+
+}  // namespace depthscope::cuda

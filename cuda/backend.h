@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/backend.h"
+#include "cuda/device.h"
+
+struct CUstream_st;
+
+namespace depthscope::cuda {
+
+// A surface object, of a plane's size and format, that the plane's kernel also writes to.
+struct SurfaceTarget {
+  PlaneId plane = no_plane;
+  uint64_t surface = 0;
+  bool operator==(const SurfaceTarget&) const = default;
+};
+
+// What the CUDA backend offers beyond any backend, for sharing planes with a renderer.
+class Backend : public depthscope::Backend {
+ public:
+  // run(), with at most one surface for each wanted plane.
+  virtual void run_into(const Frame& frame, std::span<const SurfaceTarget> surfaces) = 0;
+  // Drops the graphs, which hold on to surfaces. Call after finish(), before destroying any.
+  virtual void forget_surfaces() = 0;
+  // Every kernel runs on this stream.
+  [[nodiscard]] virtual CUstream_st* stream() const = 0;
+};
+
+// Throws Error.
+std::unique_ptr<Backend> make_backend(const Device& device);
+
+}  // namespace depthscope::cuda

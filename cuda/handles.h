@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <string>
+
+#include "core/error.h"
+
+namespace depthscope::cuda {
+
+std::string describe_status(cudaError_t status);
+
+// Throws Error unless `status` is success. `action` completes "CUDA could not ...". A fault inside
+// a kernel is reported by whichever call comes next, so every call is checked.
+void check(cudaError_t status, const char* action);
+
+// Releasing fails only after an error that was already reported.
+template <auto Release>
+struct Releaser {
+  template <class T>
+  void operator()(T* handle) const {
+    static_cast<void>(Release(handle));
+  }
+};
+
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
+
+using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
+using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
+using GraphExec = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
+using DeviceBytes = Owned<std::byte*, cudaFree>;
+using PinnedBytes = Owned<std::byte*, cudaFreeHost>;
+
+// The choice of device is per thread, so every entry point starts with this.
+void use_device(int ordinal);
+
+// Never ordered with the default stream.
+Stream make_stream();
+Event make_event(unsigned flags = cudaEventDisableTiming);
+DeviceBytes allocate_device(size_t bytes);
+PinnedBytes allocate_pinned(size_t bytes);
+
+void record(const Event& event, cudaStream_t stream);
+void wait_in_stream(cudaStream_t stream, const Event& event);
+// Never waits.
+bool has_happened(const Event& event);
+void synchronize(cudaStream_t stream);
+
+}  // namespace depthscope::cuda

@@ -1,0 +1,72 @@
+#include "cuda/uploader.h"
+
+#include <cstring>
+
+#include "core/parallel.h"
+
+namespace depthscope::cuda {
+namespace {
+
+// Rows are copied to pinned memory anyway, so they are aligned and padded for wide loads for free.
+size_t staged_pitch(const RawView& raw) {
+  return round_up(raw.size.width, 16) * raw.format.pixel_bytes();
+}
+
+size_t staged_bytes(const RawView& raw) {
+  return round_up(staged_pitch(raw) * raw.size.height, size_t{256});
+}
+
+// One core copies more slowly than the bus does.
+void stage(const RawView& raw, std::byte* to) {
+  constexpr int strip_rows = 128;
+  const size_t pitch = staged_pitch(raw);
+  parallel_for(divide_up(raw.size.height, strip_rows), [&](int strip, int /*worker*/) {
+    const int end = lesser((strip + 1) * strip_rows, raw.size.height);
+    for (int y = strip * strip_rows; y < end; ++y) {
+      std::memcpy(to + y * pitch, raw.row(y), raw.row_bytes());
+    }
+  });
+}
+
+}  // namespace
+
+Uploader::~Uploader() { static_cast<void>(cudaStreamSynchronize(stream_.get())); }
+
+int Uploader::send(const Frame& frame, Binding& binding) {
+  const int slot_index = next_slot_;
+  Slot& slot = slots_[slot_index];
+  const std::vector<Step>& steps = binding.plan().steps;
+  size_t total = 0;
+  for (const Step& step : steps) {
+    if (const RawView* raw = ingested_image(step, frame)) total += staged_bytes(*raw);
+  }
+  check(cudaEventSynchronize(slot.sent.get()), "upload a frame");
+  if (total > slot.bytes) make_room(slot, total);
+
+  wait_in_stream(stream_.get(), slot.consumed);
+  size_t offset = 0;
+  for (size_t step = 0; step < steps.size(); ++step) {
+    const RawView* raw = ingested_image(steps[step], frame);
+    if (raw == nullptr) continue;
+    std::byte *host = slot.host.get() + offset, *device = slot.device.get() + offset;
+    stage(*raw, host);
+    check(cudaMemcpyAsync(device, host, staged_bytes(*raw), cudaMemcpyHostToDevice, stream_.get()),
+          "upload a frame");
+    binding.calls()[step].raw = {device, raw->size, staged_pitch(*raw), raw->format};
+    offset += staged_bytes(*raw);
+  }
+  record(slot.sent, stream_.get());
+  wait_in_stream(kernel_stream_, slot.sent);
+  next_slot_ = (next_slot_ + 1) % slot_count;
+  return slot_index;
+}
+
+void Uploader::make_room(Slot& slot, size_t bytes) {
+  check(cudaEventSynchronize(slot.consumed.get()), "run the passes");
+  slot.bytes = 0;
+  slot.host = allocate_pinned(bytes);
+  slot.device = allocate_device(bytes);
+  slot.bytes = bytes;
+}
+
+}  // namespace depthscope::cuda
