@@ -1,0 +1,19 @@
+if(NOT DEPTHSCOPE_HAS_CUDA)
+  return()
+endif()
+include(Shim.cmake)
+find_package(Boost REQUIRED COMPONENTS context)
+
+# The stand-in CUDA runtime, and the product's .cu files as g++ compiles them.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/passes/*.cu)
+add_library(depthscope_cuda_shim STATIC ${sources} ${kernels})
+depthscope_expose(depthscope_cuda_shim tests/cuda_shim)
+target_link_libraries(depthscope_cuda_shim
+  PUBLIC depthscope::cuda PRIVATE Boost::context depthscope_flags)
+target_link_options(depthscope_cuda_shim INTERFACE -fsanitize=address,undefined)
+# Whatever links the backend after this library needs it again.
+target_link_libraries(depthscope_cuda
+  INTERFACE $<$<BOOL:$<TARGET_PROPERTY:DEPTHSCOPE_STAND_IN>>:depthscope_cuda_shim>)
+
+depthscope_shim_kernels(${kernels})

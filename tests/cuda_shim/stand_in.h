@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// A stand-in for the CUDA runtime. Like a GPU it runs queued work late, and only as far as
+// something waits for it. Unlike one it refuses whatever would be undefined.
+namespace depthscope::shim {
+
+// The one GPU that it pretends to be.
+struct Settings {
+  bool in_reverse = false;  // the order of blocks, warps and lanes
+  int driver_version = 13000;
+  int probe_status = 0;  // what counting the devices returns
+  int capability = 90;
+  bool is_prohibited = false;
+  bool imports_timelines = true;
+  bool mirrors_surfaces = false;  // a driver fault that reports nothing: stores land right to left
+  std::array<uint8_t, 16> uuid{1};
+};
+Settings& settings();
+
+struct Counts {
+  int allocations = 0;
+  int captures = 0;
+  int instantiations = 0;
+  int kernels_run = 0;
+  int live_objects = 0;
+};
+Counts counts();
+
+// Every call that was refused, and every kernel that faulted, since the last take.
+std::vector<std::string> take_violations();
+
+// As if a kernel had faulted: queued work is lost and all further calls fail.
+void inject_fault();
+// As if the process had restarted, with default settings.
+void restart();
+
+}  // namespace depthscope::shim
