@@ -76,6 +76,11 @@ void add_source_options(Command& command, SourceOptions& options) {
                  [&](const std::string& text) { options.intrinsics = parse_intrinsics(text); });
   command.flag("--skip-unpaired", "Leave out depth frames that have no colour near them in time",
                options.skip_unpaired);
+  command.flag("--swap-bytes", "The depth's bytes were saved in the wrong order",
+               options.swap_bytes);
+  command.choice("--depth-encoding", {"z", "ray", "inverse", "sunrgbd"},
+                 "What the stored depth is; default z", options.depth_encoding);
+  command.option("--camera", "NAME", "One camera of a source that has several", options.camera);
 }
 
 std::shared_ptr<const Source> open_and_warn(const std::string& address,

@@ -1,0 +1,162 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/options.h"
+
+namespace depthscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct InfoOptions {
+  std::string address;
+  SourceOptions source;
+  bool as_json = false;
+};
+
+const char* sample_name(Sample sample) {
+  constexpr const char* names[] = {"u8", "u16", "i32", "f32", "f64"};
+  return names[static_cast<int>(sample)];
+}
+
+double duration_s(const Source& source) {
+  const SourceInfo& info = source.info();
+  return (source.stamp_ns(info.frames - 1) - source.stamp_ns(0)) * 1e-9 + 1 / info.fps;
+}
+
+// With the digits that a float has: 517.3, not 517.2999877929688.
+Json number(float value) { return Json::parse(fmt::format("{}", value)).get<double>(); }
+
+Json numbers(std::initializer_list<float> values) {
+  Json list = Json::array();
+  for (const float value : values) list.push_back(number(value));
+  return list;
+}
+
+Json camera_json(const Camera& camera, bool is_assumed) {
+  Json json{{"width", camera.size.width}, {"height", camera.size.height}, {"intrinsics", nullptr}};
+  if (!is_assumed)
+    json["intrinsics"] = {{"fx", number(camera.fx)},
+                          {"fy", number(camera.fy)},
+                          {"cx", number(camera.cx)},
+                          {"cy", number(camera.cy)}};
+  if (const Distortion& d = camera.distortion; camera.is_distorted())
+    json["distortion"] = numbers({d.k1, d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6});
+  if (const auto& [x, y, z, t] = camera.to_world; camera.to_world != Pose{})
+    json["pose"] =
+        numbers({x.x, x.y, x.z, t.x, y.x, y.y, y.z, t.y, z.x, z.y, z.z, t.z, 0, 0, 0, 1});
+  return json;
+}
+
+Json source_json(const Source& source) {
+  const SourceInfo& info = source.info();
+  const auto side = [&](const std::optional<Camera>& camera) {
+    if (!camera) return Json();
+    const bool follows_depth = *camera == info.shape.depth.resized(camera->size);
+    Json json = camera_json(*camera, follows_depth && info.intrinsics.is_assumed);
+    json["registered"] = *camera == info.shape.depth;
+    return json;
+  };
+  Json depth = camera_json(info.shape.depth, info.intrinsics.is_assumed);
+  depth["type"] = sample_name(info.depth_sample);
+  depth["scale"] = info.unit.is_assumed ? Json() : Json(info.depth_scale);
+  return {{"format", info.format},
+          {"frames", info.frames},
+          {"fps", info.fps},
+          {"duration_s", duration_s(source)},
+          {"color", side(info.shape.color)},
+          {"depth", depth},
+          {"mask", side(info.shape.mask)},
+          {"origins",
+           {{"scale", info.unit.origin},
+            {"intrinsics", info.intrinsics.origin},
+            {"fps", info.rate.origin}}},
+          {"warnings", info.warnings}};
+}
+
+// The first camera is at the top level, so that a rig reads like any other source.
+void print_json(const std::vector<RigCamera>& cameras) {
+  Json json = source_json(*cameras[0].source);
+  if (cameras.size() > 1) {
+    json["warnings"].clear();
+    for (const RigCamera& camera : cameras) {
+      Json entry{{"name", camera.name}};
+      entry.update(source_json(*camera.source));
+      json["cameras"].push_back(entry);
+      for (const Json& warning : entry["warnings"]) json["warnings"].push_back(warning);
+    }
+  }
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_line(std::string_view label, const std::string& text) {
+  fmt::print("{:<13}{}\n", label, text);
+}
+
+std::string origin_text(const Provenance& fact) {
+  return fact.is_assumed ? "(assumed)" : "(from " + fact.origin + ")";
+}
+
+void print_camera(const Camera& camera, const std::string& origin) {
+  print_line("  intrinsics", fmt::format("fx {:g}, fy {:g}, cx {:g}, cy {:g}{}", camera.fx,
+                                         camera.fy, camera.cx, camera.cy, origin));
+  if (const Distortion& d = camera.distortion; camera.is_distorted())
+    print_line("  distortion", fmt::format("{:g}, {:g}, {:g}, {:g}, {:g}, {:g}, {:g}, {:g}", d.k1,
+                                           d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6));
+  if (const Vec3 at = camera.to_world.translation; camera.to_world != Pose{})
+    print_line("  position", fmt::format("x {:.4f}, y {:.4f}, z {:.4f} m", at.x, at.y, at.z));
+}
+
+void print_side(std::string_view label, const Camera& camera, const Camera& depth) {
+  print_line(label, fmt::format("{}x{}, {}registered with the depth", camera.size.width,
+                                camera.size.height, camera == depth ? "" : "not "));
+  if (camera != depth) print_camera(camera, "");
+}
+
+void print_text(const Source& source) {
+  const SourceInfo& info = source.info();
+  const Camera& depth = info.shape.depth;
+  print_line("format", info.format);
+  print_line("frames", fmt::format("{}, over {:.2f} s", info.frames, duration_s(source)));
+  print_line("rate", fmt::format("{:g} frames a second {}", info.fps, origin_text(info.rate)));
+  print_line("depth", fmt::format("{}x{}, {}", depth.size.width, depth.size.height,
+                                  sample_name(info.depth_sample)));
+  print_line("  unit", fmt::format("{:g} m {}", info.depth_scale, origin_text(info.unit)));
+  print_camera(depth, " " + origin_text(info.intrinsics));
+  if (info.shape.color)
+    print_side("colour", *info.shape.color, depth);
+  else
+    print_line("colour", "none");
+  if (info.shape.mask) print_side("mask", *info.shape.mask, depth);
+}
+
+void run_info(const InfoOptions& options) {
+  const std::vector<RigCamera> cameras = open_cameras(options.address, options.source);
+  for (const RigCamera& camera : cameras)
+    for (const std::string& warning : camera.source->info().warnings) warn(warning);
+  if (options.as_json) {
+    print_json(cameras);
+    return;
+  }
+  print_line("source", options.address);
+  for (const RigCamera& camera : cameras) {
+    if (cameras.size() > 1) fmt::print("\n{:<13}{}\n", "camera", camera.name);
+    print_text(*camera.source);
+  }
+}
+
+}  // namespace
+
+void add_info_command(Command& program) {
+  const auto options = std::make_shared<InfoOptions>();
+  Command command = program.subcommand("info", "Say what is in a recording");
+  command.option("source", "SOURCE", "A folder, a file, a source description or `demo`",
+                 options->address);
+  command.require("source");
+  command.flag("--json", "Print JSON", options->as_json);
+  add_source_options(command, options->source);
+  command.on_run([options] { run_info(*options); });
+}
+
+}  // namespace depthscope
