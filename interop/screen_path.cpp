@@ -16,7 +16,10 @@ ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR sur
   path.queue = std::make_unique<render::Queue>(*path.device);
   path.make_backend = cpu::make_backend;
   path.backend = path.make_backend();
-  path.handoff = make_host_handoff(*path.device, *path.queue);
+  path.make_handoff = [&device = *path.device, &queue = *path.queue](const auto& /*backend*/) {
+    return make_host_handoff(device, queue);
+  };
+  path.handoff = path.make_handoff(path.backend);
   return path;
 }
 

@@ -14,8 +14,11 @@ struct ScreenPath {
   std::unique_ptr<render::Queue> queue;
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Handoff> handoff;
-  // Another backend of the same kind, for work that is never drawn. Any thread may call it.
+  // Another backend of the same kind. Any thread may call it.
   std::function<std::shared_ptr<Backend>()> make_backend;
+  // For each further camera of a rig: a handoff that serves one backend from make_backend(). Call
+  // it on the drawing thread, and destroy what it gives before the path.
+  std::function<std::unique_ptr<Handoff>(const std::shared_ptr<Backend>&)> make_handoff;
 };
 
 // Takes the fastest way that works. Without a surface it draws off screen. Throws Error when
