@@ -90,6 +90,12 @@ std::shared_ptr<const Source> open_and_warn(const std::string& address,
   return source;
 }
 
+Rig open_rig_and_warn(std::span<const std::string> addresses, const SourceOptions& options) {
+  Rig rig = open_rig(addresses, options);
+  for (const std::string& warning : rig.warnings()) warn(warning);
+  return rig;
+}
+
 void ChainOptions::add_to(Command& command) {
   command.option("--preset", "FILE|NAME", "A preset file, or " + list_choices(built_in_presets()),
                  preset);

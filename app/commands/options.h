@@ -2,7 +2,7 @@
 
 #include "app/commands/command_line.h"
 #include "engine/backend_choice.h"
-#include "io/source.h"
+#include "io/rig.h"
 
 // Options that several commands share. The structs must outlive the parsing.
 namespace depthscope {
@@ -12,6 +12,7 @@ void add_source_options(Command& command, SourceOptions& options);
 // Opens a source and prints its warnings on standard error.
 std::shared_ptr<const Source> open_and_warn(const std::string& address,
                                             const SourceOptions& options);
+Rig open_rig_and_warn(std::span<const std::string> addresses, const SourceOptions& options);
 void warn(const std::string& warning);
 
 // --preset, --set, --backend and --threads. The last takes effect as it is read.
