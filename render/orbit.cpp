@@ -1,0 +1,86 @@
+#include "render/orbit.h"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <span>
+
+namespace depthscope::render {
+namespace {
+
+// 45 degrees across the shorter side.
+float focal_length(Size size) {
+  return std::min(size.width, size.height) / (2 * std::tan(glm::radians(22.5F)));
+}
+
+Pose orientation(const Orbit& orbit) {
+  const glm::mat3 rows = glm::transpose(glm::mat3_cast(glm::quat({orbit.pitch, orbit.yaw, 0})));
+  const auto row = [&](int i) { return Vec3{rows[i].x, rows[i].y, rows[i].z}; };
+  Pose turned = orbit.upright * Pose{row(0), row(1), row(2)};
+  turned.translation = {};
+  return turned;
+}
+
+// Where an eye may stand, along one axis of the view and along z, to see nearly all the points.
+struct Stand {
+  float across, z;
+};
+
+Stand find_stand(std::span<const Vec3> points, float Vec3::* axis, float slope) {
+  std::vector<float> overhangs(points.size());
+  const auto overhang = [&](float side) {
+    std::ranges::transform(points, overhangs.begin(),
+                           [&](Vec3 point) { return side * point.*axis - slope * point.z; });
+    return percentile(overhangs, 0.99F);
+  };
+  const float high = overhang(1), low = overhang(-1);
+  return {(high - low) / 2, -(high + low) / (2 * slope)};
+}
+
+}  // namespace
+
+Camera Orbit::camera(Size size) const {
+  Pose to_world = orientation(*this);
+  to_world.translation = pivot - to_world.rotate({0, 0, distance_m});
+  const float focal = focal_length(size);
+  return {size, focal, focal, (size.width - 1) / 2.0F, (size.height - 1) / 2.0F, {}, to_world};
+}
+
+void Orbit::turn(Vec2 drag, Size size) {
+  const float radians_per_pixel = 2.5F / std::min(size.width, size.height);
+  yaw = std::remainder(yaw + drag.x * radians_per_pixel, glm::two_pi<float>());
+  pitch =
+      std::clamp(pitch - drag.y * radians_per_pixel, -glm::half_pi<float>(), glm::half_pi<float>());
+}
+
+void Orbit::pan(Vec2 drag, Size size) {
+  pivot =
+      pivot - orientation(*this).rotate({drag.x, drag.y, 0}) * (distance_m / focal_length(size));
+}
+
+void Orbit::zoom(float notches) {
+  distance_m = std::clamp(distance_m * std::pow(0.88F, notches), 1e-4F, 1e6F);
+}
+
+Orbit opening_orbit(const DepthSurvey& survey, Size size) {
+  Orbit orbit{
+      .upright = survey.camera_to_world, .yaw = glm::radians(-16.0F), .pitch = glm::radians(-9.0F)};
+  if (survey.points.empty()) return orbit;
+
+  const Pose to_world = orientation(orbit), to_view = to_world.inverse();
+  std::vector<Vec3> points;
+  std::vector<float> distances;
+  for (const Vec3 point : survey.points) {
+    points.push_back(to_view.rotate(point));
+    distances.push_back(points.back().z);
+  }
+  constexpr float filled = 0.92F;
+  const float slope_per_pixel = filled / (2 * focal_length(size));
+  const Stand x = find_stand(points, &Vec3::x, size.width * slope_per_pixel);
+  const Stand y = find_stand(points, &Vec3::y, size.height * slope_per_pixel);
+  const float middle = percentile(distances, 0.5F);
+  orbit.pivot = to_world.rotate({x.across, y.across, middle});
+  orbit.distance_m = std::max(middle - std::min(x.z, y.z), survey.range.high / 10);
+  return orbit;
+}
+
+}  // namespace depthscope::render

@@ -1,0 +1,62 @@
+#include "render/survey.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/color_map.h"
+
+namespace depthscope::render {
+namespace {
+
+// Calls visit(x, y, value) on a grid of about `across` samples along the longer side.
+template <class Visit>
+void sample(const PlaneView& plane, int across, const Visit& visit) {
+  const View<float> values = plane.as<float>();
+  const int step = std::max(1, std::max(values.width, values.height) / across);
+  for (int y = 0; y < values.height; y += step) {
+    for (int x = 0; x < values.width; x += step) visit(x, y, values.at(x, y));
+  }
+}
+
+Range round_outwards(float low, float high) {
+  const float step = round_step(std::max({(high - low) / 10, high / 50, 1e-6F}));
+  return {std::floor(low / step) * step, (std::floor(high / step) + 1) * step};
+}
+
+}  // namespace
+
+float percentile(std::vector<float>& values, float share) {
+  const auto position = values.begin() + std::lround(share * (values.size() - 1));
+  std::nth_element(values.begin(), position, values.end());
+  return *position;
+}
+
+DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
+  DepthSurvey survey{.camera_to_world = camera.to_world};
+  std::vector<float> readings;
+  sample(depth, 64, [&](int x, int y, float metres) {
+    const Vec3 point = camera.unproject({static_cast<float>(x), static_cast<float>(y)}, metres);
+    if (!(metres > 0 && std::isfinite(dot(point, point)))) return;
+    readings.push_back(metres);
+    survey.points.push_back(point);
+  });
+  if (readings.empty()) return survey;
+
+  survey.range = round_outwards(percentile(readings, 0.01F), percentile(readings, 0.98F));
+  std::erase_if(survey.points, [&](Vec3 point) { return point.z > survey.range.high; });
+  for (Vec3& point : survey.points) point = camera.to_world.apply(point);
+  return survey;
+}
+
+Range survey_field(const PlaneView& field) {
+  float largest = 0;
+  sample(field, 160, [&](int /*x*/, int /*y*/, float value) {
+    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+  });
+  if (largest < 1e-6F) return {-1, 1};
+  const float step = round_step(largest / 4);
+  const float reach = std::ceil(largest / step) * step;
+  return {-reach, reach};
+}
+
+}  // namespace depthscope::render

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/camera.h"
+#include "core/parameter.h"
+
+// Sparse looks at a plane in host memory, to choose how to show it.
+namespace depthscope::render {
+
+struct DepthSurvey {
+  Range range{0.3F, 5};      // round numbers that hold all but stray readings
+  std::vector<Vec3> points;  // in the world, within the range; empty without readings
+  Pose camera_to_world;
+};
+
+DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera);
+
+// Centred on 0, and wide enough for the field's values.
+Range survey_field(const PlaneView& field);
+
+// The value that `share` of them are below. Reorders them, and needs at least one.
+float percentile(std::vector<float>& values, float share);
+
+}  // namespace depthscope::render
