@@ -4,7 +4,7 @@ namespace depthscope::demo {
 namespace {
 
 constexpr int tile = 256;
-constexpr float baseline_m = 0.03F;
+constexpr float baseline_m = 0.04F;
 constexpr float smallest_jump_m = 0.2F;  // that makes flying pixels
 
 // A tile that repeats seamlessly: white noise, box-blurred twice each way.
@@ -43,7 +43,7 @@ void read_row(const float* __restrict depth, const uint8_t* __restrict dropout,
               uint16_t* __restrict out) {
   for (int x = 0; x < width; ++x) {
     const float z = depth[x], noisy = z + noise_at_1_m * z * z * ripple[x];
-    const bool is_lost = patches[x] > 3.7F - 0.2F * z - dropout[x] * (4.5F / 255);
+    const bool is_lost = patches[x] > 3.4F - 0.2F * z - dropout[x] * (4.5F / 255);
     out[x] = static_cast<int>(is_lost ? 0.0F : noisy * 1000 + 0.5F);
   }
 }

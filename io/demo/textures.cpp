@@ -81,7 +81,7 @@ Vec3 floor_albedo(Vec3 point, float blur_m) {
 
 Vec3 wall_albedo(Vec3 point, bool is_back_wall, float blur_m) {
   const float along = is_back_wall ? point.x : point.z;
-  Vec3 color = from_hex(is_back_wall ? 0x3F7186 : 0xE6DAC6) *
+  Vec3 color = from_hex(is_back_wall ? 0x3F7186 : 0xBDB6AA) *
                (0.97F + 0.06F * noise(along * 30, point.y * 30));
   if (is_back_wall)
     color =
