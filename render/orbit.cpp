@@ -4,8 +4,13 @@
 #include <glm/gtc/quaternion.hpp>
 #include <span>
 
+#include "render/ground.h"
+
 namespace depthscope::render {
 namespace {
+
+// How many times farther off a flat view stands.
+constexpr float flat_reach = 32;
 
 // 45 degrees across the shorter side.
 float focal_length(Size size) {
@@ -36,16 +41,38 @@ Stand find_stand(std::span<const Vec3> points, float Vec3::* axis, float slope) 
   return {(high - low) / 2, -(high + low) / (2 * slope)};
 }
 
+void frame(Orbit& orbit, const DepthSurvey& survey, Size size) {
+  const Pose to_world = orientation(orbit), to_view = to_world.inverse();
+  std::vector<Vec3> points;
+  std::vector<float> distances;
+  for (const Vec3 point : survey.points) {
+    points.push_back(to_view.rotate(point));
+    distances.push_back(points.back().z);
+  }
+  const float middle = percentile(distances, 0.5F);
+  if (orbit.is_flat) {
+    for (Vec3& point : points) point.z = middle;
+  }
+  const float filled = orbit.is_flat ? 0.84F : 0.92F;
+  const float slope_per_pixel = filled / (2 * focal_length(size));
+  const Stand x = find_stand(points, &Vec3::x, size.width * slope_per_pixel);
+  const Stand y = find_stand(points, &Vec3::y, size.height * slope_per_pixel);
+  orbit.pivot = to_world.rotate({x.across, y.across, middle});
+  orbit.distance_m = std::max(middle - std::min(x.z, y.z), survey.range.high / 10);
+}
+
 }  // namespace
 
 Camera Orbit::camera(Size size) const {
   Pose to_world = orientation(*this);
-  to_world.translation = pivot - to_world.rotate({0, 0, distance_m});
-  const float focal = focal_length(size);
+  const float reach = is_flat ? flat_reach : 1;
+  to_world.translation = pivot - to_world.rotate({0, 0, distance_m * reach});
+  const float focal = focal_length(size) * reach;
   return {size, focal, focal, (size.width - 1) / 2.0F, (size.height - 1) / 2.0F, {}, to_world};
 }
 
 void Orbit::turn(Vec2 drag, Size size) {
+  if (drag != Vec2{}) is_flat = false;
   const float radians_per_pixel = 2.5F / std::min(size.width, size.height);
   yaw = std::remainder(yaw + drag.x * radians_per_pixel, glm::two_pi<float>());
   pitch =
@@ -61,25 +88,22 @@ void Orbit::zoom(float notches) {
   distance_m = std::clamp(distance_m * std::pow(0.88F, notches), 1e-4F, 1e6F);
 }
 
-Orbit opening_orbit(const DepthSurvey& survey, Size size) {
-  Orbit orbit{
-      .upright = survey.camera_to_world, .yaw = glm::radians(-16.0F), .pitch = glm::radians(-9.0F)};
-  if (survey.points.empty()) return orbit;
+void Orbit::set_pivot(Vec3 point) {
+  const float farther = dot(point - pivot, orientation(*this).rotate({0, 0, 1}));
+  if (!is_flat) distance_m = std::max(distance_m + farther, 1e-4F);
+  pivot = point;
+}
 
-  const Pose to_world = orientation(orbit), to_view = to_world.inverse();
-  std::vector<Vec3> points;
-  std::vector<float> distances;
-  for (const Vec3 point : survey.points) {
-    points.push_back(to_view.rotate(point));
-    distances.push_back(points.back().z);
+Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from) {
+  Orbit orbit{.upright = find_ground(survey), .is_flat = from != Viewpoint::opening};
+  if (from == Viewpoint::opening) {
+    const Vec3 ahead = (orbit.upright.inverse() * survey.camera_to_world).rotate({0, 0, 1});
+    orbit.yaw = glm::radians(-16.0F);
+    orbit.pitch = std::asin(-ahead.y) - glm::radians(9.0F);
   }
-  constexpr float filled = 0.92F;
-  const float slope_per_pixel = filled / (2 * focal_length(size));
-  const Stand x = find_stand(points, &Vec3::x, size.width * slope_per_pixel);
-  const Stand y = find_stand(points, &Vec3::y, size.height * slope_per_pixel);
-  const float middle = percentile(distances, 0.5F);
-  orbit.pivot = to_world.rotate({x.across, y.across, middle});
-  orbit.distance_m = std::max(middle - std::min(x.z, y.z), survey.range.high / 10);
+  if (from == Viewpoint::top) orbit.pitch = -glm::half_pi<float>();
+  if (from == Viewpoint::side) orbit.yaw = -glm::half_pi<float>();
+  if (!survey.points.empty()) frame(orbit, survey, size);
   return orbit;
 }
 

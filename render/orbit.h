@@ -11,6 +11,9 @@ struct Orbit {
   float distance_m = 2;
   float yaw = 0;    // radians; above 0 looks to the right
   float pitch = 0;  // radians; above 0 looks up
+  // Seen from far off through a long lens, so that size hardly changes with distance. Turning
+  // ends it.
+  bool is_flat = false;
 
   // The pinhole camera of a view of this size.
   [[nodiscard]] Camera camera(Size size) const;
@@ -20,9 +23,16 @@ struct Orbit {
   void pan(Vec2 drag, Size size);
   // Above 0 moves closer.
   void zoom(float notches);
+  // Circles another point from now on, and moves it to the middle of the view at the same size.
+  void set_pivot(Vec3 point);
 };
 
-// A little to the side of the depth camera and above it, with the scene filling the view.
-Orbit opening_orbit(const DepthSurvey& survey, Size size);
+// `opening` is a little to the side of the depth camera and above it. The others are flat, and
+// square to the floor.
+enum class Viewpoint { opening, front, top, side };
+inline constexpr std::array viewpoint_names{"opening", "front", "top", "side"};
+
+// With the scene filling the view.
+Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from = Viewpoint::opening);
 
 }  // namespace depthscope::render

@@ -21,11 +21,18 @@ Texture texture_of(const PlaneImage& plane, Size on_screen) {
   return {plane.image, plane.kind == Kind::color && is_shrunk ? Filter::linear : Filter::nearest};
 }
 
+FixedImage make_color_table(const Device& device, Rgba (*map)(float)) {
+  constexpr int width = 1024;
+  std::array<Rgba, width> colors{};
+  for (int x = 0; x < width; ++x) colors[x] = map((x + 0.5F) / width);
+  return {device, {width, 1}, VK_FORMAT_R8G8B8A8_UNORM, std::as_bytes(std::span(colors))};
+}
+
 }  // namespace
 
 ScenePainter::ScenePainter(const Pipelines& pipelines)
     : pipelines_(pipelines),
-      depth_colors_(make_color_table(pipelines.device(), depth_color)),
+      depth_colors_(make_color_table(pipelines.device(), [](float t) { return depth_color(t); })),
       signed_colors_(make_color_table(pipelines.device(), signed_color)),
       splatter_(pipelines) {
   for (const Kind kind : {Kind::color, Kind::depth, Kind::mask, Kind::field, Kind::tensor}) {
@@ -50,7 +57,8 @@ void ScenePainter::draw(const Submission& submission, const Scene& scene) const 
 }
 
 void ScenePainter::draw_plane(VkCommandBuffer commands, const PlaneDrawing& drawing) const {
-  const auto& [area, plane, under, range] = drawing;
+  const PlaneImage &plane = drawing.plane, &under = drawing.under;
+  const Range range = drawing.range;
   const Rect picture = drawing.picture();
   const Size source = plane.camera.size;
   const PlaneConstants constants{

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/color_map.h"
-
 namespace depthscope::render {
 namespace {
 
@@ -18,7 +16,12 @@ void sample(const PlaneView& plane, int across, const Visit& visit) {
   }
 }
 
-Range round_outwards(float low, float high) {
+float share_of(std::span<const float> sorted, float share) {
+  return sorted[std::lround(share * (sorted.size() - 1))];
+}
+
+Range range_of(std::span<const float> sorted) {
+  const float low = share_of(sorted, 0.01F), high = share_of(sorted, 0.98F);
   const float step = round_step(std::max({(high - low) / 10, high / 50, 1e-6F}));
   return {std::floor(low / step) * step, (std::floor(high / step) + 1) * step};
 }
@@ -31,9 +34,24 @@ float percentile(std::vector<float>& values, float share) {
   return *position;
 }
 
+void DepthSurvey::add(const DepthSurvey& other) {
+  if (other.readings.empty()) return;
+  points.insert(points.end(), other.points.begin(), other.points.end());
+  const auto added = readings.insert(readings.end(), other.readings.begin(), other.readings.end());
+  std::ranges::inplace_merge(readings, added);
+  range = range_of(readings);
+}
+
+Quantiles DepthSurvey::quantiles() const {
+  Quantiles depths{};
+  for (size_t i = 0; i < depths.size() && !readings.empty(); ++i)
+    depths[i] = share_of(readings, i / (depths.size() - 1.0F));
+  return depths;
+}
+
 DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
   DepthSurvey survey{.camera_to_world = camera.to_world};
-  std::vector<float> readings;
+  std::vector<float>& readings = survey.readings;
   sample(depth, 64, [&](int x, int y, float metres) {
     const Vec3 point = camera.unproject({static_cast<float>(x), static_cast<float>(y)}, metres);
     if (!(metres > 0 && std::isfinite(dot(point, point)))) return;
@@ -42,7 +60,8 @@ DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
   });
   if (readings.empty()) return survey;
 
-  survey.range = round_outwards(percentile(readings, 0.01F), percentile(readings, 0.98F));
+  std::ranges::sort(readings);
+  survey.range = range_of(readings);
   std::erase_if(survey.points, [&](Vec3 point) { return point.z > survey.range.high; });
   for (Vec3& point : survey.points) point = camera.to_world.apply(point);
   return survey;

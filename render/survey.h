@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "core/camera.h"
-#include "core/parameter.h"
+#include "render/color_map.h"
 
 // Sparse looks at a plane in host memory, to choose how to show it.
 namespace depthscope::render {
@@ -10,6 +12,11 @@ struct DepthSurvey {
   Range range{0.3F, 5};      // round numbers that hold all but stray readings
   std::vector<Vec3> points;  // in the world, within the range; empty without readings
   Pose camera_to_world;
+  std::vector<float> readings;  // a few thousand, in rising order
+
+  // Takes in another camera of a rig. The pose stays that of the first.
+  void add(const DepthSurvey& other);
+  [[nodiscard]] Quantiles quantiles() const;
 };
 
 DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera);

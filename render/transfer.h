@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/rect.h"
 #include "render/image.h"
 
 // Barriers and copies, recorded outside a render pass.
@@ -31,11 +32,7 @@ void barrier(VkCommandBuffer commands, const Image& image, const ImageUse& befor
 // Replaces all of an image with tightly packed rows, and leaves it ready to be read.
 void upload(VkCommandBuffer commands, const HostBuffer& from, const Image& to);
 
-struct Rect {
-  int x = 0, y = 0;
-  Size size;
-  bool operator==(const Rect&) const = default;
-};
+using depthscope::Rect;
 
 // Copies part of a readable image as tightly packed rows, which the host may read once the
 // submission is complete. `offset` is in bytes, and a multiple of 4.

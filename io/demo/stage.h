@@ -5,6 +5,7 @@
 #include <numbers>
 #include <span>
 
+#include "core/length.h"
 #include "io/demo/truth.h"
 
 // What the parts of the demo share. The room has x right, y up and z away, with the floor at y = 0.
@@ -12,8 +13,6 @@ namespace depthscope::demo {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
 
-inline float length(Vec3 v) { return std::sqrt(dot(v, v)); }
-inline Vec3 unit(Vec3 v) { return v * (1 / length(v)); }
 inline Vec3 tinted(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 inline Vec3 mix(Vec3 a, Vec3 b, float t) { return a + (b - a) * t; }
 inline float saturate(float value) { return clamped(value, 0.0F, 1.0F); }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/scene.h"
+
+namespace depthscope::render {
+
+// A layer's depth in host memory.
+struct HostDepth {
+  PlaneView pixels;
+  Camera camera;
+};
+
+struct Pick {
+  Vec3 point;  // in the world
+  size_t layer = 0;
+  Pixel pixel;  // of that layer's depth
+};
+
+// The reading that is drawn at a canvas position, or else the closest within a few pixels of it.
+// Needs only the cloud's `area` and `eye`. It visits every reading, so it suits a click.
+std::optional<Pick> pick(const CloudDrawing& cloud, std::span<const HostDepth> layers,
+                         Vec2 on_canvas);
+
+}  // namespace depthscope::render
