@@ -1,30 +1,55 @@
 #include "engine/run_range.h"
 
 #include "core/parallel.h"
-#include "io/frame_cache.h"
 
 namespace depthscope {
+namespace {
+
+// Over fewer frames than this, planning again or decoding ahead in vain costs more than it saves.
+constexpr int64_t long_gap = 8;
+
+}  // namespace
+
+ExactRun::ExactRun(Engine& engine, const std::shared_ptr<const Source>& source,
+                   FrameCache::Options cache, std::optional<int64_t> warmup)
+    : engine_(engine), cache_(source, cache), warmup_(warmup) {
+  const Plan& whole = engine.prepare(source->info().shape);
+  require_runnable(engine.preset(), whole);
+  has_history_ = whole.history_key() != 0;
+}
+
+const Frame& ExactRun::step_towards(int64_t target) {
+  PlanRequest request = engine_.request();
+  if (last_ && last_->index == target && !request.history_only) return *last_;
+  const bool starts = !last_ || last_->index >= target;
+  int64_t index =
+      starts ? std::max<int64_t>(0, target - warmup_.value_or(target)) : last_->index + 1;
+  const bool is_far = starts || target - index >= long_gap;
+  if (is_far && !has_history_) index = target;
+  if (starts) engine_.reset();
+  if (const bool history_only = index < target && (is_far || request.history_only);
+      history_only != request.history_only) {
+    request.history_only = history_only;
+    engine_.configure(engine_.preset(), request);
+  }
+  last_ = cache_.get(index);
+  engine_.stage_next(*last_);
+  require_runnable(engine_.preset(), *engine_.plan());  // the frame's shape may be new
+  engine_.backend().run(*last_);
+  return *last_;
+}
 
 void run_range(Engine& engine, const std::shared_ptr<const Source>& source, int64_t first,
                int64_t end, const std::function<void(const Frame&)>& done,
                const std::function<void(int64_t)>& progress) {
-  const Plan& whole = engine.prepare(source->info().shape);
-  require_runnable(engine.preset(), whole);
-  const int64_t start = whole.history_key() == 0 ? first : 0;
-  FrameCache cache(source, {.threads = thread_count(), .end = end});
-  PlanRequest request = engine.request();
-  engine.reset();
-  for (int64_t index = start; index < end; ++index) {
-    if (request.history_only != (index < first)) {
-      request.history_only = index < first;
-      engine.configure(engine.preset(), request);
+  ExactRun run(engine, source, {.threads = thread_count(), .end = end});
+  for (int64_t target = first; target < end;) {
+    const Frame& frame = run.step_towards(target);
+    if (frame.index == target) {
+      done(frame);
+      ++target;
     }
-    const Frame frame = cache.get(index);
-    engine.stage_next(frame);
-    require_runnable(engine.preset(), *engine.plan());  // the frame's shape may be new
-    engine.backend().run(frame);
-    if (index >= first) done(frame);
-    if (progress) progress(index);
+    if (progress) progress(frame.index);
   }
 }
 

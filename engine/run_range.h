@@ -1,9 +1,29 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "io/source.h"
+#include "io/frame_cache.h"
 
 namespace depthscope {
+
+// Takes an engine to chosen frames of a recording, with the history that a whole run gives them.
+class ExactRun {
+ public:
+  // With `warmup`, history starts that many frames before the first target instead of at frame 0.
+  // Throws Error for a broken pass or a missing plane.
+  ExactRun(Engine& engine, const std::shared_ptr<const Source>& source, FrameCache::Options cache,
+           std::optional<int64_t> warmup = {});
+
+  // Runs one frame on the way to `target`, and returns it. Once that is the target, the engine
+  // holds its planes. Throws Error for a damaged frame.
+  const Frame& step_towards(int64_t target);
+
+ private:
+  Engine& engine_;
+  FrameCache cache_;
+  std::optional<int64_t> warmup_;
+  bool has_history_;
+  std::optional<Frame> last_;
+};
 
 // Runs frames `first` up to `end` exactly as a whole run would, calling `done` after each. The
 // frames before `first` go through the stateful passes only. A damaged frame, a broken pass or a

@@ -15,15 +15,6 @@ namespace {
 
 using Keys = std::vector<std::string>;
 
-std::string without_wildcards(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (contains("*?[]\\", {&c, 1})) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
-}
-
 // A file, a folder of images, or a pattern.
 Files find_files(const Node& node, const Path& base) {
   Files files;

@@ -1,12 +1,23 @@
-#include "core/error.h"
 #include "io/sinks/folder_sink.h"
+#include "io/sinks/ply_sink.h"
+#include "io/support/file.h"
 
 namespace depthscope {
 
-std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Source& source) {
+bool holds_one_frame(const SinkOptions& options) {
+  return extension_of(options.path.native()) == ".ply";
+}
+
+std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig) {
   if (options.path.empty()) fail("the output has no name; give a folder");
-  if (options.format == "png" || options.format == "npy") return open_folder_sink(options, source);
-  fail("'{}' is not an output format; choose png or npy", options.format);
+  if (options.format == "ply" || holds_one_frame(options)) return open_ply_sink(options, rig);
+  if (options.format == "png" || options.format == "npy") return open_folder_sink(options, rig);
+  fail("'{}' is not an output format; choose png, npy or ply", options.format);
+}
+
+std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Source& source) {
+  // Borrowed, since no sink keeps its source.
+  return open_sink(options, Rig(std::shared_ptr<const Source>(std::shared_ptr<void>(), &source)));
 }
 
 }  // namespace depthscope

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "io/source.h"
+#include "io/rig.h"
 
 namespace depthscope {
 
@@ -16,11 +16,12 @@ struct OutputPlane {
 };
 
 struct OutputFrame {
-  int64_t index = 0;  // in the source
+  int64_t index = 0;  // in the source, or in the rig
   int64_t stamp_ns = 0;
   int64_t color_stamp_ns = 0;
   std::span<const OutputPlane> planes;
-  PlaneView alpha;  // optional: a mask that becomes the alpha of colour planes of its size
+  PlaneView alpha;    // optional: a mask that becomes the alpha of colour planes of its size
+  size_t camera = 0;  // in the rig
 };
 
 struct SinkOptions {
@@ -29,6 +30,8 @@ struct SinkOptions {
   bool force = false;                 // replace what is already there
   std::optional<double> depth_scale;  // metres per unit of PNG depth; else the source's
   std::string preset_toml;            // recorded beside the frames
+  bool resume = false;  // a file already there is kept, and must be what would have been written
+  std::vector<std::filesystem::path> inputs;  // never written to, like the source's own files
 };
 
 // Where processed frames go. A file appears whole or not at all. Failures throw Error.
@@ -38,11 +41,27 @@ class Sink {
 
   // Done with the pixels when it returns, though they may be encoded later, on other threads.
   virtual void write(const OutputFrame& frame) = 0;
+  // One frame of a rig, from each camera that does not sit it out.
+  virtual void write_together(std::span<const OutputFrame> cameras) {
+    for (const OutputFrame& frame : cameras) write(frame);
+  }
+  // Whether all the files of one camera's frame are there, for resuming.
+  [[nodiscard]] virtual bool has(int64_t /*index*/, size_t /*camera*/,
+                                 std::span<const std::string> /*planes*/) const {
+    return false;
+  }
   // Waits for everything to be written, and returns warnings. A sink destroyed without this still
   // keeps the frames that it was given.
   virtual std::vector<std::string> close() = 0;
 };
 
 std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Source& source);
+std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig);
+
+// Whether the output is a lone .ply file.
+bool holds_one_frame(const SinkOptions& options);
+
+// The plane named after the kind, else the first of that kind, else null.
+const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind);
 
 }  // namespace depthscope

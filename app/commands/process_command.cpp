@@ -1,119 +1,92 @@
-#include <algorithm>
+#include <cstdio>
 
+#include "app/commands/interruption.h"
 #include "app/commands/options.h"
 #include "app/commands/progress.h"
 #include "core/error.h"
-#include "core/text.h"
-#include "engine/run_range.h"
-#include "io/sink.h"
+#include "engine/export.h"
 
 namespace depthscope {
 namespace {
 
 struct ProcessOptions {
-  std::string source;
+  std::vector<std::string> sources;
   SourceOptions source_options;
   ChainOptions chain;
   FrameRange frames;
-  SinkOptions sink;
-  std::vector<std::string> planes;
-  std::string alpha;
-  int64_t every = 1;
+  ExportJob job;
 };
 
-const Camera& camera_of(const Plan& plan, const std::string& name) {
-  return plan.planes[plan.find(name)].camera;
-}
-
-void check_alpha(const Plan& plan, const std::vector<std::string>& planes,
-                 const std::string& alpha) {
-  const Kind kind = plan.planes[plan.find(alpha)].kind;
-  if (kind != Kind::mask) fail("--alpha {}: it is a {} plane; name a mask", alpha, kind_name(kind));
-  bool has_color = false;
-  for (const std::string& name : planes) {
-    if (plan.planes[plan.find(name)].kind != Kind::color) continue;
-    has_color = true;
-    if (camera_of(plan, name) != camera_of(plan, alpha))
-      fail("--alpha {}: it and '{}' are seen from different cameras; add an align pass", alpha,
-           name);
-  }
-  if (!has_color) fail("--alpha {}: no colour plane is written; add one to --planes", alpha);
-}
-
-void warn_about_cameras(const Plan& plan, const std::vector<std::string>& planes) {
-  const auto other = std::ranges::find_if(planes, [&](const std::string& name) {
-    return camera_of(plan, name) != camera_of(plan, planes.front());
-  });
-  if (other != planes.end())
-    warn(
-        fmt::format("'{}' and '{}' are seen from different cameras, so their pixels do not line "
-                    "up; an align pass registers them",
-                    planes.front(), *other));
+// The first camera's backend says why it was chosen, and the others follow it.
+std::function<std::shared_ptr<Backend>()> backend_maker(ChainOptions chain) {
+  return [chain = std::move(chain)]() mutable {
+    std::shared_ptr<Backend> backend = chain.make_backend();
+    chain.backend = backend->name();
+    return backend;
+  };
 }
 
 void process(ProcessOptions options) {
-  const auto source = open_and_warn(options.source, options.source_options);
-  const SourceInfo& info = source->info();
-  const int64_t end = options.frames.end_in(info);
-  const Preset preset = options.chain.load(info);
-  const std::vector<std::string> names = options.planes.empty()
-                                             ? default_outputs(preset, info.shape)
-                                             : without_repeats(options.planes);
-  PlanRequest request{names};
-  if (!options.alpha.empty()) request.wanted.push_back(options.alpha);
+  ExportJob& job = options.job;
+  if (job.sink.force && job.sink.resume)
+    throw UsageError("--force starts again and --resume carries on; give one of them");
+  const Rig rig = open_rig_and_warn(options.sources, options.source_options);
+  job.first = options.frames.first;
+  job.end = options.frames.end_in(rig.first().info());
+  job.preset = options.chain.load(rig.first().info());
 
-  Engine engine(options.chain.make_backend());
-  engine.configure(preset, request);
-  require_runnable(preset, engine.prepare(info.shape));
-  warn_about_cameras(*engine.plan(), names);
-  if (!options.alpha.empty()) check_alpha(*engine.plan(), names, options.alpha);
-
-  options.sink.preset_toml = to_toml(preset);
-  const std::unique_ptr<Sink> sink = open_sink(options.sink, *source);
-  std::vector<OutputPlane> planes;
-  for (const std::string& name : names) planes.push_back({name});
-  const auto write = [&](const Frame& frame) {
-    // Counted from frame 0, so that the parts of a split job add up to a whole run.
-    if (frame.index % options.every != 0) return;
-    for (OutputPlane& plane : planes) {
-      plane.pixels = engine.read(plane.name);
-      plane.camera = camera_of(*engine.plan(), plane.name);
-    }
-    const PlaneView alpha = options.alpha.empty() ? PlaneView{} : engine.read(options.alpha);
-    sink->write({frame.index, frame.stamp_ns, frame.color_stamp_ns, planes, alpha});
+  const Interruption interruption;
+  std::stop_source stop;
+  std::optional<Progress> progress(job.end);
+  const auto on_progress = [&](int64_t frame) {
+    progress->reached(frame);
+    if (interruption.has_come()) stop.request_stop();
   };
-  {
-    Progress progress(end);
-    run_range(engine, source, options.frames.first, end, write,
-              [&](int64_t index) { progress.reached(index); });
-  }
-  for (const std::string& warning : sink->close()) warn(warning);
+  const auto on_warning = [&](const std::string& warning) {
+    progress.emplace(job.end);  // wipes the line
+    warn(warning);
+  };
+  const ExportResult result = export_frames(
+      rig, job, {backend_maker(options.chain), on_progress, on_warning, stop.get_token()});
+  progress.reset();
+  if (!result.was_stopped) return;
+  fmt::print(stderr, "depthscope: {}: interrupted, keeping the {} frames written so far\n",
+             job.sink.path.string(), result.written);
+  interruption.pass_on();
 }
 
 }  // namespace
 
 void add_process_command(Command& program) {
   const auto options = std::make_shared<ProcessOptions>();
-  ProcessOptions& o = *options;
+  ExportJob& job = options->job;
   Command command = program.subcommand("process", "Run a preset over a source, with no window");
-  command.option("source", "SOURCE", "A folder, a file, a description or demo", o.source);
+  command.repeated("source", "SOURCE", "A folder, a file, a description or demo; several are a rig",
+                   options->sources);
   command.require("source");
   command.option("-o,--output", "OUT", "Where to write",
-                 [&o](const std::string& text) { o.sink.path = text; });
+                 [&job](const std::string& text) { job.sink.path = text; });
   command.require("--output");
-  o.chain.add_to(command);
-  add_source_options(command, o.source_options);
-  o.frames.add_to(command);
+  options->chain.add_to(command);
+  add_source_options(command, options->source_options);
+  options->frames.add_to(command);
   command.option("--planes", "A,B",
                  "Planes to write; default the preset's outputs, else color,depth",
-                 [&o](const std::string& text) { o.planes = split_list(text, ','); });
-  command.choice("--format", {"png", "npy"}, "Default png", o.sink.format);
-  command.option("--every", "N", "Write frames 0, N, 2N and so on; all are still processed",
-                 [&o](const std::string& text) { o.every = parse_integer(text, 1, INT64_MAX); });
-  command.option("--alpha", "PLANE", "Write this mask as the alpha of colour", o.alpha);
+                 [&job](const std::string& text) { job.planes = split_list(text, ','); });
+  command.choice("--format", {"png", "npy", "ply"}, "Default png", job.sink.format);
+  command.option(
+      "--every", "N", "Write frames 0, N, 2N and so on; all are still processed",
+      [&job](const std::string& text) { job.every = parse_integer(text, 1, INT64_MAX); });
+  command.option("--alpha", "PLANE", "Write this mask as the alpha of colour", job.alpha);
   command.option("--out-depth-scale", "M", "Metres per unit of PNG depth; default the source's",
-                 [&o](const std::string& text) { o.sink.depth_scale = parse_positive(text); });
-  command.flag("--force", "Replace files that are already there", o.sink.force);
+                 [&job](const std::string& text) { job.sink.depth_scale = parse_positive(text); });
+  command.option(
+      "--warmup", "N",
+      "Start history N frames before --frames, not at frame 0: quicker, but approximate",
+      [&job](const std::string& text) { job.warmup = parse_integer(text, 0, INT64_MAX); });
+  command.flag("--force", "Replace files that are already there", job.sink.force);
+  command.flag("--resume", "Write only the files that an interrupted run left out",
+               job.sink.resume);
   command.on_run([options] { process(*options); });
 }
 

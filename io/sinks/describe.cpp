@@ -1,7 +1,8 @@
 #include "io/sinks/describe.h"
 
 #include "core/error.h"
-#include "io/support/document.h"
+#include "core/toml_text.h"
+#include "io/support/file.h"
 
 namespace depthscope {
 namespace {
@@ -30,24 +31,10 @@ std::string camera_lines(const Camera& camera, const Pose& pose) {
   return text;
 }
 
-// The plane named after the kind, else the first of that kind.
-const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind) {
-  const OutputPlane* found = nullptr;
-  for (const OutputPlane& plane : planes)
-    if (plane.pixels.kind == kind && (found == nullptr || plane.name == kind_name(kind)))
-      found = &plane;
-  return found;
-}
-
 std::string files_line(const OutputPlane* plane, const std::string& format) {
   if (plane == nullptr) return {};
-  std::string pattern;
-  for (const char c : plane->name) {
-    if (c == '*' || c == '?' || c == '[' || c == '\\') pattern += '\\';
-    pattern += c;
-  }
   return fmt::format("{} = {}\n", kind_name(plane->pixels.kind),
-                     toml_string(pattern + "/*." + format));
+                     toml_string(without_wildcards(plane->name) + "/*." + format));
 }
 
 std::string side_camera_table(const OutputPlane* plane, const Camera& depth) {
@@ -71,6 +58,14 @@ std::string plane_table(const OutputPlane& plane, const std::string& format, dou
 
 }  // namespace
 
+const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind) {
+  const OutputPlane* found = nullptr;
+  for (const OutputPlane& plane : planes)
+    if (plane.pixels.kind == kind && (found == nullptr || plane.name == kind_name(kind)))
+      found = &plane;
+  return found;
+}
+
 std::string describe_folder(std::span<const OutputPlane> planes, const SinkOptions& options,
                             double depth_scale, const SourceInfo& source) {
   std::string text = fmt::format("version = 1\nfps = {}\n", number(source.fps));
@@ -93,6 +88,14 @@ std::string describe_folder(std::span<const OutputPlane> planes, const SinkOptio
     for (const OutputPlane* plane : {color, mask}) text += side_camera_table(plane, depth->camera);
   }
   for (const OutputPlane& plane : planes) text += plane_table(plane, options.format, depth_scale);
+  return text;
+}
+
+std::string describe_rig(std::span<const std::string> camera_names) {
+  std::string text = "version = 1\n";
+  for (const std::string& name : camera_names)
+    text += fmt::format("\n[[camera]]\nname = {}\nsource = {}\n", toml_string(name),
+                        toml_string("./" + name));
   return text;
 }
 

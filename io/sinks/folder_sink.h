@@ -4,8 +4,9 @@
 
 namespace depthscope {
 
-// Writes <path>/<plane>/<frame>.png or .npy, and a description that opens them as a source.
-std::unique_ptr<Sink> open_folder_sink(const SinkOptions& options, const Source& source);
+// Writes <path>/<plane>/<frame>.png or .npy, and a description that opens them as a source. A rig
+// has such a folder for each camera.
+std::unique_ptr<Sink> open_folder_sink(const SinkOptions& options, const Rig& rig);
 
 // Throws Error when `target` is one of the source's own files or folders.
 void refuse_input(const std::filesystem::path& target, const SourceInfo& source);

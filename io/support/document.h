@@ -46,7 +46,4 @@ Node parse_json(std::string_view text);
 Node parse_yaml(const std::string& text);
 Node parse_toml(std::string_view text);
 
-// The text as a TOML string, quotes included.
-std::string toml_string(const std::string& text);
-
 }  // namespace depthscope

@@ -78,6 +78,16 @@ bool write_whole_file(const Path& path, Bytes bytes, bool replace) {
   fail("{}: cannot be written ({}); make room or choose another place", path.string(), cause);
 }
 
+void remove_unfinished_copies(const Path& folder, const std::function<bool(const Path&)>& of_file) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') && name.ends_with(".part") &&
+        of_file(folder / stem_of(stem_of(std::string_view(name).substr(1)))))
+      unlink(entry.path().c_str());
+  }
+}
+
 Listing::Listing(Path path) : folder(std::move(path)) {
   std::error_code error;
   std::filesystem::directory_iterator entry(folder, error);
@@ -109,6 +119,15 @@ std::string_view stem_of(std::string_view path) {
 
 std::string extension_of(std::string_view path) {
   return lower_case(file_name_of(path).substr(stem_of(path).size()));
+}
+
+std::string without_wildcards(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("*?[]\\").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
 }
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }

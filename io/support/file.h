@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ class File {
 // The file appears whole or not at all. Returns false, having written nothing, when it is already
 // there and `replace` is not set.
 bool write_whole_file(const Path& path, Bytes bytes, bool replace);
+// Removes what write_whole_file() left in `folder` when it was killed, for the files chosen.
+void remove_unfinished_copies(const Path& folder, const std::function<bool(const Path&)>& of_file);
 
 // What a folder holds, in order of name, without hidden entries.
 struct Listing {
@@ -51,6 +54,8 @@ struct Listing {
 std::string extension_of(std::string_view path);
 std::string_view file_name_of(std::string_view path);
 std::string_view stem_of(std::string_view path);
+// A glob pattern that matches this text alone.
+std::string without_wildcards(std::string_view text);
 // The folder that holds `file`; "." for a bare name.
 Path folder_of(const Path& file);
 // Whether both exist and are one file or folder.

@@ -1,7 +1,5 @@
 #include <toml++/toml.h>
 
-#include <sstream>
-
 #include "core/error.h"
 #include "io/support/document.h"
 
@@ -43,13 +41,6 @@ Node parse_toml(std::string_view text) {
     fail("line {}: not valid TOML ({}); correct it", error.source().begin.line,
          error.description());
   }
-}
-
-std::string toml_string(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value<std::string>(text),
-                              toml::format_flags::allow_unicode_strings);
-  return out.str();
 }
 
 }  // namespace depthscope

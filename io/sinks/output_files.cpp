@@ -1,0 +1,114 @@
+#include "io/sinks/output_files.h"
+
+#include "core/parallel.h"
+#include "io/sinks/folder_sink.h"
+
+namespace depthscope {
+namespace {
+
+constexpr size_t queue_budget_bytes = size_t{64} << 20;
+
+bool holds(const Path& path, const std::string& text) {
+  return in_file(path.string(), [&] {
+    const File file(path);
+    return file.size() == text.size() && as_text(file.read_all().bytes) == text;
+  });
+}
+
+void make_folder(const Path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error)
+    fail("{}: cannot be made a folder ({}); choose another place", path.string(), error.message());
+}
+
+}  // namespace
+
+OutputFiles::OutputFiles(const SinkOptions& options, const Rig& rig)
+    : force_(options.force && !options.resume),
+      resume_(options.resume),
+      guarded_{.inputs = options.inputs},
+      queue_(thread_count(), queue_budget_bytes) {
+  for (const RigCamera& camera : rig.cameras()) {
+    const std::vector<Path>& inputs = camera.source->info().inputs;
+    guarded_.inputs.insert(guarded_.inputs.end(), inputs.begin(), inputs.end());
+  }
+}
+
+void OutputFiles::check_folder(const Path& folder) {
+  if (checked_folders_.contains(folder)) return;
+  refuse_input(folder, guarded_);
+  checked_folders_.insert(folder);
+}
+
+void OutputFiles::check_file(const Path& file) const {
+  if (!is_present(file)) return;
+  refuse_input(file, guarded_);
+  if (!force_ && !resume_) fail_present(file);
+}
+
+void OutputFiles::write_records(Records records) {
+  std::erase_if(records, [](const auto& record) {
+    return is_present(record.first) && holds(record.first, record.second);
+  });
+  for (const auto& [file, text] : records) {
+    refuse_input(file, guarded_);
+    if (!force_ && is_present(file) && !holds(file, text)) fail_present(file);
+  }
+  for (const auto& [file, text] : records) {
+    make_folder(folder_of(file));
+    place(file, text, true);
+  }
+}
+
+void OutputFiles::add(const Path& file, size_t bytes, std::function<std::string()> encode) {
+  if (made_folders_.insert(folder_of(file)).second) make_folder(folder_of(file));
+  if (resume_) resumed_files_.insert(file);
+  queue_.add(bytes, [this, file, encode = std::move(encode)] { place(file, encode(), resume_); });
+}
+
+void OutputFiles::finish() {
+  queue_.finish();
+  if (!resume_) return;
+  // Only of this job's own files: other parts may be writing beside it.
+  for (const Path& folder : made_folders_)
+    remove_unfinished_copies(folder,
+                             [&](const Path& file) { return resumed_files_.contains(file); });
+}
+
+void OutputFiles::place(const Path& file, const std::string& contents, bool may_be_there) const {
+  if (!write_whole_file(file, as_bytes(contents), force_) &&
+      !(may_be_there && holds(file, contents)))
+    fail_present(file);
+}
+
+void OutputFiles::fail_present(const Path& file) const {
+  if (resume_)
+    fail(
+        "{}: was made from another source or with other settings; resume with the same ones, or "
+        "start again with --force",
+        file.string());
+  fail("{}: is already there; give --force to replace it, --resume to finish, or another output",
+       file.string());
+}
+
+bool is_present(const Path& path) {
+  std::error_code ignored;
+  return exists(std::filesystem::symlink_status(path, ignored));
+}
+
+std::string frame_file_name(int64_t index, std::string_view extension) {
+  return fmt::format("{:06}.{}", index, extension);
+}
+
+StampTable stamps_in_rig(const Rig& rig, size_t camera) {
+  const Source& source = *rig.cameras()[camera].source;
+  StampTable stamps;
+  for (int64_t i = 0; i < rig.frames(); ++i)
+    if (const std::optional<int64_t> own = rig.frame_of(camera, i))
+      stamps.emplace_hint(stamps.end(), i,
+                          FrameStamps{source.stamp_ns(*own), source.color_stamp_ns(*own)});
+  return stamps;
+}
+
+}  // namespace depthscope

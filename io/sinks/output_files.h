@@ -1,0 +1,46 @@
+#pragma once
+
+#include <set>
+
+#include "io/folder/stamp_table.h"
+#include "io/sink.h"
+#include "io/sinks/work_queue.h"
+
+namespace depthscope {
+
+// The files of one export. It decides what may be replaced, and encodes on threads of its own.
+class OutputFiles {
+ public:
+  // Small files that say how the frames were made.
+  using Records = std::vector<std::pair<Path, std::string>>;
+
+  OutputFiles(const SinkOptions& options, const Rig& rig);
+
+  // Both throw Error unless the export may write there.
+  void check_folder(const Path& folder);
+  void check_file(const Path& file) const;
+  // Writes none of them unless all are allowed. One that is there with the same bytes, as another
+  // part of the same job leaves it, is no conflict.
+  void write_records(Records records);
+  // `encode` holds `bytes` of memory until it has run.
+  void add(const Path& file, size_t bytes, std::function<std::string()> encode);
+  void finish();
+
+ private:
+  void place(const Path& file, const std::string& contents, bool may_be_there) const;
+  [[noreturn]] void fail_present(const Path& file) const;
+
+  bool force_, resume_;
+  SourceInfo guarded_;  // only its inputs
+  std::set<Path> checked_folders_, made_folders_;
+  std::set<std::string> resumed_files_;
+  WorkQueue queue_;  // last, since its jobs use the rest
+};
+
+bool is_present(const Path& path);
+// "000012.png"
+std::string frame_file_name(int64_t index, std::string_view extension);
+// Of every frame of the rig that the camera has, so that each part of a job writes the same table.
+StampTable stamps_in_rig(const Rig& rig, size_t camera);
+
+}  // namespace depthscope
