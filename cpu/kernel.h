@@ -11,11 +11,16 @@ namespace depthscope::cpu {
 using Kernel = void (*)(Calls, Workspace&);
 using Kernels = KernelTable<Kernel>;
 
+// The rows in each strip of for_strips, but for a shorter last one.
+inline int strip_height(int rows, int min_strip_rows) {
+  return std::max(min_strip_rows, divide_up(rows, 4 * thread_count()));
+}
+
 // Calls body(first_row, end_row, worker) over strips that cover `rows`. A kernel that reads rows
 // around its strip asks for strips tall enough to make up for that.
 template <class Body>
 void for_strips(int rows, int min_strip_rows, const Body& body) {
-  const int strip_rows = std::max(min_strip_rows, divide_up(rows, 4 * thread_count()));
+  const int strip_rows = strip_height(rows, min_strip_rows);
   parallel_for(divide_up(rows, strip_rows), [&](int strip, int worker) {
     body(strip * strip_rows, std::min(rows, (strip + 1) * strip_rows), worker);
   });

@@ -78,6 +78,14 @@ __device__ __forceinline__ To same_bits(From from) {
 }
 }  // namespace detail
 
+// Four levels of a mask as one word, for the instructions that work on bytes, and back.
+__device__ __forceinline__ unsigned as_word(Quad<uint8_t> levels) {
+  return detail::same_bits<unsigned>(levels);
+}
+__device__ __forceinline__ Quad<uint8_t> as_levels(unsigned word) {
+  return detail::same_bits<Quad<uint8_t>>(word);
+}
+
 // (x, y) must be in the plane. Lanes past its width come from the row's padding and hold anything.
 template <class T>
 __device__ __forceinline__ auto load_quad(View<T> plane, int x, int y) {

@@ -1,0 +1,35 @@
+#include "core/passes/apply_mask.h"
+
+#include "core/step_setup.h"
+
+namespace depthscope {
+namespace {
+
+void prepare(StepSetup& step) {
+  const Vec3 color = step.vec3("background");
+  const Rgba background{static_cast<uint8_t>(color.x), static_cast<uint8_t>(color.y),
+                        static_cast<uint8_t>(color.z), 255};
+  step.set_parameters(ApplyMask{background, mask_level(step.flag("invert"))});
+}
+
+}  // namespace
+
+Pass declare_apply_mask() {
+  using namespace parameter;
+  return {
+      .type = "apply_mask",
+      .group = group::mixing,
+      .help = "Keeps what a mask selects, and replaces the rest",
+      .definition =
+          "With `m` the mask, or `255 − m` when inverted: each channel `c` of colour becomes "
+          "`(c*m + background*(255 − m) + 127) / 255` in integers, and depth becomes 0 where "
+          "`m < 128`.",
+      .signatures = {{Kind::color, Kind::color}, {Kind::depth, Kind::depth}},
+      .inputs = {{"mask", {Kind::mask}, "mask", "What to keep"}},
+      .parameters = {color("background", {0, 0, 0}, "Replaces colour outside the mask"),
+                     flag("invert", false, "Keep what is outside the mask instead")},
+      .prepare = prepare,
+  };
+}
+
+}  // namespace depthscope

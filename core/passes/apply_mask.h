@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/passes/masks.h"
+
+namespace depthscope {
+
+struct ApplyMask {
+  Rgba background{};
+  int flip = 0;  // 255 inverts the mask
+
+  [[nodiscard]] DS_PIXEL float apply(float depth, int level) const {
+    return is_inside(level ^ flip) ? depth : 0;
+  }
+  [[nodiscard]] DS_PIXEL Rgba apply(Rgba color, int level) const {
+    level ^= flip;
+    return {over(color.r, background.r, level), over(color.g, background.g, level),
+            over(color.b, background.b, level), 255};
+  }
+  [[nodiscard]] DS_PIXEL static uint8_t over(unsigned front, unsigned back, unsigned level) {
+    return static_cast<uint8_t>((front * level + back * (255 - level) + 127) / 255);
+  }
+};
+
+}  // namespace depthscope

@@ -1,0 +1,74 @@
+#include "core/passes/edge.h"
+#include "cpu/kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/passes/edge.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace depthscope::cpu::HWY_NAMESPACE {
+namespace {
+
+template <class T>
+struct Rows {
+  const T *above, *own, *below;
+};
+
+// Both leave the first and last columns wrong, having read past the row's ends.
+void edge_row(Edge /*pass*/, Rows<uint8_t> rows, int width, uint8_t* out) {
+  constexpr ScalableTag<int8_t> i8;
+  for (int x = 0; x < width; x += byte_lanes) {
+    const Bytes around = And(And(load(rows.own + x - 1), load(rows.own + x + 1)),
+                             And(load(rows.above + x), load(rows.below + x)));
+    const auto top_bits = BitCast(i8, AndNot(around, load(rows.own + x)));
+    store(BitCast(u8, VecFromMask(i8, Lt(top_bits, Zero(i8)))), out + x);
+  }
+}
+
+void edge_row(Edge pass, Rows<float> rows, int width, uint8_t* out) {
+  for (int x = 0; x < width; x += lanes) {
+    const Floats own = load(rows.own + x);
+    const Floats left = load(rows.own + x - 1), right = load(rows.own + x + 1);
+    const Floats above = load(rows.above + x), below = load(rows.below + x);
+    const Floats farthest = Max(Max(left, right), Max(above, below));
+    FloatMask parts = Gt(Sub(farthest, own), Mul(splat(pass.jump), own));
+    if (pass.marks_holes != 0)
+      parts = Or(parts, Not(is_reading(Min(Min(left, right), Min(above, below)))));
+    store_mask(And(parts, is_reading(own)), out + x);
+  }
+}
+
+template <class T>
+void run_on(const Call& call) {
+  const Edge pass = call.parameters<Edge>();
+  const View<T> in = call.in[0].as<T>();
+  const View<uint8_t> out = call.out.as<uint8_t>();
+  const int last = out.width - 1;
+  for_rows(out.height, [&](int y, int /*worker*/) {
+    const Rows<T> rows{in.row(greater(y - 1, 0)), in.row(y), in.row(lesser(y + 1, in.height - 1))};
+    edge_row(pass, rows, out.width, out.row(y));
+    for (const int x : {0, last}) {
+      const T own = rows.own[x];
+      out.at(x, y) = mask_level(pass.parts(own, rows.above[x]) || pass.parts(own, rows.below[x]) ||
+                                pass.parts(own, rows.own[greater(x - 1, 0)]) ||
+                                pass.parts(own, rows.own[lesser(x + 1, last)]));
+    }
+  });
+}
+
+void run(Calls calls, Workspace& /*workspace*/) {
+  if (calls[0].in[0].kind == Kind::mask) return run_on<uint8_t>(calls[0]);
+  run_on<float>(calls[0]);
+}
+
+void add_edge(Kernels& kernels) { kernels.add({"edge"}, run); }
+
+}  // namespace
+}  // namespace depthscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+DS_EXPORT_KERNELS(edge)
+#endif
