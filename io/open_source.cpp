@@ -1,5 +1,6 @@
 #include "io/demo/demo.h"
 #include "io/folder/folder.h"
+#include "io/ros/open_bag.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -25,6 +26,7 @@ std::vector<Recording> open_recordings(const std::string& address, const SourceO
   const std::filesystem::file_status status = std::filesystem::status(address, error);
   if (error)
     fail("{}: cannot be opened ({}); check the path, or try `demo`", address, error.message());
+  if (ros::is_bag(address)) return ros::open_bag(address, options);
   std::vector<Recording> one;
   one.push_back(is_directory(status) ? open_folder(address, options) : open_file(address, options));
   return one;

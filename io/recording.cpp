@@ -51,6 +51,27 @@ bool has_same_shape(Size a, Size b) {
   return std::abs(ratio - 1) < 0.02;
 }
 
+int64_t exact_stamp(const Track& track, size_t index) {
+  const std::optional<int64_t> exact =
+      track.exact_stamp_ns ? track.exact_stamp_ns(index) : std::nullopt;
+  return exact.value_or(track.stamps_ns[index]);
+}
+
+// Walks from the image that the estimates chose to the one that is truly nearest.
+size_t exact_partner(const Track& track, size_t index, int64_t stamp_ns) {
+  if (!track.exact_stamp_ns || !track.partners.empty()) return index;
+  int64_t gap = exact_stamp(track, index) - stamp_ns;
+  const bool goes_back = gap > 0;
+  while (goes_back ? gap > 0 && index > 0 : gap < 0 && index + 1 < track.stamps_ns.size()) {
+    const size_t next = goes_back ? index - 1 : index + 1;
+    const int64_t next_gap = exact_stamp(track, next) - stamp_ns;
+    if (goes_back ? -next_gap > gap : next_gap >= -gap) break;
+    index = next;
+    gap = next_gap;
+  }
+  return index;
+}
+
 class RecordedSource final : public Source {
  public:
   RecordedSource(const std::string& address, Recording recording, const SourceOptions& options)
@@ -79,9 +100,13 @@ class RecordedSource final : public Source {
   }
 
   [[nodiscard]] Frame read(int64_t index) const override {
-    const Parts& at = parts(index);
-    Frame frame{
-        .index = index, .stamp_ns = stamp_ns(index), .color_stamp_ns = color_stamp_ns(index)};
+    Parts at = parts(index);
+    const int64_t stamp = exact_stamp(recording_.depth, at.depth);
+    if (recording_.color) at.color = exact_partner(*recording_.color, at.color, stamp);
+    const int64_t color_stamp = recording_.color ? exact_stamp(*recording_.color, at.color) : stamp;
+    Frame frame{.index = index,
+                .stamp_ns = stamp + recording_.time_offset_ns,
+                .color_stamp_ns = color_stamp + recording_.time_offset_ns};
     std::optional<std::array<Image, 2>> pair;
     if (recording_.read_pair) pair = recording_.read_pair(at.depth);
     frame.depth = in_file(recording_.depth.name(at.depth), [&] {

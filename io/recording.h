@@ -16,6 +16,9 @@ struct Track {
   std::optional<Camera> camera;
   std::vector<size_t>
       partners;  // optional: the image for each depth image, else the nearest in time
+  // Set where `stamps_ns` are only estimates. Frames are then stamped and paired by this as they
+  // are read. It gives nothing for a damaged image.
+  std::function<std::optional<int64_t>(size_t)> exact_stamp_ns;
 };
 
 // What a format's reader finds out. Whatever it leaves open, make_source() assumes with a warning,

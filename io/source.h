@@ -45,7 +45,7 @@ class Source {
   virtual ~Source() = default;
 
   [[nodiscard]] virtual const SourceInfo& info() const = 0;
-  // Known without decoding the frame.
+  // Known without decoding the frame. In a large ROS bag it is an estimate, and the frame's exact.
   [[nodiscard]] virtual int64_t stamp_ns(int64_t index) const = 0;
   [[nodiscard]] virtual int64_t color_stamp_ns(int64_t index) const { return stamp_ns(index); }
   // Safe to call from several threads at once. Throws Error, naming the file, for a damaged frame.

@@ -1,0 +1,46 @@
+#include "io/ros/bag.h"
+
+#include <algorithm>
+
+#include "io/ros/compression.h"
+
+namespace depthscope::ros {
+
+Blob ChunkCache::get(const Key& key, const std::function<Blob()>& load) {
+  constexpr size_t budget_bytes = size_t{32} << 20, fewest = 2, most = 32;
+  const auto is_wanted = [&](const auto& entry) { return entry.first == key; };
+  std::unique_lock lock(mutex_);
+  if (const auto found = std::ranges::find_if(newest_first_, is_wanted);
+      found != newest_first_.end()) {
+    newest_first_.splice(newest_first_.begin(), newest_first_, found);
+    return found->second;
+  }
+  lock.unlock();
+  Blob chunk = load();
+  lock.lock();
+  newest_first_.emplace_front(key, chunk);
+  bytes_ += chunk.bytes.size();
+  while (newest_first_.size() > (bytes_ > budget_bytes ? fewest : most)) {
+    bytes_ -= newest_first_.back().second.bytes.size();
+    newest_first_.pop_back();
+  }
+  return chunk;
+}
+
+Blob BagTopic::read(size_t index, size_t most_bytes) const {
+  const Message& message = messages[index];
+  const Blob stored = message.store->read(message, most_bytes);
+  // ROS 2 can compress each message by itself. CDR never starts like this.
+  if (wire != Wire::cdr || !as_text(stored.bytes).starts_with("\x28\xB5\x2F\xFD")) return stored;
+  return unpack_up_to(Compression::zstd,
+                      most_bytes == SIZE_MAX ? stored : message.store->read(message, SIZE_MAX),
+                      most_bytes);
+}
+
+BagTopic* Bag::declare(const Topic& topic) {
+  if (topic.content == Content::unused) return nullptr;
+  BagTopic& entry = topics.try_emplace(topic.name, BagTopic{topic}).first->second;
+  return entry.content == topic.content && entry.wire == topic.wire ? &entry : nullptr;
+}
+
+}  // namespace depthscope::ros

@@ -1,0 +1,209 @@
+#include <cmath>
+
+#include "core/text.h"
+#include "io/ros/bag_stamps.h"
+#include "io/ros/calibration.h"
+#include "io/ros/images.h"
+#include "io/support/lines.h"
+
+namespace depthscope::ros {
+namespace {
+
+// Calls `use` on the first message, or on a later one where that is damaged.
+void use_a_message(const BagTopic& topic, const std::function<void(const Blob&)>& use) {
+  const size_t last = topic.messages.size() - 1;
+  for (const size_t index : {size_t{0}, std::min<size_t>(1, last), last / 2, last}) {
+    try {
+      use(topic.read(index));
+      return;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): what stays unknown draws a warning
+    }
+  }
+}
+
+const BagTopic& entry_of(const Topic& topic) { return static_cast<const BagTopic&>(topic); }
+
+class Assembly {
+ public:
+  Assembly(std::shared_ptr<Bag> bag, std::string address)
+      : bag_(std::move(bag)), address_(std::move(address)) {
+    for (auto& [name, topic] : bag_->topics) {
+      if (topic.messages.empty()) continue;
+      topics_.push_back(&topic);
+      // Ours keep the order of writing, which holds even where time runs backwards.
+      if (!topic.is_ours()) std::ranges::stable_sort(topic.messages, {}, &Message::logged_ns);
+      if (topic.holds_images()) look_at(topic);
+      if (topic.content == Content::static_transforms ||
+          topic.content == Content::realsense_transform)
+        add_transforms(topic);
+    }
+  }
+
+  [[nodiscard]] std::vector<Recording> recordings(const SourceOptions& options) const {
+    std::vector<Recording> all;
+    for (const std::vector<const Topic*>& topics : cameras(options)) {
+      const TopicChoice choice = choose_topics(topics, options.depth_topic, options.color_topic);
+      if (!choice.problem.empty()) fail_with(choice.problem);
+      all.push_back(assemble(choice, options));
+    }
+    return all;
+  }
+
+ private:
+  [[noreturn]] void fail_with(const std::string& problem) const {
+    if (bag_->is_cut && std::ranges::none_of(topics_, [](const Topic* topic) {
+          return topic->holds_images() && look_of(topic->encoding) != Look::color;
+        }))
+      fail("{}: is cut off or damaged before its first whole depth frame; use an intact copy",
+           address_);
+    fail("{}: {}", address_, problem);
+  }
+
+  void look_at(BagTopic& topic) {
+    use_a_message(topic, [&](const Blob& message) {
+      const ImageMessage image = parse_image(message, topic);
+      topic.encoding = image.encoding;
+      frame_ids_[&topic] = image.header.frame_id;
+    });
+  }
+
+  void add_transforms(const BagTopic& topic) {
+    // Each publisher sends its own, and some repeat them for ever.
+    constexpr size_t most_messages = 64;
+    for (size_t i = 0; i < std::min(topic.messages.size(), most_messages); ++i) {
+      try {
+        frames_.add(topic.read(i).bytes, topic);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a missing link draws a warning
+      }
+    }
+  }
+
+  // The topics of each camera of one of our rigs, in the rig's order; else all of them as one.
+  [[nodiscard]] std::vector<std::vector<const Topic*>> cameras(const SourceOptions& options) const {
+    std::map<std::pair<int64_t, std::string_view>, std::vector<const Topic*>> by_place;
+    for (const Topic* topic : topics_)
+      if (const std::string_view name = topic->note(camera_key); !name.empty())
+        by_place[{to_integer(topic->note(place_key)).value_or(0), name}].push_back(topic);
+    if (by_place.size() > max_cameras)
+      fail("{}: is past the limit of {} cameras; split it", address_, max_cameras);
+    if (by_place.empty() || !options.depth_topic.empty() || !options.color_topic.empty())
+      return {topics_};
+    std::vector<std::vector<const Topic*>> groups;
+    for (auto& [place, topics] : by_place)
+      if (groups.empty() || choose_topics(topics, "", "").depth != nullptr)
+        groups.push_back(std::move(topics));
+    return groups;
+  }
+
+  static std::optional<CameraInfo> read_info(const Topic& topic) {
+    std::optional<CameraInfo> info;
+    use_a_message(entry_of(topic),
+                  [&](const Blob& message) { info = parse_camera_info(message.bytes, topic); });
+    return info;
+  }
+
+  [[nodiscard]] Stream stream_of(const Topic& topic) const {
+    Stream stream{topic};
+    if (const auto found = frame_ids_.find(&topic); found != frame_ids_.end())
+      stream.frame_id = found->second;
+    if (const Topic* named = camera_info_for(topic, topics_)) {
+      stream.info = read_info(*named);
+      return stream;
+    }
+    // A topic that was renamed still shares its frame of reference with its CameraInfo.
+    for (const Topic* other : topics_) {
+      if (other->content != Content::camera_info || stream.frame_id.empty()) continue;
+      stream.info = read_info(*other);
+      if (stream.info && stream.info->frame_id == stream.frame_id) break;
+      stream.info.reset();
+    }
+    return stream;
+  }
+
+  // The values of a RealSense sensor's unit, by when each was set.
+  [[nodiscard]] std::map<int64_t, double> realsense_units(const Topic& depth) const {
+    const std::string_view stream = realsense_stream_of(depth.name);
+    const auto found = bag_->topics.find(
+        fmt::format("{}/option/Depth Units/value", stream.substr(0, stream.rfind('/'))));
+    std::map<int64_t, double> units;
+    if (stream.empty() || found == bag_->topics.end()) return units;
+    const BagTopic& topic = found->second;
+    for (size_t i = 0; i < topic.messages.size(); ++i) {
+      const auto unit =
+          in_file(address_, [&] { return ByteReader(topic.read(i).bytes).read<float>(); });
+      if (std::isnormal(unit) && unit > 0) units[topic.messages[i].logged_ns] = as_typed(unit);
+    }
+    return units;
+  }
+
+  [[nodiscard]] Track track_of(const BagTopic& topic, std::map<int64_t, double> units = {}) const {
+    Track track;
+    track.read = [bag = bag_, &topic, units = std::move(units)](size_t index) {
+      Image image = decode(parse_image(topic.read(index), topic));
+      if (!image.depth_scale && !units.empty()) {
+        const auto later = units.upper_bound(topic.messages[index].logged_ns);
+        image.depth_scale = (later == units.begin() ? later : std::prev(later))->second;
+      }
+      return image;
+    };
+    track.name = [address = address_, name = topic.name](size_t index) {
+      return fmt::format("{}: message {} of {}", address, index, name);
+    };
+    return track;
+  }
+
+  // We write a frame's depth last, so in a file that is cut off the others may have one more.
+  static void pair_in_order(const BagTopic& topic, const BagTopic& depth, Track& track) {
+    const size_t count = depth.messages.size();
+    if (!topic.is_ours() || topic.messages.size() - count > 1) return;
+    for (size_t i = 0; i < count; ++i) track.partners.push_back(i);
+  }
+
+  [[nodiscard]] Recording assemble(const TopicChoice& choice, const SourceOptions& options) const {
+    const BagTopic& depth = entry_of(*choice.depth);
+    const bool is_realsense = !realsense_stream_of(depth.name).empty();
+    Recording recording{.format = is_realsense ? "realsense" : bag_->format,
+                        .depth = track_of(depth, realsense_units(depth)),
+                        .unit_origin = is_realsense ? "the Depth Units option" : "the encoding",
+                        .warnings = bag_->warnings,
+                        .inputs = bag_->files};
+    Streams streams{stream_of(depth)};
+    std::vector<Track*> tracks{&recording.depth};
+    std::vector<const BagTopic*> topics{&depth};
+    const auto add = [&](const Topic* topic, std::optional<Track>& track,
+                         std::optional<Stream>& stream) {
+      if (topic == nullptr) return;
+      topics.push_back(&entry_of(*topic));
+      tracks.push_back(&track.emplace(track_of(*topics.back())));
+      pair_in_order(*topics.back(), depth, *track);
+      stream = stream_of(*topic);
+    };
+    add(choice.color, recording.color, streams.color);
+    add(choice.mask, recording.mask, streams.mask);
+
+    const auto warn = [&](const std::string& text) {
+      recording.warnings.push_back(fmt::format("{}: {}", address_, text));
+    };
+    std::ranges::for_each(choice.warnings, warn);
+    std::ranges::for_each(in_file(address_, [&] { return calibrate(recording, streams, frames_); }),
+                          warn);
+    // Leaving frames out changes their numbers, which must not rest on estimates.
+    if (const auto warning = stamp_tracks(tracks, topics, options.skip_unpaired)) warn(*warning);
+    return recording;
+  }
+
+  std::shared_ptr<Bag> bag_;
+  std::string address_;
+  std::vector<const Topic*> topics_;  // those with messages
+  std::map<const Topic*, std::string> frame_ids_;
+  FrameTree frames_;
+};
+
+}  // namespace
+
+std::vector<Recording> recordings_in(const std::shared_ptr<Bag>& bag, const std::string& address,
+                                     const SourceOptions& options) {
+  return Assembly(bag, address).recordings(options);
+}
+
+}  // namespace depthscope::ros

@@ -1,0 +1,134 @@
+#include "io/ros/images.h"
+
+#include <cmath>
+
+#include "core/text.h"
+#include "io/support/lines.h"
+
+namespace depthscope::ros {
+namespace {
+
+struct Encoding {
+  std::string_view name;  // lower case
+  Look look;
+  Sample sample = Sample::u8;
+  Channels channels = Channels::grey;
+  int luma_at = -1;  // in each two bytes of packed 4:2:2
+};
+
+constexpr Encoding encodings[] = {
+    {"16uc1", Look::depth, Sample::u16},
+    {"32fc1", Look::depth, Sample::f32},
+    {"64fc1", Look::depth, Sample::f64},
+    {"32sc1", Look::wide_grey, Sample::i32},
+    {"mono16", Look::wide_grey, Sample::u16},
+    {"mono8", Look::grey},
+    {"8uc1", Look::grey},
+    {"rgb8", Look::color, Sample::u8, Channels::rgb},
+    {"bgr8", Look::color, Sample::u8, Channels::bgr},
+    {"8uc3", Look::color, Sample::u8, Channels::bgr},
+    {"rgba8", Look::color, Sample::u8, Channels::rgba},
+    {"bgra8", Look::color, Sample::u8, Channels::bgra},
+    {"8uc4", Look::color, Sample::u8, Channels::bgra},
+    {"rgb16", Look::color, Sample::u16, Channels::rgb},
+    {"bgr16", Look::color, Sample::u16, Channels::bgr},
+    {"rgba16", Look::color, Sample::u16, Channels::rgba},
+    {"bgra16", Look::color, Sample::u16, Channels::bgra},
+    {"yuyv", Look::color, Sample::u16, Channels::grey, 0},
+    {"yuv422_yuy2", Look::color, Sample::u16, Channels::grey, 0},
+    {"uyvy", Look::color, Sample::u16, Channels::grey, 1},
+    {"yuv422", Look::color, Sample::u16, Channels::grey, 1},
+};
+
+// A CompressedImage's format starts with the encoding of the original: "16UC1; png compressed".
+const Encoding* find_encoding(std::string_view format) {
+  const std::string name = lower_case(trim(format.substr(0, format.find(';'))));
+  const auto* found = std::ranges::find(encodings, name, &Encoding::name);
+  return found == std::end(encodings) ? nullptr : found;
+}
+
+// BT.601 with studio levels, as UVC cameras send it.
+Image from_yuv422(const RawView& packed, int luma_at) {
+  if (packed.size.width % 2 != 0) fail_damaged("a 4:2:2 image has an odd width");
+  NewImage image(packed.size, Sample::u8, Channels::rgb);
+  const auto level = [](int scaled) {
+    return static_cast<uint8_t>(std::clamp(scaled >> 8, 0, 255));
+  };
+  for (int y = 0; y < packed.size.height; ++y) {
+    const auto* in = reinterpret_cast<const uint8_t*>(packed.row(y));
+    auto* out = image.row<uint8_t>(y);
+    for (int x = 0; x < packed.size.width; ++x, out += 3) {
+      const uint8_t* chroma = in + x / 2 * 4 + 1 - luma_at;
+      const int luma = 298 * (in[2 * x + luma_at] - 16) + 128;
+      const int u = chroma[0] - 128, v = chroma[2] - 128;
+      out[0] = level(luma + 409 * v);
+      out[1] = level(luma - 100 * u - 208 * v);
+      out[2] = level(luma + 516 * u);
+    }
+  }
+  return image;
+}
+
+Image decode_plain(const ImageMessage& message, const Encoding* encoding) {
+  if (encoding == nullptr)
+    fail("the encoding '{}' is not one that depthscope reads; choose another topic",
+         message.encoding.substr(0, 40));
+  const bool is_yuv = encoding->luma_at >= 0;
+  const Image image = raw_image(
+      message.pixels, {checked_size(message.width, message.height), encoding->sample,
+                       encoding->channels, message.step, message.is_big_endian && !is_yuv});
+  return is_yuv ? from_yuv422(image.pixels, encoding->luma_at) : image;
+}
+
+}  // namespace
+
+Look look_of(std::string_view encoding) {
+  if (contains(encoding, "compressedDepth")) return Look::depth;
+  if (const Encoding* known = find_encoding(encoding)) return known->look;
+  const std::string name = lower_case(encoding);
+  if (contains(name, "jpeg") || contains(name, "jpg")) return Look::color;
+  return name.empty() || contains(name, "png") ? Look::unknown : Look::unreadable;
+}
+
+ImageMessage parse_image(const Blob& message, const Topic& topic) {
+  MessageReader fields(message.bytes, topic.wire);
+  ImageMessage image{.header = fields.header()};
+  image.is_compressed = topic.content == Content::compressed_image;
+  if (!image.is_compressed) {
+    image.height = fields.read<uint32_t>();
+    image.width = fields.read<uint32_t>();
+  }
+  image.encoding = fields.text();
+  if (!image.is_compressed) {
+    image.is_big_endian = fields.read<uint8_t>() != 0;
+    image.step = fields.read<uint32_t>();
+  }
+  image.pixels = message.part(fields.bytes());
+  image.is_from_realsense = !realsense_stream_of(topic.name).empty();
+  if (image.is_from_realsense && fields.remaining() == sizeof(float))
+    image.realsense_unit = fields.read<float>();
+  return image;
+}
+
+Image decode(const ImageMessage& message) {
+  if (contains(message.encoding, "compressedDepth"))
+    return decode_compressed_depth(message.pixels.bytes, message.encoding);
+  const Encoding* encoding = find_encoding(message.encoding);
+  Image image =
+      message.is_compressed ? decode_image(message.pixels) : decode_plain(message, encoding);
+  const RawFormat& format = image.pixels.format;
+  if (message.is_from_realsense) {
+    // The SDK writes mono16 whatever the unit.
+    if (std::isnormal(message.realsense_unit) && message.realsense_unit > 0)
+      image.depth_scale = as_typed(message.realsense_unit);
+  } else if (encoding != nullptr && encoding->sample == format.sample &&
+             format.channels == Channels::grey) {
+    if (format.sample == Sample::u16) image.depth_scale = 0.001;
+    if (format.sample == Sample::f32 || format.sample == Sample::f64) image.depth_scale = 1;
+  }
+  return image;
+}
+
+double as_typed(float value) { return to_number(fmt::format("{}", value)).value_or(value); }
+
+}  // namespace depthscope::ros

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/image/image.h"
+#include "io/ros/wire.h"
+
+namespace depthscope::ros {
+
+// What an encoding, or a CompressedImage's format, says that an image is.
+enum class Look { unknown, depth, wide_grey, grey, color, unreadable };
+Look look_of(std::string_view encoding);
+
+// An Image or a CompressedImage, not yet decoded. It points into `pixels.owner`.
+struct ImageMessage {
+  Header header;
+  std::string_view encoding;
+  Blob pixels;
+  bool is_compressed = false;
+  uint32_t width = 0, height = 0, step = 0;
+  bool is_big_endian = false;
+  bool is_from_realsense = false;
+  float realsense_unit = 0;  // newer SDKs append it
+};
+
+ImageMessage parse_image(const Blob& message, const Topic& topic);
+// Depth gets the unit that its encoding stands for. Throws Error.
+Image decode(const ImageMessage& message);
+
+// 0.001 for 0.001F, which widening would make 0.0010000000475.
+double as_typed(float value);
+
+// The payload of a compressedDepth message in this format.
+Image decode_compressed_depth(Bytes bytes, std::string_view format);
+
+}  // namespace depthscope::ros

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace depthscope::ros {
+
+// How messages are serialised.
+enum class Wire { ros1, cdr };
+
+enum class Content {
+  unused,
+  image,
+  compressed_image,
+  camera_info,
+  static_transforms,
+  realsense_transform,
+  realsense_unit,
+};
+
+// Keys in the metadata of the image channels that depthscope writes.
+inline constexpr const char* version_key = "depthscope.version";
+inline constexpr const char* camera_key = "depthscope.camera";  // in a rig only
+inline constexpr const char* place_key = "depthscope.place";    // the camera's, from 0
+inline constexpr const char* plane_key = "depthscope.plane";
+inline constexpr const char* kind_key = "depthscope.kind";
+inline constexpr const char* pose_key = "depthscope.pose";  // exact, which a quaternion is not
+inline constexpr const char* assumed_key = "depthscope.assumed";
+
+struct Topic {
+  Topic() = default;
+  // `type` is "sensor_msgs/Image" or "sensor_msgs/msg/Image"; `serialisation` "ros1" or "cdr".
+  Topic(std::string_view topic_name, std::string_view type, std::string_view serialisation);
+
+  [[nodiscard]] bool holds_images() const {
+    return content == Content::image || content == Content::compressed_image;
+  }
+  // Empty when the key is absent.
+  [[nodiscard]] std::string_view note(const char* key) const;
+  [[nodiscard]] bool is_ours() const { return !note(version_key).empty(); }
+
+  std::string name;
+  Content content = Content::unused;
+  Wire wire = Wire::cdr;
+  std::map<std::string, std::string> metadata;
+  std::string encoding;  // of its images; empty until one has been seen
+};
+
+using Topics = std::span<const Topic* const>;
+
+// The topics that make up one camera. Any may be null.
+struct TopicChoice {
+  const Topic *depth = nullptr, *color = nullptr, *mask = nullptr;
+  std::string problem;                // why there is no depth, or a named topic is absent
+  std::vector<std::string> warnings;  // about other candidates
+};
+
+// The named topics, else the likeliest.
+TopicChoice choose_topics(Topics topics, std::string_view depth_name, std::string_view color_name);
+// The CameraInfo topic that ROS's or RealSense's naming puts with an image topic, or null.
+const Topic* camera_info_for(const Topic& image, Topics topics);
+
+// Of a RealSense SDK topic, its stream ("/device_0/sensor_0/Depth_0"); else empty.
+std::string_view realsense_stream_of(std::string_view topic_name);
+
+}  // namespace depthscope::ros
