@@ -98,7 +98,7 @@ void CloudSplatter::splat(const Submission& submission, Size canvas,
   VkCommandBuffer commands = submission.commands();
   const VkClearColorValue empty{.uint32 = {DS_EMPTY_KEY}};
   barrier(commands, keys, use::discarded, use::copied_to);
-  vkCmdClearColorImage(commands, keys.handle(), VK_IMAGE_LAYOUT_GENERAL, &empty, 1, &whole_image);
+  vkCmdClearColorImage(commands, keys.handle(), use::copied_to.layout, &empty, 1, &whole_image);
   ImageUse last_use = use::copied_to;
   for (const CloudDrawing& cloud : clouds) {
     for (uint32_t layer = 0; layer < cloud.layers.size(); ++layer) {

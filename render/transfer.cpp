@@ -1,5 +1,7 @@
 #include "render/transfer.h"
 
+#include "core/owned_plane.h"
+
 namespace depthscope::render {
 namespace {
 
@@ -28,17 +30,27 @@ void barrier(VkCommandBuffer commands, const Image& image, const ImageUse& befor
                        &change);
 }
 
+void stage_plane(const Device& device, const PlaneView& pixels, HostBuffer& staging) {
+  const size_t bytes = pixels.row_bytes() * pixels.rows();
+  if (staging.bytes() != bytes) staging = {device, bytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT};
+  copy_pixels(pixels, {pixels.kind, pixels.size, staging.data(), pixels.row_bytes()});
+}
+
 void upload(VkCommandBuffer commands, const HostBuffer& from, const Image& to) {
   const VkBufferImageCopy all = region({0, 0, to.size()}, 0);
   barrier(commands, to, use::discarded, use::copied_to);
-  vkCmdCopyBufferToImage(commands, from.handle(), to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &all);
+  vkCmdCopyBufferToImage(commands, from.handle(), to.handle(), use::copied_to.layout, 1, &all);
   barrier(commands, to, use::copied_to, use::read);
 }
 
 void download(VkCommandBuffer commands, const Image& from, const Rect& part, const HostBuffer& to,
               size_t offset) {
   const VkBufferImageCopy copy = region(part, offset);
-  vkCmdCopyImageToBuffer(commands, from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(), 1, &copy);
+  constexpr ImageUse copied_from{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
+                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
+  barrier(commands, from, use::read, copied_from);
+  vkCmdCopyImageToBuffer(commands, from.handle(), copied_from.layout, to.handle(), 1, &copy);
+  barrier(commands, from, copied_from, use::read);
   const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                 .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                 .dstAccessMask = VK_ACCESS_HOST_READ_BIT};

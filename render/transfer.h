@@ -18,7 +18,8 @@ namespace use {
 // Whatever came before, with contents that need not be kept.
 inline constexpr ImageUse discarded{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                                     VK_IMAGE_LAYOUT_UNDEFINED};
-inline constexpr ImageUse copied_to{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
+inline constexpr ImageUse copied_to{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
 // Every way in which drawing reads an image.
 inline constexpr ImageUse read{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
                                    VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
@@ -28,6 +29,9 @@ inline constexpr ImageUse read{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
 
 void barrier(VkCommandBuffer commands, const Image& image, const ImageUse& before,
              const ImageUse& after);
+
+// Copies a host plane as tightly packed rows, replacing a buffer of any other size.
+void stage_plane(const Device& device, const PlaneView& pixels, HostBuffer& staging);
 
 // Replaces all of an image with tightly packed rows, and leaves it ready to be read.
 void upload(VkCommandBuffer commands, const HostBuffer& from, const Image& to);

@@ -24,14 +24,13 @@ TEST_F(DeviceTest, RefusesAnImagePastItsLimit) {
 // The other tests' silence means something only if a real hazard breaks it.
 TEST_F(DeviceTest, ValidationCatchesAMissingBarrier) {
   const Image image(device, plane_image_spec(Kind::depth, {4, 4}));
-  const HostBuffer buffer(device, 64, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
   VkCommandBuffer commands = queue.begin().commands();
   barrier(commands, image, use::discarded, use::copied_to);
   const VkClearColorValue zero{};
-  vkCmdClearColorImage(commands, image.handle(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1, &whole_image);
+  vkCmdClearColorImage(commands, image.handle(), use::copied_to.layout, &zero, 1, &whole_image);
   ASSERT_EQ(validation_message_count(), expected_messages);
 
-  download(commands, image, {0, 0, image.size()}, buffer);
+  vkCmdClearColorImage(commands, image.handle(), use::copied_to.layout, &zero, 1, &whole_image);
   queue.submit();
   queue.drain();
   ++expected_messages;
