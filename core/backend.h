@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/error.h"
 #include "core/owned_plane.h"
 #include "core/plan.h"
 
@@ -16,6 +17,13 @@ struct StageTime {
   int first_step = 0;
   int step_count = 1;
   float ms = 0;
+};
+
+// The GPU has failed, and the backend has carried on with the CPU. Its plan is loaded, but its
+// history and its last run are lost: stage the frame and run it again.
+class MovedToCpu : public Error {
+ public:
+  using Error::Error;
 };
 
 // Runs plans. One thread uses a backend at a time. Once a plan has run a few times, run() and
@@ -43,6 +51,8 @@ class Backend {
   virtual std::vector<StepHistory> save_history() = 0;
   // Steps that `history` has no entry for start afresh, so an empty one resets all.
   virtual void restore_history(const std::vector<StepHistory>& history) = 0;
+  // How often it has thrown MovedToCpu.
+  [[nodiscard]] virtual int history_losses() const { return 0; }
 
   // Asks for stage_times(). It may cost a little speed.
   virtual void measure_stages(bool enabled) = 0;

@@ -11,10 +11,7 @@ namespace {
 class GraphBackend final : public Backend {
  public:
   explicit GraphBackend(Device device) : device_(std::move(device)) {}
-  ~GraphBackend() override {
-    static_cast<void>(cudaSetDevice(device_.ordinal));
-    static_cast<void>(cudaStreamSynchronize(stream()));
-  }
+  ~GraphBackend() override { GraphBackend::forget_surfaces(); }
 
   [[nodiscard]] std::string name() const override { return "cuda"; }
   [[nodiscard]] std::string device() const override { return device_.name; }
@@ -44,6 +41,7 @@ class GraphBackend final : public Backend {
 
   void forget_surfaces() override {
     static_cast<void>(cudaSetDevice(device_.ordinal));
+    static_cast<void>(cudaStreamSynchronize(stream()));
     graphs_.clear();
   }
 

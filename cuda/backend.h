@@ -19,7 +19,7 @@ class Backend : public depthscope::Backend {
  public:
   // run(), with at most one surface for each wanted plane.
   virtual void run_into(const Frame& frame, std::span<const SurfaceTarget> surfaces) = 0;
-  // Drops the graphs, which hold on to surfaces. Call after finish(), before destroying any.
+  // Waits for the kernels and drops the graphs, so that surfaces can be destroyed. Never throws.
   virtual void forget_surfaces() = 0;
   // Every kernel runs on this stream.
   [[nodiscard]] virtual CUstream_st* stream() const = 0;

@@ -5,7 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
+
 namespace depthscope::cuda {
+
+// A call to CUDA has failed. After some, every later one does too.
+class Failure : public Error {
+ public:
+  using Error::Error;
+};
 
 struct Device {
   int ordinal = 0;

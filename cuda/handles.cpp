@@ -28,7 +28,8 @@ std::string describe_status(cudaError_t status) {
 
 void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
-  fail("CUDA could not {}: {}; {}", action, describe_status(status), remedy(status));
+  throw Failure(
+      fmt::format("CUDA could not {}: {}; {}", action, describe_status(status), remedy(status)));
 }
 
 void use_device(int ordinal) { check(cudaSetDevice(ordinal), "open the GPU"); }

@@ -2,18 +2,25 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstring>
 #include <memory>
 #include <string>
 
-#include "core/error.h"
+#include "cuda/device.h"
 
 namespace depthscope::cuda {
 
 std::string describe_status(cudaError_t status);
 
-// Throws Error unless `status` is success. `action` completes "CUDA could not ...". A fault inside
-// a kernel is reported by whichever call comes next, so every call is checked.
+// Throws Failure unless `status` is success. `action` completes "CUDA could not ...". A fault
+// inside a kernel is reported by whichever call comes next, so every call is checked.
 void check(cudaError_t status, const char* action);
+
+// A descriptor's reserved fields must be zero, and `{}` clears only the first member of a union.
+template <class Descriptor>
+void zero(Descriptor& descriptor) {
+  std::memset(&descriptor, 0, sizeof descriptor);
+}
 
 // Releasing fails only after an error that was already reported.
 template <auto Release>

@@ -14,4 +14,7 @@ struct BackendChoice {
 // For work with no display. Asking for CUDA without a usable GPU throws Error.
 BackendChoice choose_backend(BackendRequest request);
 
+// For when CUDA cannot be used. Throws Error if it was asked for by name.
+void require_cpu_allowed(BackendRequest request, const std::string& cuda_problem);
+
 }  // namespace depthscope

@@ -44,8 +44,10 @@ class Engine {
   [[nodiscard]] const PlanRequest& request() const { return request_; }
   // Null before the first frame or prepare().
   [[nodiscard]] const std::shared_ptr<const Plan>& plan() const { return plan_; }
-  // Counts the plans that changed what history means.
-  [[nodiscard]] uint64_t history_edits() const { return history_edits_; }
+  // Counts the plans that changed what history means, and the times that it was lost.
+  [[nodiscard]] uint64_t history_edits() const {
+    return history_edits_ + backend_->history_losses();
+  }
   [[nodiscard]] Backend& backend() const { return *backend_; }
 
  private:

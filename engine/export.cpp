@@ -96,11 +96,12 @@ class Export {
       const Frame* frame = nullptr;
       do {
         if (control_.stop.stop_requested()) return false;
-        frame = &cameras_[camera].run.step_towards(*own);
+        frame = &cameras_[camera].run.step_towards(*own, [&](const Frame& reached) {
+          frames_.push_back(cameras_[camera].planes.read(reached));
+        });
         if (control_.on_progress) control_.on_progress(camera == 0 ? frame->index : index);
       } while (frame->index != *own);
       cameras_[camera].has_run = true;
-      frames_.push_back(cameras_[camera].planes.read(*frame));
       frames_.back().index = index;
       frames_.back().camera = camera;
     }

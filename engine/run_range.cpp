@@ -1,5 +1,7 @@
 #include "engine/run_range.h"
 
+#include <utility>
+
 #include "core/parallel.h"
 
 namespace depthscope {
@@ -18,12 +20,26 @@ ExactRun::ExactRun(Engine& engine, const std::shared_ptr<const Source>& source,
   has_history_ = whole.history_key() != 0;
 }
 
-const Frame& ExactRun::step_towards(int64_t target) {
+const Frame& ExactRun::step_towards(int64_t target, const std::function<void(const Frame&)>& read) {
+  for (;;) {
+    try {
+      const Frame& frame = run_next(target);
+      if (frame.index == target) read(frame);
+      return frame;
+    } catch (const MovedToCpu&) {
+      has_lost_history_ = true;
+      last_.reset();
+    }
+  }
+}
+
+const Frame& ExactRun::run_next(int64_t target) {
   PlanRequest request = engine_.request();
   if (last_ && last_->index == target && !request.history_only) return *last_;
   const bool starts = !last_ || last_->index >= target;
-  int64_t index =
-      starts ? std::max<int64_t>(0, target - warmup_.value_or(target)) : last_->index + 1;
+  if (starts && !std::exchange(has_lost_history_, false))
+    start_ = std::max<int64_t>(0, target - warmup_.value_or(target));
+  int64_t index = starts ? start_ : last_->index + 1;
   const bool is_far = starts || target - index >= long_gap;
   if (is_far && !has_history_) index = target;
   if (starts) engine_.reset();
@@ -44,11 +60,8 @@ void run_range(Engine& engine, const std::shared_ptr<const Source>& source, int6
                const std::function<void(int64_t)>& progress) {
   ExactRun run(engine, source, {.threads = thread_count(), .end = end});
   for (int64_t target = first; target < end;) {
-    const Frame& frame = run.step_towards(target);
-    if (frame.index == target) {
-      done(frame);
-      ++target;
-    }
+    const Frame& frame = run.step_towards(target, done);
+    if (frame.index == target) ++target;
     if (progress) progress(frame.index);
   }
 }

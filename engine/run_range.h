@@ -14,14 +14,19 @@ class ExactRun {
            std::optional<int64_t> warmup = {});
 
   // Runs one frame on the way to `target`, and returns it. Once that is the target, the engine
-  // holds its planes. Throws Error for a damaged frame.
-  const Frame& step_towards(int64_t target);
+  // holds its planes, and `read` is called. If the GPU fails before that has returned, the steps
+  // start over on the CPU. Throws Error for a damaged frame.
+  const Frame& step_towards(int64_t target, const std::function<void(const Frame&)>& read);
 
  private:
+  const Frame& run_next(int64_t target);
+
   Engine& engine_;
   FrameCache cache_;
   std::optional<int64_t> warmup_;
   bool has_history_;
+  int64_t start_ = 0;  // of the history
+  bool has_lost_history_ = false;
   std::optional<Frame> last_;
 };
 

@@ -43,14 +43,9 @@ class HostSlot : public Slot {
 
   void stage(PlaneId id, const PlaneView& pixels, Plane& plane) const {
     const render::ImageSpec spec = render::plane_image_spec(pixels.kind, pixels.size);
-    if (plane.image.spec() != spec) {
-      render::Image image(device_, spec);
-      plane.staging = {device_, pixels.row_bytes() * pixels.rows(),
-                       VK_BUFFER_USAGE_TRANSFER_SRC_BIT};
-      plane.image = std::move(image);
-    }
+    if (plane.image.spec() != spec) plane.image = {device_, spec};
     plane.id = id;
-    copy_pixels(pixels, {pixels.kind, pixels.size, plane.staging.data(), pixels.row_bytes()});
+    stage_plane(device_, pixels, plane.staging);
   }
 
   const render::Device& device_;
@@ -61,7 +56,11 @@ class HostSlot : public Slot {
 }  // namespace
 
 std::unique_ptr<Handoff> make_host_handoff(const render::Device& device, render::Queue& queue) {
-  return std::make_unique<Handoff>(queue, [&] { return std::make_unique<HostSlot>(device); });
+  return std::make_unique<Handoff>(queue, [&] { return make_host_slot(device); });
+}
+
+std::unique_ptr<Slot> make_host_slot(const render::Device& device) {
+  return std::make_unique<HostSlot>(device);
 }
 
 }  // namespace depthscope::interop

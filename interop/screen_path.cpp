@@ -1,26 +1,115 @@
 #include "interop/screen_path.h"
 
-#include "core/error.h"
+#include <algorithm>
+
 #include "cpu/backend.h"
+#include "engine/self_test.h"
 #include "interop/host_handoff.h"
+#include "interop/read_back.h"
+#include "interop/shared_handoff.h"
 
 namespace depthscope::interop {
+namespace {
 
-ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR surface,
-                              BackendRequest request) {
-  if (request == BackendRequest::cuda) fail("this build cannot draw from CUDA; use --backend cpu");
-  ScreenPath path{.name = "CPU",
-                  .reason = request == BackendRequest::cpu ? "asked for with --backend cpu"
-                                                           : "this build cannot draw from CUDA"};
-  path.device = std::make_unique<render::Device>(instance, render::DeviceRequest{surface});
+ScreenPath open_path(Way way, const render::Instance& instance,
+                     const render::DeviceRequest& request) {
+  constexpr const char* names[] = {"CUDA, zero-copy", "CUDA, copied through the host", "CPU"};
+  ScreenPath path{.name = names[static_cast<int>(way)], .way = way};
+  path.device = std::make_unique<render::Device>(instance, request);
   path.queue = std::make_unique<render::Queue>(*path.device);
   path.make_backend = cpu::make_backend;
-  path.backend = path.make_backend();
   path.make_handoff = [&device = *path.device, &queue = *path.queue](const auto& /*backend*/) {
     return make_host_handoff(device, queue);
   };
+  return path;
+}
+
+ScreenPath started(ScreenPath path, std::string reason) {
+  path.reason = std::move(reason);
+  path.backend = path.make_backend();
   path.handoff = path.make_handoff(path.backend);
   return path;
+}
+
+void share_images(ScreenPath& path, const cuda::Device& gpu) {
+  path.make_handoff = [&device = *path.device, &queue = *path.queue, gpu](const auto& backend) {
+    auto served = std::dynamic_pointer_cast<FallbackBackend>(backend);
+    // A camera can be added after the GPU has failed.
+    if (!served || served->gpu() == nullptr) return make_host_handoff(device, queue);
+    return make_shared_handoff(device, queue, gpu, std::move(served));
+  };
+}
+
+// With a backend and a handoff of its own, so that nothing of it is ever on show.
+void test_path(const ScreenPath& path, const cuda::Device& gpu) {
+  std::string cause;
+  const auto backend = std::make_shared<FallbackBackend>(
+      gpu, [&](const cuda::Failure& failure) { cause = failure.what(); });
+  const std::unique_ptr<Handoff> handoff = path.make_handoff(backend);
+  try {
+    self_test(*backend, [&](const auto& plan, const Frame& frame) {
+      handoff->run(*backend, plan, frame);
+      return read_back(*path.device, *path.queue, *handoff).planes;
+    });
+  } catch (const MovedToCpu&) {
+    throw Error(cause);
+  }
+}
+
+// Nothing, with the `problem` set, unless the way works.
+std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance,
+                                       VkSurfaceKHR surface, const cuda::Device& gpu,
+                                       std::string& problem) {
+  render::DeviceRequest request{surface};
+  if (way == Way::zero_copy) {
+    request.uuid = gpu.uuid;
+    const auto displays = render::usable_devices(instance, surface);
+    if (std::ranges::count(displays, gpu.uuid, &render::DeviceInfo::uuid) == 0) {
+      problem =
+          fmt::format("Vulkan cannot draw {}with {}", surface ? "to the window " : "", gpu.name);
+      return {};
+    }
+  }
+  try {
+    ScreenPath path = open_path(way, instance, request);
+    path.make_backend = [gpu] { return make_gpu_backend(gpu); };
+    if (way == Way::zero_copy) {
+      problem = why_not_shared(instance, *path.device, gpu);
+      if (!problem.empty()) return {};
+      share_images(path, gpu);
+    }
+    test_path(path, gpu);
+    return path;
+  } catch (const Error& error) {
+    problem = fmt::format("{} failed the {}self-test: {}", gpu.name,
+                          way == Way::zero_copy ? "zero-copy " : "", error.what());
+    return {};
+  }
+}
+
+}  // namespace
+
+ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR surface,
+                              BackendRequest request) {
+  if (request == BackendRequest::cpu) {
+    return started(open_path(Way::cpu, instance, {surface}), "asked for with --backend cpu");
+  }
+  const cuda::Survey survey = cuda::survey_devices();
+  std::string why_no_faster = survey.problem;
+  for (const Way way : {Way::zero_copy, Way::host_copy}) {
+    std::string problem = why_no_faster;
+    for (const cuda::Device& gpu : survey.devices) {
+      if (!gpu.problem.empty()) continue;
+      if (auto path = try_cuda_way(way, instance, surface, gpu, problem)) {
+        return started(std::move(*path),
+                       way == Way::zero_copy ? gpu.name + " passed its self-test" : why_no_faster);
+      }
+    }
+    why_no_faster = problem;
+  }
+  ScreenPath path = open_path(Way::cpu, instance, {surface});
+  require_cpu_allowed(request, why_no_faster);
+  return started(std::move(path), why_no_faster);
 }
 
 }  // namespace depthscope::interop

@@ -5,10 +5,15 @@
 
 namespace depthscope::interop {
 
+enum class Way { zero_copy, host_copy, cpu };
+
 // The way from frames to the screen: what runs the passes, what draws, and what joins the two.
 struct ScreenPath {
-  std::string name;    // for the status bar: "CPU"
+  std::string name;    // for the status bar: "CUDA, zero-copy"
   std::string reason;  // why this way and no faster one
+  // As chosen at the start. When the GPU fails later, a backend or its handoff throws MovedToCpu,
+  // and both then go on working.
+  Way way = Way::cpu;
 
   std::unique_ptr<render::Device> device;
   std::unique_ptr<render::Queue> queue;

@@ -79,6 +79,15 @@ Image::Image(const Device& device, const ImageSpec& spec)
   view_ = make_image_view(device, handle(), spec.format);
 }
 
+int Image::export_fd(const Device& device) const {
+  const VkMemoryGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+                                  .memory = memory(),
+                                  .handleType = opaque_fd};
+  int fd = -1;
+  check(vkGetMemoryFdKHR(device.handle(), &info, &fd), "exporting an image");
+  return fd;
+}
+
 Owned<VkImageView> make_image_view(const Device& device, VkImage image, VkFormat format) {
   const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image,

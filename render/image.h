@@ -20,7 +20,7 @@ ImageSpec plane_image_spec(Kind kind, Size size);
 bool can_export(const Device& device, const ImageSpec& spec);
 
 // A 2D image with optimal tiling and one level, bound at offset 0 of a dedicated allocation. It
-// starts in the UNDEFINED layout, and is in GENERAL whenever it is copied or read by a shader.
+// starts in the UNDEFINED layout, and is in GENERAL whenever it is ready to be read.
 class Image {
  public:
   Image() = default;
@@ -33,6 +33,8 @@ class Image {
   [[nodiscard]] VkImageView view() const { return view_.get(); }
   [[nodiscard]] VkDeviceMemory memory() const { return memory_.get(); }
   [[nodiscard]] size_t allocation_bytes() const { return allocation_bytes_; }
+  // A new file descriptor for an exported image's memory, which the caller owns.
+  [[nodiscard]] int export_fd(const Device& device) const;
 
  private:
   ImageSpec spec_;

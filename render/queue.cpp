@@ -9,6 +9,10 @@ void Submission::wait(VkSemaphore semaphore, uint64_t value, VkPipelineStageFlag
 }
 
 void Submission::signal(VkSemaphore semaphore, uint64_t value) {
+  // A timeline cannot take one value twice.
+  for (size_t i = 0; i < signals_.size(); ++i) {
+    if (signals_[i] == semaphore && signal_values_[i] == value) return;
+  }
   signals_.push_back(semaphore);
   signal_values_.push_back(value);
 }

@@ -48,6 +48,15 @@ void Timeline::wait(uint64_t value) const {
   check(result, "waiting for a frame");
 }
 
+int Timeline::export_fd() const {
+  const VkSemaphoreGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+                                     .semaphore = handle(),
+                                     .handleType = opaque_fd};
+  int fd = -1;
+  check(vkGetSemaphoreFdKHR(device_, &info, &fd), "exporting a semaphore");
+  return fd;
+}
+
 bool can_export_timelines(const Device& device) {
   if (!device.info().has_semaphore_fd) return false;
   const VkPhysicalDeviceExternalSemaphoreInfo question{

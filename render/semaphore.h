@@ -16,6 +16,8 @@ class Timeline {
   [[nodiscard]] uint64_t value() const;
   // Throws Error when the value does not come within a minute.
   void wait(uint64_t value) const;
+  // A new file descriptor for an exported one, which the caller owns.
+  [[nodiscard]] int export_fd() const;
 
  private:
   VkDevice device_;

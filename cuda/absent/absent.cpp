@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "cuda/backend.h"
+#include "cuda/imports.h"
 
 namespace depthscope::cuda {
 
@@ -11,6 +12,15 @@ Survey survey_devices() {
 }
 
 std::unique_ptr<Backend> make_backend(const Device& /*device*/) {
+  throw Error(survey_devices().problem);
+}
+
+std::unique_ptr<ImportedImage> import_image(int /*device_ordinal*/,
+                                            const ExportedImage& /*image*/) {
+  throw Error(survey_devices().problem);
+}
+
+std::unique_ptr<ImportedTimeline> import_timeline(int /*device_ordinal*/, int /*fd*/) {
   throw Error(survey_devices().problem);
 }
 

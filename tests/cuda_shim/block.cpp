@@ -10,6 +10,7 @@
 #include "cuda/context.h"
 #include "tests/cuda_shim/fiber.h"
 #include "tests/cuda_shim/junk.h"
+#include "tests/cuda_shim/stand_in.h"
 
 namespace depthscope::shim {
 
@@ -205,7 +206,8 @@ const char* run_grid(const Launch& launch, bool in_reverse) {
   runner = &blocks;
   position.block_size = launch.block_size;
   position.grid_size = launch.grid_size;
-  const unsigned count = launch.grid_size.x * launch.grid_size.y;
+  const unsigned count =
+      launch.grid_size.x * launch.grid_size.y - (settings().skips_last_block ? 1 : 0);
   for (unsigned turn = 0; turn < count && blocks.fault == nullptr; ++turn) {
     const unsigned block = in_reverse ? count - 1 - turn : turn;
     position.block = {block % launch.grid_size.x, block / launch.grid_size.x, 0};

@@ -99,6 +99,7 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
     require(to_device == (direction != cudaMemcpyDeviceToHost) &&
                 from_device == (direction != cudaMemcpyHostToDevice),
             "a copy outside device memory, or in the wrong direction");
+    if (!to_device) ++tally().downloads;
     enqueue(stream, [=] {
       for (size_t row = 0; row < rows; ++row) {
         std::memcpy(static_cast<char*>(to) + row * to_pitch,

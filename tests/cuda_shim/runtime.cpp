@@ -85,6 +85,7 @@ cudaError_t query(const std::function<void()>& body) {
 
 cudaError_t call(const std::function<void()>& body) {
   return unless_faulted(query([&] {
+    if (settings().calls_until_fault > 0 && --settings().calls_until_fault == 0) inject_fault();
     if (has_faulted()) return;
     require(has_set_device, "this thread has not called cudaSetDevice");
     body();
@@ -93,8 +94,8 @@ cudaError_t call(const std::function<void()>& body) {
 
 cudaError_t release(const std::function<void()>& body) {
   return unless_faulted(query([&] {
-    body();
     --tally().live_objects;
+    body();
   }));
 }
 

@@ -17,7 +17,11 @@ struct Settings {
   int capability = 90;
   bool is_prohibited = false;
   bool imports_timelines = true;
-  bool mirrors_surfaces = false;  // a driver fault that reports nothing: stores land right to left
+  bool refuses_images = false;
+  // Faults that report nothing.
+  bool mirrors_surfaces = false;  // stores land right to left
+  bool skips_last_block = false;
+  int calls_until_fault = 0;  // counts down to inject_fault(); 0 is never
   std::array<uint8_t, 16> uuid{1};
 };
 Settings& settings();
@@ -25,6 +29,7 @@ Settings& settings();
 struct Counts {
   int allocations = 0;
   int captures = 0;
+  int downloads = 0;
   int instantiations = 0;
   int kernels_run = 0;
   int live_objects = 0;

@@ -39,7 +39,9 @@ void write_surface(cudaSurfaceObject_t surface, int x_bytes, int y, const void* 
   if (x < 0 || y < 0 || x >= array.width || y >= array.height) {
     return trap("a surface store out of bounds");
   }
-  if (array.is_lent && !array.is_lent()) return trap("a store to an image that Vulkan still owns");
+  if (array.claim_for_writing && !array.claim_for_writing()) {
+    return trap("a store to an image that Vulkan still owns");
+  }
   if (settings().mirrors_surfaces) x = array.width - 1 - x;
   std::memcpy(array.texels + y * array.pitch + x * bytes, texel, bytes);
 }

@@ -10,7 +10,8 @@ struct cudaArray {
   size_t texel_bytes = 0;
   bool allows_surfaces = false;
   int surface_count = 0;
-  std::function<bool()> is_lent;  // for an imported image: whether Vulkan has handed it over
+  // For an imported image, called at each store: false unless Vulkan has handed it over.
+  std::function<bool()> claim_for_writing;
 };
 
 namespace depthscope::shim {

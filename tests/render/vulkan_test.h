@@ -8,17 +8,17 @@
 
 namespace depthscope::testing {
 
+inline render::Instance validated_instance() {
+  setenv("DEPTHSCOPE_VALIDATE", "1", 1);
+  return render::Instance();
+}
+
 // A device under the validation layers. A test fails when they have anything to say.
 class VulkanTest : public ::testing::Test {
  protected:
   void TearDown() override {
     queue.drain();
     EXPECT_EQ(render::validation_message_count(), expected_messages);
-  }
-
-  static render::Instance validated_instance() {
-    setenv("DEPTHSCOPE_VALIDATE", "1", 1);
-    return render::Instance();
   }
 
   int expected_messages = render::validation_message_count();

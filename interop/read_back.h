@@ -1,0 +1,16 @@
+#pragma once
+
+#include "interop/handoff.h"
+
+namespace depthscope::interop {
+
+// A frame as Vulkan sees it.
+struct ShownFrame {
+  int64_t index = -1;              // -1 before the first
+  std::vector<OwnedPlane> planes;  // those of the plan's request, in its order
+};
+
+// On the drawing thread: takes the newest frame and copies its images to the host.
+ShownFrame read_back(const render::Device& device, render::Queue& queue, Handoff& handoff);
+
+}  // namespace depthscope::interop
