@@ -1,0 +1,8 @@
+if(NOT DEPTHSCOPE_HAS_CUDA)
+  return()
+endif()
+include(../cuda_shim/Shim.cmake)
+depthscope_test(interop_tests depthscope::interop)
+depthscope_use_stand_in(interop_tests)
+depthscope_expose(interop_tests tests/interop)
+depthscope_expose(interop_tests tests/render)
