@@ -24,12 +24,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 foreach(folder core io cpu cuda engine render interop app)
-  if(folder MATCHES "engine|app" AND NOT TARGET depthscope_io)
-    continue()
-  endif()
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(DEPTHSCOPE_TESTS)

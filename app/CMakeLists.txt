@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED GLOBAL)
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_library(depthscope_commands STATIC ${commands})
 depthscope_expose(depthscope_commands app/commands)
+depthscope_group_by_folder(depthscope_commands)
 depthscope_list(depthscope_commands command_list.inc commands/*_command.cpp)
 target_compile_definitions(depthscope_commands PRIVATE DEPTHSCOPE_VERSION="${PROJECT_VERSION}")
 # Nothing here is per pixel, and optimising CLI11 and the JSON library is slow.

@@ -15,6 +15,18 @@ function(depthscope_expose target folder)
   target_include_directories(${target} PUBLIC ${root})
 endfunction()
 
+# With CMAKE_UNITY_BUILD, which the scripts set, the files of each folder are compiled and linted as
+# one. That takes a third of the time, and needs private names to be unique within a folder.
+function(depthscope_group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # The static library depthscope_<name>, from every .cpp file in and below the current folder.
 function(depthscope_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -22,6 +34,7 @@ function(depthscope_library name)
   add_library(depthscope::${name} ALIAS depthscope_${name})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   depthscope_expose(depthscope_${name} ${folder})
+  depthscope_group_by_folder(depthscope_${name})
   target_link_libraries(depthscope_${name} PRIVATE depthscope_flags)
 endfunction()
 

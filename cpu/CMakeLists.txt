@@ -1,6 +1,8 @@
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 depthscope_library(cpu)
+# Highway has each kernel's file include itself, once for each instruction set.
+set_target_properties(depthscope_cpu PROPERTIES UNITY_BUILD OFF)
 depthscope_list(depthscope_cpu kernel_list.inc passes/*.cpp)
 target_link_libraries(depthscope_cpu PUBLIC depthscope::core PRIVATE PkgConfig::highway)
 

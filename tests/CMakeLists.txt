@@ -5,6 +5,7 @@ find_package(GTest REQUIRED)
 function(depthscope_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
+  depthscope_group_by_folder(${name})
   target_link_libraries(${name} PRIVATE ${ARGN} depthscope_test_support depthscope_flags
                         GTest::gtest_main)
   target_compile_options(${name} PRIVATE -O0)

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Checks the format of every source file, and lints all that ./test.sh compiles.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+git ls-files -z '*.cpp' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format-22 --dry-run --Werror
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+ruff check --quiet .
+ruff format --quiet --diff .
+git ls-files -z '*.py' ':!tests' | xargs -0 -r -n 1 mypy --strict --ignore-missing-imports --no-error-summary
+
+# Largest first, so that no core is left with a long file at the end.
+jq -r '.[].file | select(contains("/build/embedded/") | not)' build/compile_commands.json | sort -u |
+  xargs -d '\n' grep -c '^#include' | sort -t : -k 2 -n -r | cut -d : -f 1 |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet --config-file=.clang-tidy 2>&1 |
+  sed '/warnings\? generated\.$/d'
