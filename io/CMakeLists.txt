@@ -11,3 +11,17 @@ target_link_libraries(depthscope_io
 # The pixel loops in these files are left to the compiler to vectorise.
 set_source_files_properties(demo/figure.cpp demo/sensor.cpp image/png_writer.cpp sinks/encode.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-trapping-math")
+
+include(FFmpeg)
+target_link_libraries(depthscope_io PRIVATE depthscope_ffmpeg)
+
+option(DEPTHSCOPE_OPENEXR "Read EXR depth through OpenEXR, when it is found" ON)
+if(DEPTHSCOPE_OPENEXR)
+  pkg_check_modules(openexr IMPORTED_TARGET GLOBAL OpenEXR)
+endif()
+if(DEPTHSCOPE_OPENEXR AND openexr_FOUND)
+  target_link_libraries(depthscope_io PRIVATE PkgConfig::openexr)
+  set_property(SOURCE image/exr.cpp PROPERTY COMPILE_DEFINITIONS DEPTHSCOPE_HAS_OPENEXR)
+else()
+  message(STATUS "Leaving EXR out: it needs libopenexr-dev and -DDEPTHSCOPE_OPENEXR=ON")
+endif()

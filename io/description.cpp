@@ -43,10 +43,7 @@ Files find_files(const Node& node, const Path& base) {
 
 Pose read_pose(const Node& node) {
   const std::vector<double> m = node.as_numbers(16, 16);
-  const auto vector = [&](size_t first, size_t step) {
-    return Vec3{static_cast<float>(m[first]), static_cast<float>(m[first + step]),
-                static_cast<float>(m[first + 2 * step])};
-  };
+  const auto vector = [&](size_t first, size_t step) { return vec3_from(&m[first], step); };
   const Pose pose{vector(0, 1), vector(4, 1), vector(8, 1), vector(3, 4)};
   if (vector(12, 1) != Vec3{} || m[15] != 1)
     node.refuse("must end in 0, 0, 0, 1; write the matrix row by row");
@@ -176,10 +173,7 @@ std::vector<Recording> open_cameras_in(const Node& root, const Path& path,
     root["version"].refuse("is newer than this program reads; update depthscope");
   root.allow_only(Keys{"version", "fps", "preset", "camera"});
   std::optional<double> fps;
-  if (const Node& rate = root["fps"]) {
-    fps = rate.as_number();
-    if (*fps < 0.001 || *fps > 1e6) rate.refuse("must be from 0.001 to 1000000");
-  }
+  if (root["fps"]) fps = root["fps"].as_frame_rate();
   const Node& cameras = root["camera"];
   if (!cameras || (cameras.type != Node::Type::table && cameras.items.empty()))
     fail("describes no camera; add a [[camera]] table");

@@ -2,6 +2,7 @@
 #include "io/folder/folder.h"
 #include "io/ros/open_bag.h"
 #include "io/support/lines.h"
+#include "io/video/video.h"
 
 namespace depthscope {
 namespace {
@@ -13,6 +14,7 @@ Recording open_folder(const Path& path, const SourceOptions& /*options*/) {
 }
 
 Recording open_file(const Path& path, const SourceOptions& /*options*/) {
+  if (extension_of(path.native()) == ".mkv") return open_kinect(path);
   if (has_image_extension(path.native())) return open_single_image(path);
   fail("{}: is not a kind of file that depthscope reads; a raw dump needs a source description",
        path.string());
@@ -27,6 +29,8 @@ std::vector<Recording> open_recordings(const std::string& address, const SourceO
   if (error)
     fail("{}: cannot be opened ({}); check the path, or try `demo`", address, error.message());
   if (ros::is_bag(address)) return ros::open_bag(address, options);
+  if (!is_directory(status) && extension_of(address) == ".json")
+    return open_immersive_video(address);
   std::vector<Recording> one;
   one.push_back(is_directory(status) ? open_folder(address, options) : open_file(address, options));
   return one;

@@ -136,6 +136,11 @@ Camera pinhole_camera(Size size, double fx, double fy, double cx, double cy) {
           static_cast<float>(cy)};
 }
 
+Vec3 vec3_from(const double* values, size_t step) {
+  return {static_cast<float>(values[0]), static_cast<float>(values[step]),
+          static_cast<float>(values[2 * step])};
+}
+
 Distortion distortion_from(std::span<const double> coefficients) {
   std::array<float, 8> k{};
   for (size_t i = 0; i < std::min(k.size(), coefficients.size()); ++i) {

@@ -38,6 +38,8 @@ RawImage as_mask(const Image& image, const Camera& camera);
 Camera assumed_camera(Size size);
 // Throws Error unless the values are finite and the focal lengths positive.
 Camera pinhole_camera(Size size, double fx, double fy, double cx, double cy);
+// From three values, `step` apart.
+Vec3 vec3_from(const double* values, size_t step = 1);
 // From up to eight coefficients in OpenCV's order.
 Distortion distortion_from(std::span<const double> coefficients);
 

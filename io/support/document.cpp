@@ -59,6 +59,11 @@ double Node::as_positive() const {
   return number;
 }
 
+double Node::as_frame_rate() const {
+  if (as_number() < 0.001 || number > 1e6) refuse("must be from 0.001 to 1000000");
+  return number;
+}
+
 int64_t Node::as_integer(int64_t low, int64_t high) const {
   if (as_number() != std::floor(number) || number < low || number > high)
     refuse(fmt::format("must be a whole number from {} to {}", low, high));

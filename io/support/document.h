@@ -30,6 +30,7 @@ struct Node {
   [[nodiscard]] bool as_boolean() const;
   [[nodiscard]] double as_number() const;
   [[nodiscard]] double as_positive() const;
+  [[nodiscard]] double as_frame_rate() const;
   [[nodiscard]] int64_t as_integer(int64_t low, int64_t high) const;
   [[nodiscard]] const std::string& as_text() const;
   // The position of the text among `choices`, in any letter case.

@@ -1,0 +1,211 @@
+#include "io/video/matroska.h"
+
+#include <bit>
+#include <cmath>
+
+#ifdef DEPTHSCOPE_HAS_FFMPEG
+extern "C" {
+#include <libavformat/avformat.h>
+}
+#include "core/shared_library.h"
+#endif
+
+namespace depthscope {
+namespace {
+
+// An EBML number's first byte says how long it is.
+size_t number_length(std::byte first) { return std::countl_zero(static_cast<uint8_t>(first)) + 1; }
+
+#ifdef DEPTHSCOPE_HAS_FFMPEG
+
+// The segment's length is filled in when the recording is closed.
+bool is_cut_off(const File& file) {
+  const Buffer start = file.read_up_to(0, 512);
+  const size_t id = as_text(start.bytes).find("\x18\x53\x80\x67");
+  if (id == std::string_view::npos || id + 12 > start.bytes.size()) return true;
+  const Bytes number =
+      start.bytes.subspan(id + 4, std::min<size_t>(8, number_length(start.bytes[id + 4])));
+  uint64_t length = 0;
+  for (const std::byte byte : number) length = length << 8 | static_cast<uint8_t>(byte);
+  length &= (uint64_t{1} << 7 * number.size()) - 1;
+  return !file.holds(id + 4 + number.size(), length);
+}
+
+struct Ffmpeg {
+  SharedLibrary library{"libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)};
+  DS_LOADED(library, av_dict_get);
+  DS_LOADED(library, av_find_input_format);
+  DS_LOADED(library, av_free);
+  DS_LOADED(library, av_log_set_level);
+  DS_LOADED(library, av_malloc);
+  DS_LOADED(library, av_packet_alloc);
+  DS_LOADED(library, av_packet_free);
+  DS_LOADED(library, av_packet_unref);
+  DS_LOADED(library, av_read_frame);
+  DS_LOADED(library, avcodec_get_name);
+  DS_LOADED(library, avformat_alloc_context);
+  DS_LOADED(library, avformat_close_input);
+  DS_LOADED(library, avformat_open_input);
+  DS_LOADED(library, avio_alloc_context);
+  DS_LOADED(library, avio_context_free);
+};
+
+const Ffmpeg& ffmpeg() {
+  static const Ffmpeg functions;
+  return functions;
+}
+
+// FFmpeg's demuxer, reading through a File.
+class Demuxer {
+ public:
+  explicit Demuxer(const File& file) : file_(file) { av_.av_log_set_level(AV_LOG_QUIET); }
+  ~Demuxer() {
+    av_.av_packet_free(&packet_);
+    av_.avformat_close_input(&format_);
+    if (stream_ != nullptr) av_.av_free(stream_->buffer);
+    av_.avio_context_free(&stream_);
+  }
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+
+  std::span<AVStream*> open() {
+    stream_ = av_.avio_alloc_context(static_cast<uint8_t*>(av_.av_malloc(buffer_bytes)),
+                                     buffer_bytes, 0, this, read, nullptr, seek);
+    format_ = av_.avformat_alloc_context();
+    packet_ = av_.av_packet_alloc();
+    if (stream_ == nullptr || format_ == nullptr || packet_ == nullptr) throw std::bad_alloc();
+    format_->pb = stream_;
+    format_->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
+    const int status =
+        av_.avformat_open_input(&format_, "", av_.av_find_input_format("matroska"), nullptr);
+    if (failure_) std::rethrow_exception(failure_);
+    if (status < 0) fail_damaged("it has no whole Matroska header");
+    skips_pixels_ = true;
+    return {format_->streams, format_->nb_streams};
+  }
+
+  [[nodiscard]] const AVDictionary* tags() const { return format_->metadata; }
+
+  // Null at the end. Its data is not filled in.
+  const AVPacket* next_packet() {
+    av_.av_packet_unref(packet_);
+    const int status = av_.av_read_frame(format_, packet_);
+    if (failure_) std::rethrow_exception(failure_);
+    return status < 0 ? nullptr : packet_;
+  }
+
+ private:
+  static constexpr int buffer_bytes = 2048;
+
+  // FFmpeg reads a block that is longer than its buffer straight into the packet. It needs only the
+  // block's header, so the rest is left unread, and indexing touches a few pages a frame.
+  static int read(void* opaque, uint8_t* to, int wanted) {
+    auto& self = *static_cast<Demuxer*>(opaque);
+    if (self.position_ >= self.file_.size()) return AVERROR_EOF;
+    const size_t count = std::min<uint64_t>(wanted, self.file_.size() - self.position_);
+    const bool is_block = self.skips_pixels_ && wanted > self.stream_->buffer_size;
+    try {
+      const Buffer got =
+          self.file_.read(self.position_, is_block ? std::min<size_t>(count, buffer_bytes) : count);
+      std::memcpy(to, got.data, got.bytes.size());
+    } catch (...) {
+      self.failure_ = std::current_exception();
+      return AVERROR(EIO);
+    }
+    self.position_ += count;
+    return static_cast<int>(count);
+  }
+
+  static int64_t seek(void* opaque, int64_t offset, int whence) {
+    auto& self = *static_cast<Demuxer*>(opaque);
+    if (whence == AVSEEK_SIZE) return static_cast<int64_t>(self.file_.size());
+    if (whence != SEEK_SET || offset < 0) return AVERROR(EINVAL);
+    self.position_ = offset;
+    return offset;
+  }
+
+  const Ffmpeg& av_ = ffmpeg();
+  const File& file_;
+  uint64_t position_ = 0;
+  bool skips_pixels_ = false;
+  std::exception_ptr failure_;
+  AVIOContext* stream_ = nullptr;
+  AVFormatContext* format_ = nullptr;
+  AVPacket* packet_ = nullptr;
+};
+
+std::map<std::string, std::string> entries_of(const AVDictionary* dictionary) {
+  std::map<std::string, std::string> entries;
+  const AVDictionaryEntry* entry = nullptr;
+  while ((entry = ffmpeg().av_dict_get(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr)
+    entries[entry->key] = entry->value;
+  return entries;
+}
+
+std::string format_of(const AVCodecParameters& codec) {
+  if (codec.codec_id == AV_CODEC_ID_MJPEG) return "MJPG";
+  if (codec.codec_tag == 0) return ffmpeg().avcodec_get_name(codec.codec_id);
+  std::string name(reinterpret_cast<const char*>(&codec.codec_tag), 4);
+  for (char& c : name)
+    if (c < ' ' || c > '~') c = '?';
+  return name;
+}
+
+#endif
+
+}  // namespace
+
+#ifdef DEPTHSCOPE_HAS_FFMPEG
+
+MatroskaIndex index_matroska(const File& file) {
+  Demuxer demuxer(file);
+  const std::span<AVStream*> streams = demuxer.open();
+  MatroskaIndex index{.tags = entries_of(demuxer.tags()), .is_cut_off = is_cut_off(file)};
+  std::map<int, size_t> video_of_stream;
+  for (AVStream* stream : streams) {
+    const AVCodecParameters& codec = *stream->codecpar;
+    std::map<std::string, std::string> tags = entries_of(stream->metadata);
+    if (codec.codec_type == AVMEDIA_TYPE_ATTACHMENT)
+      index.attachments[tags["filename"]].assign(codec.extradata,
+                                                 codec.extradata + codec.extradata_size);
+    if (codec.codec_type == AVMEDIA_TYPE_VIDEO &&
+        (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0) {
+      video_of_stream[stream->index] = index.videos.size();
+      index.videos.push_back({tags["title"], format_of(codec), codec.width, codec.height});
+    } else {
+      stream->discard = AVDISCARD_ALL;
+    }
+    index.tags.merge(tags);
+  }
+  while (const AVPacket* packet = demuxer.next_packet()) {
+    const auto video = video_of_stream.find(packet->stream_index);
+    if (video == video_of_stream.end() || packet->pts == AV_NOPTS_VALUE) continue;
+    const AVRational tick = streams[packet->stream_index]->time_base;
+    const long double stamp_ns = 1e9L * packet->pts * tick.num / tick.den;
+    if (!(std::abs(stamp_ns) < 2e18L)) continue;
+    MatroskaTrack& track = index.videos[video->second];
+    track.stamps_ns.push_back(std::llround(stamp_ns));
+    track.blocks.push_back(
+        {static_cast<uint64_t>(packet->pos), static_cast<uint32_t>(packet->size)});
+  }
+  return index;
+}
+
+#else
+
+MatroskaIndex index_matroska(const File& /*file*/) {
+  fail("this build does not read .mkv; install libavformat-dev and build again");
+}
+
+#endif
+
+// A block is its track's number, two bytes of time, one of flags, and the frame.
+Blob read_frame(const File& file, const MatroskaBlock& block) {
+  const size_t header = number_length(file.read(block.position, 1).bytes[0]) + 3;
+  const Buffer whole = file.read(block.position, header + block.bytes);
+  if ((whole.bytes[header - 1] & std::byte{0x06}) != std::byte{0})
+    fail("holds several frames in one block; remux it with `mkvmerge --disable-lacing`");
+  return whole.part(whole.bytes.subspan(header));
+}
+
+}  // namespace depthscope
