@@ -1,0 +1,194 @@
+"""Image folders, TUM lists and the intrinsics beside them."""
+
+import json
+
+import numpy as np
+import pytest
+from program import (
+    color_image,
+    color_numbers,
+    depth_image,
+    depth_numbers,
+    info,
+    intrinsics,
+    make_clip,
+    planes,
+    refusal,
+    save,
+    warnings,
+)
+
+LENS = [20.5, 21.5, 7.5, 5.25]
+MATRIX = "20.5 0 7.5\n0 21.5 5.25\n0 0 1\n"
+YAML = """image_width: 16
+image_height: 12
+camera_matrix:
+  rows: 3
+  cols: 3
+  data: [20.5, 0, 7.5, 0, 21.5, 5.25, 0, 0, 1]
+distortion_model: plumb_bob
+distortion_coefficients:
+  data: [0.1, 0.2, 0.01, 0.02, 0.3]
+"""
+OPEN3D = {"width": 16, "height": 12, "intrinsic_matrix": [20.5, 0, 0, 0, 21.5, 0, 7.5, 5.25, 1]}
+
+# Ways in which editors and spreadsheets save the same text.
+SAVED_AS = {
+    "as written": lambda text: text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "blank rows": lambda text: "\n" + text.replace("\n", "\n \n"),
+    "no last newline": str.rstrip,
+    "title": lambda text: "Kitchen take 2\n" + text,
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "commas": lambda text: text.replace(" ", ","),
+    "decimal commas": lambda text: text.replace(" ", ";").replace(".", ",").replace(",png", ".png"),
+    "quoted": lambda text: "".join('"' + line.replace(" ", '","') + '"\n' for line in text.splitlines()),
+}
+
+
+@pytest.mark.parametrize(
+    ("depth", "color"),
+    [
+        ("depth/{}.png", "color/{}.png"),
+        ("Depth/{}.PNG", "RGB/{:04}.png"),
+        ("frame-{:06}.depth.png", "frame-{:06}.color.png"),
+        ("frame_{:05}_depth.png", "frame_{:05}_rgb.png"),
+        ("depth{:06}.png", "frame{:06}.png"),
+        ("depth/cam1_{}.png", "color/cam2_{}.png"),
+    ],
+)
+def test_layouts_pair_by_number(tmp_path, depth, color):
+    folder = tmp_path / "prise [1] *é? 'a'"
+    for number in (10, 2, 9, 3):
+        save(folder / depth.format(number), depth_image(number))
+    for number in (1, 2, 3, 9, 10):
+        save(folder / color.format(number), color_image(number))
+    for stray in (".DS_Store", "._0.png", "Thumbs.db", "frame-000002.pose.txt"):
+        save((folder / depth).parent / stray, b"\0\5stray")
+    assert depth_numbers(folder) == color_numbers(folder) == [2, 3, 9, 10]
+
+
+def test_missing_colour_takes_the_nearest_or_is_skipped(tmp_path):
+    make_clip(tmp_path, 8)
+    for number in (3, 4, 5):
+        (tmp_path / f"color/{number}.png").unlink()
+    assert color_numbers(tmp_path) == [0, 1, 2, 2, 2, 6, 6, 7]
+    assert "1 of 8 frames" in warnings(tmp_path)
+    assert depth_numbers(tmp_path, "--skip-unpaired") == [0, 1, 2, 3, 5, 6, 7]
+
+
+def test_pairs_never_drift(tmp_path):
+    depth_times = np.delete(np.arange(250) / 30, [20, 21, 140])[::7]
+    color_times = np.delete(np.arange(250) / 29.9, [70, 200])
+    for number, time in enumerate(depth_times):
+        save(tmp_path / f"depth/{1700000000 + time:.6f}.png", depth_image(number))
+    for number, time in enumerate(color_times):
+        save(tmp_path / f"rgb/{1700000000 + time:.6f}.png", color_image(number))
+    assert color_numbers(tmp_path) == [np.abs(color_times - time).argmin() for time in depth_times]
+
+
+def test_colour_and_depth_keep_their_own_sizes(tmp_path):
+    save(tmp_path / "depth/0.png", depth_image())
+    save(tmp_path / "color/0.png", color_image(0, 32, 24))
+    save(tmp_path / "intrinsic_depth.txt", MATRIX)
+    assert planes(tmp_path, "color")[0].shape == (24, 32, 4)
+    assert planes(tmp_path, "depth")[0].shape == (12, 16)
+    assert intrinsics(info(tmp_path)["color"]) == [41, 43, 15.5, 11]
+
+
+def test_masks_become_a_plane(tmp_path):
+    mask = np.where(depth_image() > 1300, 255, 0).astype(np.uint8)
+    save(make_clip(tmp_path, 1) / "mask/0.png", mask)
+    np.testing.assert_array_equal(planes(tmp_path, "mask"), [mask])
+
+
+def test_unclear_folders_are_refused(tmp_path):
+    assert "holds no depth images" in refusal("info", tmp_path)
+    assert "absent: cannot be opened" in refusal("info", tmp_path / "absent")
+    save(make_clip(tmp_path) / "depth/01.png", depth_image())
+    assert "the same frame number" in refusal("info", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("camera.json", json.dumps(OPEN3D)),
+        ("camera.JSON", "\ufeff" + json.dumps(OPEN3D, indent=2).replace("\n", "\r\n")),
+        ("camera.yaml", YAML),
+        ("camera.yml", "\ufeff" + YAML.replace("\n", "\r\n")),
+        ("opencv.yml", "%YAML:1.0\n---\n" + YAML.replace("matrix:", "matrix: !!opencv-matrix")),
+        ("intrinsic/intrinsic_depth.txt", "20.5 0 7.5 0\n0 21.5 5.25 0\n0 0 1 0\n0 0 0 1\n"),
+        ("K.txt", "[[2.05e+01, 0., 7.5],\n [0., 21.5, 5.25],\n [0., 0., 1.]]"),
+        *[("camera-intrinsics.txt", saved(MATRIX)) for saved in SAVED_AS.values()],
+    ],
+)
+def test_intrinsics_beside_the_images(tmp_path, name, text):
+    save(make_clip(tmp_path, 1) / name, text)
+    assert intrinsics(info(tmp_path)["depth"]) == LENS
+
+
+def test_ros_distortion_is_kept(tmp_path):
+    save(make_clip(tmp_path, 1) / "camera.yaml", YAML)
+    assert info(tmp_path)["depth"]["distortion"] == [0.1, 0.2, 0.01, 0.02, 0.3, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("intrinsics.txt", "20.5 21.5 7.5", "holds 3 numbers"),
+        ("intrinsics.txt", MATRIX.encode("utf-16"), "UTF-16"),
+        ("camera.yaml", YAML.replace("plumb_bob", "equidistant"), "fisheye"),
+        ("camera.json", json.dumps(OPEN3D)[:-1], "not valid JSON"),
+    ],
+)
+def test_unusable_intrinsics_say_why(tmp_path, name, text, cause):
+    save(make_clip(tmp_path, 1) / name, text)
+    assert info(tmp_path)["depth"]["intrinsics"] is None
+    assert cause in warnings(tmp_path)
+
+
+def make_tum(folder, header="", saved=str):
+    for number in range(3):
+        save(folder / f"depth/{number}.png", depth_image(number))
+        save(folder / f"rgb/{number}.png", color_image(number))
+    depth = "".join(f"1305031229.{500 + 33 * n}784 depth/{n}.png\n" for n in range(3))
+    color = "".join(f"1305031229.{525 + 33 * n}001 rgb/{n}.png\n" for n in range(3))
+    save(folder / "depth.txt", saved(header + depth))
+    save(folder / "rgb.txt", saved(header + color))
+    return folder
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_tum_lists_as_people_save_them(tmp_path, way):
+    make_tum(tmp_path, "# timestamp filename\n", SAVED_AS[way])
+    assert info(tmp_path)["fps"] == 30.303
+    assert color_numbers(tmp_path) == [0, 0, 1]
+
+
+def test_tum_unit_is_trusted_only_for_freiburg(tmp_path):
+    assert "taken as 1/5000 m" in warnings(make_tum(tmp_path))
+    facts = info(make_tum(tmp_path, "# file: 'rgbd_dataset_freiburg3_long_office.bag'\n"))
+    assert (facts["depth"]["scale"], facts["warnings"]) == (0.0002, [])
+    assert intrinsics(facts["depth"])[:2] == pytest.approx([535.4 / 40, 539.2 / 40])  # scaled from 640x480
+
+
+def test_tum_skips_absent_files_with_one_warning(tmp_path):
+    (make_tum(tmp_path) / "depth/1.png").unlink()
+    (tmp_path / "rgb/2.png").unlink()
+    assert warnings(tmp_path).count("2 files listed but absent") == 1
+    assert depth_numbers(tmp_path) == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1.5 depth/0.png\nsoon depth/1.png\n", "line 2"),
+        ("1.31E+09 depth/0.png\n1.31E+09 depth/1.png\n", "spreadsheet"),
+        ("# nothing\n", "lists no file"),
+    ],
+)
+def test_bad_tum_lists(tmp_path, text, cause):
+    save(make_tum(tmp_path) / "depth.txt", text)
+    assert cause in refusal("info", tmp_path)

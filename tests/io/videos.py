@@ -1,0 +1,100 @@
+"""Writes Azure Kinect recordings and MPEG immersive videos with FFmpeg."""
+
+import json
+import subprocess
+
+import numpy as np
+from program import save
+
+# cx, cy, fx, fy, k1 to k6, the centre of distortion, p2, p1
+DEPTH_LENS = [0.51, 0.52, 0.49, 0.48, 0.5, -0.02, -0.003, 0.85, 0.09, -0.014, 0, 0, -0.002, 0.001]
+COLOR_LENS = [0.5, 0.51, 0.48, 0.64, 0.1, -0.05, 0.01, 0, 0, 0, 0, 0, 0.003, -0.001]
+ROTATION = [[1, 0, 0], [0, np.cos(0.1), np.sin(0.1)], [0, -np.sin(0.1), np.cos(0.1)]]
+TRANSLATION = [-0.032, -0.002, 0.004]
+START_NS = 336277000
+
+
+def ffmpeg(*arguments):
+    subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *map(str, arguments)], check=True)
+
+
+def raw_input(path, frames, pixel_format, rate=25):
+    height, width = frames[0].shape[:2]
+    save(path, np.stack(frames).tobytes())
+    return ["-f", "rawvideo", "-pix_fmt", pixel_format, "-s", f"{width}x{height}", "-r", rate, "-i", path]
+
+
+def calibration():
+    def camera(location, lens, rotation, translation, width, height):
+        return {
+            "Location": f"CALIBRATION_CameraLocation{location}",
+            "Intrinsics": {"ModelParameters": lens, "ModelType": "CALIBRATION_LensDistortionModelBrownConrady"},
+            "Rt": {"Rotation": np.ravel(rotation).tolist(), "Translation": translation},
+            "SensorWidth": width,
+            "SensorHeight": height,
+        }
+
+    cameras = [
+        camera("D0", DEPTH_LENS, np.eye(3), [0, 0, 0], 1024, 1024),
+        camera("PV0", COLOR_LENS, ROTATION, TRANSLATION, 4096, 3072),
+    ]
+    return json.dumps({"CalibrationInformation": {"Cameras": cameras}})
+
+
+MJPEG = ["-c:v:1", "mjpeg", "-q:v:1", 2, "-pix_fmt:v:1", "yuvj422p"]
+
+
+def write_kinect(path, depths, colors, *options, color_codec=MJPEG, attached=None):
+    """`options` come last, so they can replace the tags."""
+    parts = [path.with_suffix(suffix) for suffix in (".depth", ".rgb", ".calibration")]
+    save(parts[2], attached or calibration())
+    ffmpeg(
+        *raw_input(parts[0], depths, "gray16le"),
+        *raw_input(parts[1], colors, "rgb24"),
+        *["-map", 0, "-map", 1, "-allow_raw_vfw", 1],
+        *["-c:v:0", "rawvideo", "-pix_fmt:v:0", "gray16be", "-tag:v:0", "b16g"],
+        *color_codec,
+        *["-metadata:s:0", "title=DEPTH", "-metadata:s:0", "K4A_DEPTH_MODE=NFOV_UNBINNED"],
+        *["-metadata:s:1", "title=COLOR", "-metadata", f"K4A_START_OFFSET_NS={START_NS}"],
+        *["-attach", parts[2], "-metadata:s:t", "filename=calibration.json"],
+        *["-metadata:s:t", "mimetype=application/octet-stream"],
+        *options,
+        path,
+    )
+    for part in parts:
+        part.unlink()
+    return path
+
+
+def miv_camera(name, **keys):
+    return {
+        "Name": name,
+        "Position": [0, 0, 0],
+        "Rotation": [0, 0, 0],
+        "Resolution": [16, 12],
+        "Projection": "Perspective",
+        "Focal": [20, 21],
+        "Principle_point": [8, 6],
+        "Depth_range": [0.5, 8],
+        "BitDepthColor": 10,
+        "BitDepthDepth": 16,
+        "HasInvalidDepth": True,
+        "ColorSpace": "YUV420",
+        "DepthColorSpace": "YUV420",
+    } | keys
+
+
+def write_miv_cameras(folder, *cameras):
+    return save(folder / "cameras.json", json.dumps({"Fps": 25, "cameras": cameras}, indent=1))
+
+
+def write_miv_depth(path, frames, has_chroma=True):
+    """The luma holds the values themselves, which no converter would leave alone."""
+    chroma = [np.full(frame.size // 2 if has_chroma else 0, 128, frame.dtype) for frame in frames]
+    return save(path, b"".join(y.tobytes() + uv.tobytes() for y, uv in zip(frames, chroma, strict=True)))
+
+
+def write_miv_texture(path, frames, pixel_format="yuv420p10le"):
+    source = path.with_suffix(".rgb")
+    ffmpeg(*raw_input(source, frames, "rgb24"), "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", pixel_format, path)
+    source.unlink()
