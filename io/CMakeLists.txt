@@ -10,6 +10,7 @@ target_link_libraries(depthscope_io
 
 # The pixel loops in these files are left to the compiler to vectorise.
 set_source_files_properties(demo/figure.cpp demo/sensor.cpp image/png_writer.cpp sinks/encode.cpp
+  image/image.cpp image/plain_png.cpp image/yuv.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-trapping-math")
 
 include(FFmpeg)
@@ -21,7 +22,7 @@ if(DEPTHSCOPE_OPENEXR)
 endif()
 if(DEPTHSCOPE_OPENEXR AND openexr_FOUND)
   target_link_libraries(depthscope_io PRIVATE PkgConfig::openexr)
-  set_property(SOURCE image/exr.cpp PROPERTY COMPILE_DEFINITIONS DEPTHSCOPE_HAS_OPENEXR)
+  target_compile_definitions(depthscope_io PRIVATE DEPTHSCOPE_HAS_OPENEXR)
 else()
   message(STATUS "Leaving EXR out: it needs libopenexr-dev and -DDEPTHSCOPE_OPENEXR=ON")
 endif()

@@ -14,6 +14,18 @@ function(depthscope_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+# pytest over the test_*.py files of the current folder, which drive the program. Debian's Python is
+# the one that has Debian's packages.
+find_program(DEPTHSCOPE_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(depthscope_python_environment
+    PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
+function(depthscope_python_test name)
+  add_test(NAME ${name} COMMAND ${DEPTHSCOPE_PYTHON} -m pytest -q -p no:cacheprovider
+                                ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+    ENVIRONMENT "${depthscope_python_environment};DEPTHSCOPE=$<TARGET_FILE:depthscope>")
+endfunction()
+
 add_subdirectory(support)
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

@@ -10,7 +10,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 struct InfoOptions {
-  std::string address;
+  std::vector<std::string> addresses;
   SourceOptions source;
   bool as_json = false;
 };
@@ -76,15 +76,14 @@ Json source_json(const Source& source) {
 }
 
 // The first camera is at the top level, so that a rig reads like any other source.
-void print_json(const std::vector<RigCamera>& cameras) {
-  Json json = source_json(*cameras[0].source);
-  if (cameras.size() > 1) {
-    json["warnings"].clear();
-    for (const RigCamera& camera : cameras) {
+void print_json(const Rig& rig) {
+  Json json = source_json(rig.first());
+  json["warnings"] = rig.warnings();
+  if (rig.cameras().size() > 1) {
+    for (const RigCamera& camera : rig.cameras()) {
       Json entry{{"name", camera.name}};
       entry.update(source_json(*camera.source));
       json["cameras"].push_back(entry);
-      for (const Json& warning : entry["warnings"]) json["warnings"].push_back(warning);
     }
   }
   fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
@@ -132,16 +131,14 @@ void print_text(const Source& source) {
 }
 
 void run_info(const InfoOptions& options) {
-  const std::vector<RigCamera> cameras = open_cameras(options.address, options.source);
-  for (const RigCamera& camera : cameras)
-    for (const std::string& warning : camera.source->info().warnings) warn(warning);
+  const Rig rig = open_rig_and_warn(options.addresses, options.source);
   if (options.as_json) {
-    print_json(cameras);
+    print_json(rig);
     return;
   }
-  print_line("source", options.address);
-  for (const RigCamera& camera : cameras) {
-    if (cameras.size() > 1) fmt::print("\n{:<13}{}\n", "camera", camera.name);
+  for (const std::string& address : options.addresses) print_line("source", address);
+  for (const RigCamera& camera : rig.cameras()) {
+    if (rig.cameras().size() > 1) fmt::print("\n{:<13}{}\n", "camera", camera.name);
     print_text(*camera.source);
   }
 }
@@ -151,8 +148,8 @@ void run_info(const InfoOptions& options) {
 void add_info_command(Command& program) {
   const auto options = std::make_shared<InfoOptions>();
   Command command = program.subcommand("info", "Say what is in a recording");
-  command.option("source", "SOURCE", "A folder, a file, a source description or `demo`",
-                 options->address);
+  command.repeated("source", "SOURCE", "A folder, a file, a description or demo; several are a rig",
+                   options->addresses);
   command.require("source");
   command.flag("--json", "Print JSON", options->as_json);
   add_source_options(command, options->source);

@@ -45,9 +45,20 @@ Size size_from(const Node& width, const Node& height) {
   return checked_size(width.as_integer(1, max_image_side), height.as_integer(1, max_image_side));
 }
 
-std::optional<Calibration> read_open3d(const Path& file, const std::string& text) {
-  if (!contains(text, "intrinsic_matrix")) return std::nullopt;
+// As scripts save it, with librealsense's names for the principal point or the usual ones.
+std::optional<Calibration> read_named_values(const Path& file, const Node& root) {
+  if (!root["fx"]) return std::nullopt;
+  return Calibration{file, pinhole_camera(size_from(root["width"], root["height"]),
+                                          root["fx"].as_number(), root.require("fy").as_number(),
+                                          root.require(root["ppx"] ? "ppx" : "cx").as_number(),
+                                          root.require(root["ppy"] ? "ppy" : "cy").as_number())};
+}
+
+std::optional<Calibration> read_json(const Path& file, const std::string& text) {
+  const bool is_open3d = contains(text, "intrinsic_matrix");
+  if (!is_open3d && !contains(text, "\"fx\"")) return std::nullopt;
   const Node root = parse_json(text);
+  if (!is_open3d) return read_named_values(file, root);
   const Node& camera = root["intrinsic"] ? root["intrinsic"] : root;
   Calibration calibration{file, from_matrix(camera.require("intrinsic_matrix").as_numbers(9, 9),
                                             size_from(camera["width"], camera["height"]))};
@@ -111,7 +122,7 @@ std::optional<Calibration> read_text_matrix(const Path& file, const std::string&
 std::optional<Calibration> read_calibration(const Path& file) {
   const std::string text = read_text(file, max_file_bytes), extension = extension_of(file.native());
   return in_file(file.string(), [&] {
-    if (extension == ".json") return read_open3d(file, text);
+    if (extension == ".json") return read_json(file, text);
     if (extension == ".yaml" || extension == ".yml") return read_ros_yaml(file, text);
     return read_text_matrix(file, text);
   });

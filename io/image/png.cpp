@@ -1,6 +1,6 @@
 #include <spng.h>
 
-#include "io/image/image.h"
+#include "io/image/plain_png.h"
 
 namespace depthscope {
 namespace {
@@ -41,7 +41,13 @@ Image decode_png(Bytes bytes) {
     fail_damaged(fmt::format("too few bytes for a {}x{} PNG", size.width, size.height));
 
   const Decoding decoding = choose_decoding(header);
-  NewImage image(size, header.bit_depth == 16 ? Sample::u16 : Sample::u8, decoding.channels);
+  const Sample sample = header.bit_depth == 16 ? Sample::u16 : Sample::u8;
+  const bool is_as_stored =
+      decoding.format == SPNG_FMT_PNG || header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+  if (is_as_stored && header.interlace_method == SPNG_INTERLACE_NONE)
+    if (std::optional<Image> plain = decode_plain_png(bytes, {size, sample, decoding.channels}))
+      return *plain;
+  NewImage image(size, sample, decoding.channels);
   check(spng_decode_image(context.get(), image.data, image.pixels.bytes(), decoding.format, 0));
   check(spng_decode_chunks(context.get()));  // reaches the last chunk's CRC
   return image;

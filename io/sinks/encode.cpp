@@ -31,10 +31,13 @@ Image color_pixels(const PlaneView& plane, const PlaneView& alpha) {
   for (int y = 0; y < plane.size.height; ++y) {
     const std::byte* in = plane.row(y);
     auto* out = image.row<std::byte>(y);
-    if (alpha)
+    if (alpha) {
       std::memcpy(out, in, plane.row_bytes());
-    else
-      for (int x = 0; x < width; ++x) std::memcpy(out + 3 * x, in + 4 * x, 3);
+      continue;
+    }
+    // One store a pixel: the next overwrites its fourth byte.
+    for (int x = 0; x < width - 1; ++x) std::memcpy(out + 3 * x, in + 4 * x, 4);
+    std::memcpy(out + 3 * (width - 1), in + 4 * (width - 1), 3);
   }
   if (alpha) set_alpha(image.data, alpha);
   return image;

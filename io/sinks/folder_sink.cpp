@@ -7,6 +7,7 @@
 #include "io/sinks/describe.h"
 #include "io/sinks/encode.h"
 #include "io/sinks/output_files.h"
+#include "io/sinks/stamp_record.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -31,15 +32,9 @@ struct CameraFolder {
   Path path;
   SourceInfo source;
   double depth_scale;
-  StampTable stamps;
-  bool has_started = false, stamps_are_stale = false;
+  StampRecord stamps;
+  bool has_started = false;
   std::unique_ptr<std::atomic<int64_t>> lost_readings = std::make_unique<std::atomic<int64_t>>(0);
-
-  // For frames whose times the source did not know in advance.
-  void update_stamps() {
-    if (std::exchange(stamps_are_stale, false))
-      write_whole_file(path / stamps_file_name, as_bytes(format_stamp_table(stamps)), true);
-  }
 };
 
 class FolderSink final : public Sink {
@@ -52,20 +47,14 @@ class FolderSink final : public Sink {
     for (const RigCamera& camera : rig.cameras()) {
       if (!is_lone) check_folder_name(camera.name, "camera");
       const SourceInfo& source = camera.source->info();
-      cameras_.push_back({is_lone ? options_.path : options_.path / camera.name, source,
-                          depth_scale_for(options_, source), stamps_in_rig(rig, names.size())});
-      files_.check_folder(cameras_.back().path);
+      const Path path = is_lone ? options_.path : options_.path / camera.name;
+      cameras_.push_back(
+          {path, source, depth_scale_for(options_, source), StampRecord(path, rig, names.size())});
+      files_.check_folder(path);
       names.push_back(camera.name);
     }
     if (!is_lone)
       records_.emplace_back(options_.path / folder_description_name, describe_rig(names));
-  }
-
-  ~FolderSink() override {
-    try {
-      for (CameraFolder& camera : cameras_) camera.update_stamps();
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): close() reports failures
-    }
   }
 
   void write(const OutputFrame& frame) override { write_together({&frame, 1}); }
@@ -80,11 +69,7 @@ class FolderSink final : public Sink {
     for (const OutputFrame& frame : frames) {
       CameraFolder& camera = cameras_[frame.camera];
       camera.has_started = true;
-      const FrameStamps stamps{frame.stamp_ns, frame.color_stamp_ns};
-      if (!camera.stamps.contains(frame.index) || camera.stamps[frame.index] != stamps) {
-        camera.stamps[frame.index] = stamps;
-        camera.stamps_are_stale = true;
-      }
+      camera.stamps.note(frame);
       for (const OutputPlane& plane : frame.planes) enqueue(plane, frame);
     }
   }
@@ -100,7 +85,7 @@ class FolderSink final : public Sink {
     files_.finish();
     std::vector<std::string> warnings;
     for (CameraFolder& camera : cameras_) {
-      camera.update_stamps();
+      camera.stamps.update();
       if (*camera.lost_readings > 0)
         warnings.push_back(
             fmt::format("{}: {} beyond {:g} m did not fit in 16 bits and became 0; give a larger "
@@ -126,8 +111,8 @@ class FolderSink final : public Sink {
   }
 
   void add_records(const OutputFrame& first) {
-    const CameraFolder& camera = cameras_[first.camera];
-    records_.emplace_back(camera.path / stamps_file_name, format_stamp_table(camera.stamps));
+    CameraFolder& camera = cameras_[first.camera];
+    camera.stamps.add_to(records_);
     records_.emplace_back(
         camera.path / folder_description_name,
         describe_folder(first.planes, options_, camera.depth_scale, camera.source));

@@ -64,6 +64,11 @@ void OutputFiles::write_records(Records records) {
 void OutputFiles::add(const Path& file, size_t bytes, std::function<std::string()> encode) {
   if (made_folders_.insert(folder_of(file)).second) make_folder(folder_of(file));
   if (resume_) resumed_files_.insert(file);
+  if (resume_ && is_present(file)) {
+    // At once, so that nothing more is written if this turns out to be another job.
+    if (!holds(file, encode())) fail_present(file);
+    return;
+  }
   queue_.add(bytes, [this, file, encode = std::move(encode)] { place(file, encode(), resume_); });
 }
 
@@ -99,16 +104,6 @@ bool is_present(const Path& path) {
 
 std::string frame_file_name(int64_t index, std::string_view extension) {
   return fmt::format("{:06}.{}", index, extension);
-}
-
-StampTable stamps_in_rig(const Rig& rig, size_t camera) {
-  const Source& source = *rig.cameras()[camera].source;
-  StampTable stamps;
-  for (int64_t i = 0; i < rig.frames(); ++i)
-    if (const std::optional<int64_t> own = rig.frame_of(camera, i))
-      stamps.emplace_hint(stamps.end(), i,
-                          FrameStamps{source.stamp_ns(*own), source.color_stamp_ns(*own)});
-  return stamps;
 }
 
 }  // namespace depthscope

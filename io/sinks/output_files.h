@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "io/folder/stamp_table.h"
 #include "io/sink.h"
 #include "io/sinks/work_queue.h"
+#include "io/support/file.h"
 
 namespace depthscope {
 
@@ -40,7 +40,5 @@ class OutputFiles {
 bool is_present(const Path& path);
 // "000012.png"
 std::string frame_file_name(int64_t index, std::string_view extension);
-// Of every frame of the rig that the camera has, so that each part of a job writes the same table.
-StampTable stamps_in_rig(const Rig& rig, size_t camera);
 
 }  // namespace depthscope

@@ -7,6 +7,7 @@
 #include "core/toml_text.h"
 #include "io/sinks/describe.h"
 #include "io/sinks/output_files.h"
+#include "io/sinks/stamp_record.h"
 
 namespace depthscope {
 namespace {
@@ -122,13 +123,15 @@ std::string camera_comment(const std::string& name, const Camera& camera, int64_
 class PlySink final : public Sink {
  public:
   PlySink(SinkOptions options, const Rig& rig)
-      : options_(std::move(options)), rays_(rig.cameras().size()), files_(options_, rig) {
+      : options_(std::move(options)),
+        rays_(rig.cameras().size()),
+        stamps_(options_.path, rig, 0),
+        files_(options_, rig) {
     for (const RigCamera& camera : rig.cameras()) names_.push_back(camera.name);
     if (holds_one_frame(options_)) return;
     files_.check_folder(options_.path);
     files_.check_folder(file_for(0).parent_path());
-    records_.emplace_back(options_.path / stamps_file_name,
-                          format_stamp_table(stamps_in_rig(rig, 0)));
+    stamps_.add_to(records_);
     if (!options_.preset_toml.empty())
       records_.emplace_back(options_.path / preset_file_name, options_.preset_toml);
   }
@@ -148,6 +151,7 @@ class PlySink final : public Sink {
       bytes += camera.size.area() * 40;  // the planes, and the vertices twice
     }
     files_.write_records(std::exchange(records_, {}));
+    if (!holds_one_frame(options_)) stamps_.note(frames[0]);
     files_.add(file, bytes,
                [layers = std::move(layers), comments] { return encode_cloud(layers, comments); });
   }
@@ -159,6 +163,7 @@ class PlySink final : public Sink {
 
   std::vector<std::string> close() override {
     files_.finish();
+    stamps_.update();
     return {};
   }
 
@@ -185,6 +190,7 @@ class PlySink final : public Sink {
   SinkOptions options_;
   std::vector<std::string> names_;
   std::vector<std::shared_ptr<const Rays>> rays_;
+  StampRecord stamps_;
   OutputFiles::Records records_;  // not yet written
   OutputFiles files_;
 };

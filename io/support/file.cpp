@@ -1,6 +1,7 @@
 #include "io/support/file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -49,6 +50,8 @@ File::File(const Path& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEX
 }
 
 File::~File() { close(descriptor_); }
+
+void File::lock() const { flock(descriptor_, LOCK_EX); }
 
 Buffer File::read(uint64_t offset, uint64_t count) const {
   if (!holds(offset, count)) fail_damaged("it ends before the data that it announces");

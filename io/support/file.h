@@ -27,6 +27,8 @@ class File {
   [[nodiscard]] Buffer read(uint64_t offset, uint64_t count) const;
   [[nodiscard]] Buffer read_up_to(uint64_t offset, uint64_t count) const;
   [[nodiscard]] Buffer read_all() const { return read(0, size_); }
+  // Waits for any other process that has locked it, and holds them off until it is closed.
+  void lock() const;
 
  private:
   int descriptor_;

@@ -22,10 +22,11 @@ Decoder yuv_decoder(const YuvLayout& layout) {
   return [layout](const Blob& frame) { return decode_yuv(frame.bytes, layout); };
 }
 
-// Early recorders marked little-endian depth as YUY2.
-Decoder depth_decoder(const MatroskaTrack& video) {
-  const bool is_big_endian = video.format == "b16g";
-  if (!is_big_endian && video.format != "Y16 " && video.format != "YUY2" && video.format != "Y1??")
+// Early recorders marked little-endian depth as YUY2. Trimming with FFmpeg loses the mark.
+Decoder depth_decoder(const MatroskaTrack& video, bool is_from_kinect) {
+  const bool is_big_endian =
+      video.format == "b16g" || (is_from_kinect && video.format == "rawvideo");
+  if (!is_big_endian && video.format != "Y16 " && video.format != "YUY2")
     fail("its depth is stored as {}, not as raw 16-bit images; use the camera's own recording",
          video.format);
   return raw_decoder({.size = size_of(video), .is_big_endian = is_big_endian});
@@ -56,9 +57,10 @@ class KinectFile {
     MatroskaTrack *depth = find_video(index_, "depth"), *color = find_video(index_, "color");
     if (depth == nullptr)
       fail("has no track named DEPTH; use an Azure Kinect or Orbbec recording made with depth on");
-    recording_.depth = track_of(*depth, depth_decoder(*depth), "depth");
+    const bool is_from_kinect = index_.tags.contains("K4A_DEPTH_MODE");
+    recording_.depth = track_of(*depth, depth_decoder(*depth, is_from_kinect), "depth");
     if (color != nullptr) add_color(*color);
-    if (index_.tags.contains("K4A_DEPTH_MODE")) {
+    if (is_from_kinect) {
       recording_.rules.scale = 0.001;
       recording_.unit_origin = "the Azure Kinect format";
     }

@@ -179,9 +179,11 @@ MatroskaIndex index_matroska(const File& file) {
   }
   while (const AVPacket* packet = demuxer.next_packet()) {
     const auto video = video_of_stream.find(packet->stream_index);
-    if (video == video_of_stream.end() || packet->pts == AV_NOPTS_VALUE) continue;
+    // Tracks in the Video for Windows form, as the cameras write them, have only the second.
+    const int64_t ticks = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    if (video == video_of_stream.end() || ticks == AV_NOPTS_VALUE) continue;
     const AVRational tick = streams[packet->stream_index]->time_base;
-    const long double stamp_ns = 1e9L * packet->pts * tick.num / tick.den;
+    const long double stamp_ns = 1e9L * ticks * tick.num / tick.den;
     if (!(std::abs(stamp_ns) < 2e18L)) continue;
     MatroskaTrack& track = index.videos[video->second];
     track.stamps_ns.push_back(std::llround(stamp_ns));

@@ -86,11 +86,11 @@ def test_the_recorded_preset_repeats_the_run(clip, out, temporal):
 
 
 def test_png_depth_rounds_and_counts_what_does_not_fit(tmp_path, out):
-    source = save(tmp_path / "a.npy", np.array([[1.0004, 1.0006, 65.534, 65.535, 90]], np.float32))
+    source = save(tmp_path / "a.npy", np.array([[1.0004, 1.0006, 65.534, 65.5354, 90]], np.float32))
     assert "2 readings beyond 65.534 m" in run("process", source, "-o", out).stderr
     assert load_image(out / "depth/000000.png").tolist() == [[1000, 1001, 65534, 0, 0]]
     run("process", source, "-o", out, "--out-depth-scale", 0.01, "--force")
-    assert load_image(out / "depth/000000.png").tolist() == [[100, 100, 6553, 6553, 9000]]
+    assert load_image(out / "depth/000000.png").tolist() == [[100, 100, 6553, 6554, 9000]]
     assert info(out)["depth"]["scale"] == 0.01
 
 

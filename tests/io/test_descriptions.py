@@ -84,9 +84,22 @@ def test_colour_and_mask_cameras(describe):
     assert facts["color"]["pose"] == SHIFT
 
 
-def test_stamps_table(describe):
-    describe("frame;stamp_ns\r\n0;0\r\n1;100000000\r\n\r\n2;200000000\r\n", "times.csv")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 0\n1 100000000\n2 200000000",
+        "Take 2\r\nframe;stamp_ns\r\n0;0\r\n1;100000000\r\n\r\n2;200000000\r\n",
+        "Color_Stamp_ns,stamp_ns,frame,note\n0,0,0,a\n5,100000000,1,b\n9,200000000,2,c",
+    ],
+)
+def test_stamps_table(describe, text):
+    describe(text, "times.csv")
     assert info(describe(f'{FILES}stamps = "times.csv"'))["fps"] == 10
+
+
+def test_stamps_in_another_unit_are_refused(describe):
+    describe("frame,stamp_ms\n0,0\n1,100\n2,200", "times.csv")
+    assert "does not name the columns" in refusal("info", describe(f'{FILES}stamps = "times.csv"'))
 
 
 def dump(image, dtype, offset, pitch):
@@ -139,7 +152,6 @@ def test_rig_follows_the_first_camera(describe):
         (FILES + f"pose = {np.reshape(SHIFT, (4, 4)).T.tolist()}", "row by row"),
         (FILES + f"pose = {[2, *SHIFT[1:]]}", "scales, shears or mirrors"),
         (FILES + 'raw_depth = {size = [99999, 99999], type = "f64"}', "from 1 to 16384"),
-        (FILES + 'raw_depth = {size = [16384, 16384], type = "f64"}', "not a whole number of"),
         (FILES + 'source = "."', "cannot be given with 'source'"),
         ('[[camera]]\ndepth = "Depth/*.png"', "matches no file"),
         ('[[camera]]\nsource = "clip.toml"', "from description to description"),

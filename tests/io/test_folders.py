@@ -116,6 +116,7 @@ def test_unclear_folders_are_refused(tmp_path):
     [
         ("camera.json", json.dumps(OPEN3D)),
         ("camera.JSON", "\ufeff" + json.dumps(OPEN3D, indent=2).replace("\n", "\r\n")),
+        ("intrinsics.json", '{"fx": 20.5, "fy": 21.5, "ppx": 7.5, "ppy": 5.25}'),
         ("camera.yaml", YAML),
         ("camera.yml", "\ufeff" + YAML.replace("\n", "\r\n")),
         ("opencv.yml", "%YAML:1.0\n---\n" + YAML.replace("matrix:", "matrix: !!opencv-matrix")),

@@ -58,6 +58,25 @@ def test_depth_is_upright_and_exact(tmp_path, name, pixels):
     np.testing.assert_array_equal(depth_of(save(tmp_path / name, pixels)), METRES)
 
 
+def png_chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize(("color_type", "channels"), [(0, 1), (2, 3), (4, 2), (6, 4)])
+def test_every_png_filter_reads_as_in_libpng(tmp_path, bits, color_type, channels):
+    random = np.random.default_rng(bits + color_type)
+    rows = random.choice(np.array([0, 1, 2, 127, 128, 254, 255], np.uint8), (40, 1 + 37 * channels * bits // 8))
+    rows[:, 0] = (4 + np.arange(40) * 3) % 5
+    packed = zlib.compress(rows.tobytes())
+    header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", 37, 40, bits, color_type, 0, 0, 0))
+    body = png_chunk(b"IDAT", packed[:99]) + png_chunk(b"IDAT", packed[99:])
+    file = save(tmp_path / "color/0.png", b"\x89PNG\r\n\x1a\n" + header + body + png_chunk(b"IEND", b""))
+    save(tmp_path / "depth/0.png", STORED)
+    wanted = cv2.imread(str(file), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)[..., ::-1] // (257 if bits == 16 else 1)
+    np.testing.assert_array_equal(planes(tmp_path, "color")[0][..., :3], wanted)
+
+
 def test_netpbm_as_people_write_it(tmp_path):
     plain = cv2.imencode(".pgm", STORED, [cv2.IMWRITE_PXM_BINARY, 0])[1].tobytes()
     commented = b"P5\r\n# from a scanner\r\n16 12\r\n65535\r\n" + STORED.astype(">u2").tobytes()
@@ -150,8 +169,7 @@ def test_ray_length_becomes_z(tmp_path):
 
 def png_claiming(width, height):
     file = cv2.imencode(".png", STORED)[1].tobytes()
-    header = b"IHDR" + struct.pack(">II", width, height) + file[24:29]
-    return file[:12] + header + struct.pack(">I", zlib.crc32(header)) + file[33:]
+    return file[:8] + png_chunk(b"IHDR", struct.pack(">II", width, height) + file[24:29]) + file[33:]
 
 
 def jpeg_claiming(width, height):

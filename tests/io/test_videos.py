@@ -1,5 +1,3 @@
-import subprocess
-
 import cv2
 import numpy as np
 import pytest
@@ -90,16 +88,22 @@ def test_kinect_cloud_projects_back_through_both_lenses(kinect, tmp_path):
     assert (columns(cloud, "red", "green", "blue")[inside] == color[y, x, :3]).all(axis=1).mean() > 0.999
 
 
-@pytest.mark.parametrize(("pixel_format", "tag"), [("nv12", "NV12"), ("yuyv422", "YUY2"), ("bgra", "BGRA")])
-def test_kinect_raw_colour(tmp_path, pixel_format, tag):
-    codec = ["-c:v:1", "rawvideo", "-pix_fmt:v:1", pixel_format, "-tag:v:1", tag]
-    [color] = planes(write_kinect(tmp_path / "a.mkv", DEPTHS[:1], COLORS[3:4], color_codec=codec), "color")
+@pytest.mark.parametrize(("pixel_format", "tags"), [("nv12", []), ("yuyv422", []), ("bgra", ["1:BGRA"])])
+def test_kinect_raw_colour(tmp_path, pixel_format, tags):
+    codec = ["-c:v:1", "rawvideo", "-pix_fmt:v:1", pixel_format]
+    file = write_kinect(tmp_path / "a.mkv", DEPTHS[:1], COLORS[3:4], color_codec=codec, fourccs=["0:b16g", *tags])
+    [color] = planes(file, "color")
     assert np.abs(color[..., :3].astype(int) - COLORS[3]).max() <= 4
 
 
-def test_kinect_remuxed_by_mkvmerge(kinect, tmp_path):
-    subprocess.run(["mkvmerge", "-q", "--engage", "no_simpleblocks", "-o", tmp_path / "b.mkv", kinect], check=True)
+def test_kinect_in_block_groups(kinect, tmp_path):
+    videos.mkvmerge(tmp_path / "b.mkv", "--engage", "no_simpleblocks", kinect)
     np.testing.assert_array_equal(planes(tmp_path / "b.mkv", "depth"), [metres(depth) for depth in DEPTHS])
+
+
+def test_kinect_trimmed_by_ffmpeg(kinect, tmp_path):
+    videos.ffmpeg("-i", kinect, "-map", 0, "-c", "copy", "-allow_raw_vfw", 1, "-t", 0.1, tmp_path / "b.mkv")
+    np.testing.assert_array_equal(planes(tmp_path / "b.mkv", "depth"), [metres(depth) for depth in DEPTHS[:3]])
 
 
 def test_cut_off_kinect_opens_every_whole_frame_and_is_not_touched(kinect, tmp_path):

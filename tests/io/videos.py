@@ -1,7 +1,10 @@
-"""Writes Azure Kinect recordings and MPEG immersive videos with FFmpeg."""
+"""Writes Azure Kinect recordings and MPEG immersive videos with FFmpeg and mkvmerge."""
 
 import json
+import os
 import subprocess
+import tempfile
+from pathlib import Path
 
 import numpy as np
 from program import save
@@ -16,6 +19,11 @@ START_NS = 336277000
 
 def ffmpeg(*arguments):
     subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *map(str, arguments)], check=True)
+
+
+def mkvmerge(path, *arguments):
+    settings = ["-q", "--deterministic", "1", "--timestamp-scale", "1000"]
+    subprocess.run(["mkvmerge", *settings, "-o", path, *arguments], env=os.environ | {"LC_ALL": "C.UTF-8"}, check=True)
 
 
 def raw_input(path, frames, pixel_format, rate=25):
@@ -44,25 +52,23 @@ def calibration():
 MJPEG = ["-c:v:1", "mjpeg", "-q:v:1", 2, "-pix_fmt:v:1", "yuvj422p"]
 
 
-def write_kinect(path, depths, colors, *options, color_codec=MJPEG, attached=None):
-    """`options` come last, so they can replace the tags."""
-    parts = [path.with_suffix(suffix) for suffix in (".depth", ".rgb", ".calibration")]
-    save(parts[2], attached or calibration())
-    ffmpeg(
-        *raw_input(parts[0], depths, "gray16le"),
-        *raw_input(parts[1], colors, "rgb24"),
-        *["-map", 0, "-map", 1, "-allow_raw_vfw", 1],
-        *["-c:v:0", "rawvideo", "-pix_fmt:v:0", "gray16be", "-tag:v:0", "b16g"],
-        *color_codec,
-        *["-metadata:s:0", "title=DEPTH", "-metadata:s:0", "K4A_DEPTH_MODE=NFOV_UNBINNED"],
-        *["-metadata:s:1", "title=COLOR", "-metadata", f"K4A_START_OFFSET_NS={START_NS}"],
-        *["-attach", parts[2], "-metadata:s:t", "filename=calibration.json"],
-        *["-metadata:s:t", "mimetype=application/octet-stream"],
-        *options,
-        path,
-    )
-    for part in parts:
-        part.unlink()
+def write_kinect(path, depths, colors, *options, color_codec=MJPEG, fourccs=("0:b16g",)):
+    """FFmpeg encodes, and mkvmerge, which shares its library with the cameras' recorder, muxes."""
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        ffmpeg(
+            *raw_input(scratch / "depth", depths, "gray16le"),
+            *raw_input(scratch / "color", colors, "rgb24"),
+            *["-map", 0, "-map", 1, "-allow_raw_vfw", 1, "-c:v:0", "rawvideo", "-pix_fmt:v:0", "gray16be"],
+            *color_codec,
+            *["-metadata:s:0", "title=DEPTH", "-metadata:s:0", "K4A_DEPTH_MODE=NFOV_UNBINNED"],
+            *["-metadata:s:1", "title=COLOR", "-metadata", f"K4A_START_OFFSET_NS={START_NS}"],
+            *options,
+            scratch / "tracks.mkv",
+        )
+        attachment = ["--attach-file", save(scratch / "calibration.json", calibration())]
+        formats = [word for fourcc in fourccs for word in ("--fourcc", fourcc)]
+        mkvmerge(path, *attachment, *formats, scratch / "tracks.mkv")
     return path
 
 

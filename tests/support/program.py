@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import tempfile
@@ -25,12 +26,17 @@ def run(*arguments, status=0, **options):
     return done
 
 
+def without_test_name(message):
+    """Scratch folders are named after the test, which could hold the words looked for."""
+    return re.sub(r"/test_\w+", "", message)
+
+
 def refusal(*arguments, status=1, **options):
     """The one sentence that the program fails with."""
     lines = run(*arguments, status=status, **options).stderr.splitlines()
     errors = [line for line in lines if not line.startswith(("depthscope: warning", "depthscope: using"))]
     assert len(errors) == 1, lines
-    return errors[0]
+    return without_test_name(errors[0])
 
 
 def cap_memory():
@@ -42,7 +48,7 @@ def info(source, *options):
 
 
 def warnings(source, *options):
-    return "\n".join(info(source, *options)["warnings"])
+    return without_test_name("\n".join(info(source, *options)["warnings"]))
 
 
 def arrays(folder):

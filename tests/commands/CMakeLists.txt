@@ -1,0 +1,1 @@
+depthscope_python_test(command_tests)

@@ -1,0 +1,63 @@
+"""Writes a small source of each format into a folder, for the tests that damage them.
+
+Each line of cases.txt is a file to damage and the address that reads it.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import videos
+from program import color_image, depth_image, make_clip, metres, save
+from test_folders import MATRIX, OPEN3D, YAML, make_tum
+
+
+def write_cases(out):
+    depth = depth_image(0, 5, 4)
+    images = {
+        "u16.png": depth,
+        "u16.pgm": depth,
+        "text.pgm": cv2.imencode(".pgm", depth, [cv2.IMWRITE_PXM_BINARY, 0])[1].tobytes(),
+        "f32.pfm": metres(depth),
+        "f32.exr": metres(depth),
+        "f64.npy": np.asfortranarray(depth / 1000),
+    }
+    for name, pixels in images.items():
+        yield (save(out / "images" / name, pixels),) * 2
+    for name in ("0.png", "0.jpg"):
+        save(out / name / "depth/0.png", depth)
+        yield save(out / name / "color" / name, color_image(0, 9, 4)), out / name
+    for name, text in {"camera.json": json.dumps(OPEN3D), "camera.yaml": YAML, "K.txt": MATRIX}.items():
+        yield save(make_clip(out / name, 1) / name, text), out / name
+    yield make_tum(out / "tum", "# freiburg1\n") / "depth.txt", out / "tum"
+
+    described = shutil.copytree(Path(__file__).with_name("version_1"), out / "described")
+    yield described / "source.toml", described
+    yield described / "stamps.csv", described
+    layout = 'raw_depth = {size = [5, 2], type = "u16", pitch = 10, offset = 0, byte_order = "big"}'
+    raw = save(out / "raw/a.toml", f'[[camera]]\ndepth = "a.raw"\n{layout}\n')
+    yield save(out / "raw/a.raw", depth.tobytes()), raw
+    yield raw, raw
+
+    cameras = videos.write_miv_cameras(out / "miv", videos.miv_camera("v0", Resolution=[4, 2]))
+    videos.write_miv_texture(out / "miv/v0_texture.yuv", [color_image(0, 4, 2)] * 2)
+    yield videos.write_miv_depth(out / "miv/v0_depth.yuv", [depth_image(n, 4, 2) for n in (0, 1)]), cameras
+    yield cameras, cameras
+    (out / "mkv").mkdir()
+    depths = [depth_image(n, 48, 46) for n in (0, 1)]
+    yield (videos.write_kinect(out / "mkv/a.mkv", depths, [color_image(0, 8, 8)] * 2),) * 2
+
+
+def main(out):
+    shutil.rmtree(out, ignore_errors=True)
+    lines = [f"{file.relative_to(out)} {address.relative_to(out)}\n" for file, address in write_cases(out)]
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", out / "decimal_comma"], check=True)
+    save(out / "cases.txt", "".join(lines))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
