@@ -34,10 +34,14 @@ def main() -> None:
     parser.add_argument("program")
     program = parser.parse_args().program
     with tempfile.TemporaryDirectory() as scratch:
-        short, long = (make_layouts(Path(scratch, str(frames)), frames) for frames in (10_000, 100_000))
+        short, long = (
+            make_layouts(Path(scratch, str(frames)), frames) for frames in (10_000, 100_000)
+        )
         print(f"{'':12}{'10,000':>10}{'100,000':>11}{'ratio':>7}")
         for layout in short:
-            rounds = [[seconds_to_open(program, size[layout]) for size in (short, long)] for _ in range(7)]
+            rounds = [
+                [seconds_to_open(program, size[layout]) for size in (short, long)] for _ in range(7)
+            ]
             few, many = (statistics.median(column) for column in zip(*rounds, strict=True))
             print(f"{layout:12}{few * 1000:7.0f} ms{many * 1000:8.0f} ms{many / few:7.1f}")
 

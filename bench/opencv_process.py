@@ -14,7 +14,12 @@ import cv2
 
 
 def main() -> None:
-    source, out, threads, chain = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4]
+    source, out, threads, chain = (
+        Path(sys.argv[1]),
+        Path(sys.argv[2]),
+        int(sys.argv[3]),
+        sys.argv[4],
+    )
     cv2.setNumThreads(1)
 
     def convert(file: Path) -> None:

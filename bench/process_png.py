@@ -49,7 +49,10 @@ def seconds_for(command: list[str], out: Path) -> float:
 
 def check_same_pixels(ours: Path, theirs: Path) -> None:
     for file in sorted(theirs.glob("*/*0.png")):
-        a, b = (cv2.imread(str(f), cv2.IMREAD_UNCHANGED) for f in (file, ours / file.relative_to(theirs)))
+        a, b = (
+            cv2.imread(str(f), cv2.IMREAD_UNCHANGED)
+            for f in (file, ours / file.relative_to(theirs))
+        )
         if cv2.absdiff(a, b).max() > 1:  # the two round ties differently
             sys.exit(f"{file.relative_to(theirs)} differs")
 
@@ -68,14 +71,21 @@ def main() -> None:
         source = str(make_input(options.program, options.source, scratch, options.frames))
         (scratch / "preset.toml").write_text(ADJUST if options.chain == "adjust" else "")
         ours, theirs = scratch / "ours", scratch / "theirs"
-        script = [sys.executable, str(Path(__file__).with_name("opencv_process.py")), source, str(theirs)]
+        script = [
+            sys.executable,
+            str(Path(__file__).with_name("opencv_process.py")),
+            source,
+            str(theirs),
+        ]
         process = [options.program, "process", source, "-o", str(ours), "--backend", "cpu"]
         runs = {
             "depthscope": ([*process, "--preset", str(scratch / "preset.toml")], ours),
             f"OpenCV, {threads} threads": ([*script, threads, options.chain], theirs),
             "OpenCV, plain loop": ([*script, "1", options.chain], theirs),
         }
-        rounds = [{label: seconds_for(*run) for label, run in runs.items()} for _ in range(options.rounds)]
+        rounds = [
+            {label: seconds_for(*run) for label, run in runs.items()} for _ in range(options.rounds)
+        ]
         check_same_pixels(ours, theirs)
         print(f"{'':20}{'frames/s':>10}{'our speed':>11}{'colour kB':>11}{'depth kB':>10}")
         for label, (_, out) in runs.items():

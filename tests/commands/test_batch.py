@@ -25,7 +25,12 @@ def write_noise(folder, frames):
 @pytest.fixture
 def job(tmp_path):
     """The arguments that process a recording, but for the output."""
-    return ("process", write_noise(tmp_path / "take", 1200), "--preset", save(tmp_path / "tuned.toml", TEMPORAL))
+    return (
+        "process",
+        write_noise(tmp_path / "take", 1200),
+        "--preset",
+        save(tmp_path / "tuned.toml", TEMPORAL),
+    )
 
 
 def run_from_the_manual(folder, word, **variables):
@@ -84,7 +89,9 @@ def test_resume_writes_only_what_is_missing(job, tmp_path, options):
     assert {file: file.stat().st_ino for file in kept} == kept
 
 
-@pytest.mark.parametrize("change", [["--set", "temporal.blend=0.5"], ["--warmup", 1], ["--swap-bytes"]])
+@pytest.mark.parametrize(
+    "change", [["--set", "temporal.blend=0.5"], ["--warmup", 1], ["--swap-bytes"]]
+)
 def test_resume_refuses_another_job(job, tmp_path, change):
     out = tmp_path / "out"
     run(*job, "-o", out, "--frames", "10:20")
@@ -101,7 +108,7 @@ def test_a_stopped_export_leaves_whole_files_and_resumes(job, tmp_path, stop):
         [PROGRAM, *job, "-o", out],
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as running:
         while not (out / "depth/000020.png").exists():
             assert running.poll() is None
@@ -131,6 +138,8 @@ def test_a_refused_write_leaves_no_half_file(tmp_path):
     save(clip / "depth/3.png", np.random.default_rng(1).integers(1, 9999, (120, 160), np.uint16))
     command = ("process", clip, "-o", out, "--planes", "depth")
     assert "000003.png: cannot be written" in refusal(*command, preexec_fn=leave_little_room)
-    assert sorted(file.name for file in (out / "depth").iterdir()) == [f"{n:06}.png" for n in range(3)]
+    assert sorted(file.name for file in (out / "depth").iterdir()) == [
+        f"{n:06}.png" for n in range(3)
+    ]
     run(*command, "--resume")
     assert info(out)["frames"] == 4

@@ -6,15 +6,29 @@ from program import depth_image, info, make_clip, refusal, run, save
 def test_json_is_null_where_the_source_does_not_say(tmp_path):
     done = run("info", save(tmp_path / 'a "b"\\\n.png', depth_image()), "--json")
     facts = json.loads(done.stdout)
-    assert (facts["format"], facts["frames"], facts["fps"], facts["color"]) == ("image", 1, 30, None)
-    assert facts["depth"] == {"width": 16, "height": 12, "type": "u16", "scale": None, "intrinsics": None}
+    assert (facts["format"], facts["frames"], facts["fps"], facts["color"]) == (
+        "image",
+        1,
+        30,
+        None,
+    )
+    assert facts["depth"] == {
+        "width": 16,
+        "height": 12,
+        "type": "u16",
+        "scale": None,
+        "intrinsics": None,
+    }
     assert len(facts["warnings"]) == 2
     assert all(warning in done.stderr for warning in facts["warnings"])
 
 
 def test_text_says_where_each_fact_came_from(tmp_path):
     save(make_clip(tmp_path) / "K.txt", "20 0 8\n0 20 6\n0 0 1")
-    lines = [" ".join(line.split()) for line in run("info", tmp_path, "--depth-scale", 0.0002).stdout.splitlines()]
+    lines = [
+        " ".join(line.split())
+        for line in run("info", tmp_path, "--depth-scale", 0.0002).stdout.splitlines()
+    ]
     assert "unit 0.0002 m (from --depth-scale)" in lines
     assert "intrinsics fx 20, fy 20, cx 8, cy 6 (from K.txt)" in lines
     assert "rate 30 frames a second (assumed)" in lines

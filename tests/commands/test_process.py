@@ -46,7 +46,8 @@ def rig(clip):
     return save(
         clip.parent / "rig.toml",
         f'[[camera]]\nname = "front"\nsource = "{clip.name}"\n{LENS}'
-        f'[[camera]]\nname = "side [2]"\nsource = "side"\n{LENS}time_offset = 0.0667\npose = {QUARTER_TURN}\n',
+        f'[[camera]]\nname = "side [2]"\nsource = "side"\n{LENS}'
+        f"time_offset = 0.0667\npose = {QUARTER_TURN}\n",
     )
 
 
@@ -61,7 +62,18 @@ def unproject(frame):
 
 
 def test_png_is_the_input_when_no_pass_runs(clip, out):
-    done = run("process", clip, "-o", out, "--backend", "cpu", "--depth-scale", 0.0002, "--intrinsics", "9,9,8,6")
+    done = run(
+        "process",
+        clip,
+        "-o",
+        out,
+        "--backend",
+        "cpu",
+        "--depth-scale",
+        0.0002,
+        "--intrinsics",
+        "9,9,8,6",
+    )
     assert (done.stdout, done.stderr) == ("", "")
     assert names(out) == ["color", "depth", "preset.toml", "source.toml", "stamps.csv"]
     for frame in range(5):
@@ -80,8 +92,21 @@ def test_output_opens_again_as_a_source(clip, out, kind):
 
 
 def test_the_recorded_preset_repeats_the_run(clip, out, temporal):
-    run("process", clip, "-o", out, "--format", "npy", "--preset", temporal, "--set", "temporal.blend=0.9")
-    np.testing.assert_array_equal(planes(clip, "depth", "--preset", out / "preset.toml"), arrays(out / "depth"))
+    run(
+        "process",
+        clip,
+        "-o",
+        out,
+        "--format",
+        "npy",
+        "--preset",
+        temporal,
+        "--set",
+        "temporal.blend=0.9",
+    )
+    np.testing.assert_array_equal(
+        planes(clip, "depth", "--preset", out / "preset.toml"), arrays(out / "depth")
+    )
     assert not np.array_equal(planes(clip, "depth", "--preset", temporal), arrays(out / "depth"))
 
 
@@ -97,15 +122,32 @@ def test_png_depth_rounds_and_counts_what_does_not_fit(tmp_path, out):
 @pytest.mark.parametrize("every", [2, 11])
 def test_every_still_processes_each_frame(tmp_path, out, temporal, every):
     clip = make_clip(tmp_path / "long", 24)
-    run("process", clip, "-o", out, "--format", "npy", "--preset", temporal, "--every", every, "--frames", "1:")
+    run(
+        "process",
+        clip,
+        "-o",
+        out,
+        "--format",
+        "npy",
+        "--preset",
+        temporal,
+        "--every",
+        every,
+        "--frames",
+        "1:",
+    )
     assert names(out / "depth") == [f"{frame:06}.npy" for frame in range(every, 24, every)]
-    np.testing.assert_array_equal(arrays(out / "depth"), planes(clip, "depth", "--preset", temporal)[every::every])
+    np.testing.assert_array_equal(
+        arrays(out / "depth"), planes(clip, "depth", "--preset", temporal)[every::every]
+    )
 
 
 def test_alpha_in_each_format(clip, out):
     save(clip / "mask/0.png", MASK)
     for kind in ("png", "npy", "ply"):
-        run("process", clip, "-o", out / kind, "--format", kind, "--alpha", "mask", "--frames", ":1")
+        run(
+            "process", clip, "-o", out / kind, "--format", kind, "--alpha", "mask", "--frames", ":1"
+        )
     wanted = np.dstack([color_image(), MASK])
     np.testing.assert_array_equal(load_image(out / "png/color/000000.png"), wanted)
     np.testing.assert_array_equal(arrays(out / "npy/color"), [wanted])
@@ -116,13 +158,23 @@ def test_planes_from_different_cameras_draw_a_warning(tmp_path, out):
     save(tmp_path / "in/depth/0.png", depth_image())
     save(tmp_path / "in/color/0.png", color_image(0, 32, 24))
     assert "different cameras" in run("process", tmp_path / "in", "-o", out / "a").stderr
-    assert "different cameras" not in run("process", tmp_path / "in", "-o", out / "b", "--format", "ply").stderr
+    assert (
+        "different cameras"
+        not in run("process", tmp_path / "in", "-o", out / "b", "--format", "ply").stderr
+    )
 
 
 def test_ply_leaves_out_holes_and_needs_no_colour(tmp_path, out):
     depth = depth_image()
     depth[0, :3] = 0
-    run("process", save(tmp_path / "a.png", depth), "-o", out / "one.PLY", "--intrinsics", "20,25,7,5")
+    run(
+        "process",
+        save(tmp_path / "a.png", depth),
+        "-o",
+        out / "one.PLY",
+        "--intrinsics",
+        "20,25,7,5",
+    )
     cloud = read_ply(out / "one.PLY")
     assert (names(out), cloud.dtype.names) == (["one.PLY"], ("x", "y", "z"))
     np.testing.assert_allclose(columns(cloud, "x", "y", "z"), unproject(0)[3:], atol=1e-6)
@@ -166,7 +218,9 @@ def test_nothing_is_replaced_without_force(clip, out, temporal):
     run("process", clip, "-o", out)
     before = contents(out)
     assert "--force" in refusal("process", clip, "-o", out)
-    assert "--force" in refusal("process", clip, "-o", out, "--preset", temporal, "--planes", "raw_depth")
+    assert "--force" in refusal(
+        "process", clip, "-o", out, "--preset", temporal, "--planes", "raw_depth"
+    )
     assert contents(out) == before
     run("process", clip, "-o", out, "--preset", temporal, "--force")
     assert contents(out)["depth/000004.png"] != before["depth/000004.png"]

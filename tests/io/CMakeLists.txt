@@ -15,8 +15,16 @@ target_compile_definitions(io_tests PRIVATE DEPTHSCOPE_SAMPLES="${samples}")
 set(io ${PROJECT_SOURCE_DIR}/io)
 file(GLOB readers CONFIGURE_DEPENDS ${io}/image/*.cpp ${io}/video/*.cpp ${io}/folder/*.cpp
      ${io}/description.cpp ${io}/raw_image.cpp ${io}/support/lines.cpp ${io}/support/document.cpp)
-target_sources(io_tests PRIVATE ${readers})
-target_include_directories(io_tests SYSTEM PRIVATE ${openexr_INCLUDE_DIRS} ${ffmpeg_INCLUDE_DIRS})
-target_compile_definitions(io_tests PRIVATE $<TARGET_PROPERTY:depthscope_io,COMPILE_DEFINITIONS>)
-target_compile_options(io_tests PRIVATE -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
-target_link_options(io_tests PRIVATE -fsanitize=address,undefined)
+add_library(sanitized_readers OBJECT ${readers})
+depthscope_group_by_folder(sanitized_readers)
+set_target_properties(sanitized_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(sanitized_readers PRIVATE depthscope::io depthscope_flags)
+target_include_directories(sanitized_readers SYSTEM
+  PRIVATE ${openexr_INCLUDE_DIRS} ${ffmpeg_INCLUDE_DIRS})
+target_compile_definitions(sanitized_readers
+  PRIVATE $<TARGET_PROPERTY:depthscope_io,COMPILE_DEFINITIONS>)
+target_compile_options(sanitized_readers
+  PUBLIC -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(sanitized_readers
+  INTERFACE -fsanitize=address,undefined LINKER:--allow-multiple-definition)
+target_link_libraries(io_tests PRIVATE sanitized_readers)

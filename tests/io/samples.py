@@ -31,7 +31,11 @@ def write_cases(out):
     for name in ("0.png", "0.jpg"):
         save(out / name / "depth/0.png", depth)
         yield save(out / name / "color" / name, color_image(0, 9, 4)), out / name
-    for name, text in {"camera.json": json.dumps(OPEN3D), "camera.yaml": YAML, "K.txt": MATRIX}.items():
+    for name, text in {
+        "camera.json": json.dumps(OPEN3D),
+        "camera.yaml": YAML,
+        "K.txt": MATRIX,
+    }.items():
         yield save(make_clip(out / name, 1) / name, text), out / name
     yield make_tum(out / "tum", "# freiburg1\n") / "depth.txt", out / "tum"
 
@@ -45,17 +49,27 @@ def write_cases(out):
 
     cameras = videos.write_miv_cameras(out / "miv", videos.miv_camera("v0", Resolution=[4, 2]))
     videos.write_miv_texture(out / "miv/v0_texture.yuv", [color_image(0, 4, 2)] * 2)
-    yield videos.write_miv_depth(out / "miv/v0_depth.yuv", [depth_image(n, 4, 2) for n in (0, 1)]), cameras
+    yield (
+        videos.write_miv_depth(out / "miv/v0_depth.yuv", [depth_image(n, 4, 2) for n in (0, 1)]),
+        cameras,
+    )
     yield cameras, cameras
     (out / "mkv").mkdir()
-    depths = [depth_image(n, 48, 46) for n in (0, 1)]
-    yield (videos.write_kinect(out / "mkv/a.mkv", depths, [color_image(0, 8, 8)] * 2),) * 2
+    depths = [depth_image(n, 5, 4) for n in (0, 1)]
+    padded = videos.write_kinect(out / "padded.mkv", depths, [color_image(0, 8, 8)] * 2)
+    videos.ffmpeg("-i", padded, "-map", 0, "-c", "copy", "-allow_raw_vfw", 1, out / "mkv/a.mkv")
+    yield (out / "mkv/a.mkv",) * 2
 
 
 def main(out):
     shutil.rmtree(out, ignore_errors=True)
-    lines = [f"{file.relative_to(out)} {address.relative_to(out)}\n" for file, address in write_cases(out)]
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", out / "decimal_comma"], check=True)
+    lines = [
+        f"{file.relative_to(out)} {address.relative_to(out)}\n"
+        for file, address in write_cases(out)
+    ]
+    subprocess.run(
+        ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", out / "decimal_comma"], check=True
+    )
     save(out / "cases.txt", "".join(lines))
 
 

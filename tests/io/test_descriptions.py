@@ -65,7 +65,9 @@ def test_a_folder_opens_through_its_own_description(describe):
 def test_depth_rules(tmp_path, keys, wanted):
     save(tmp_path / "a.png", np.array([[0, 1000, 4000, 65535]], np.uint16))
     text = f'[[camera]]\ndepth = "a.png"\ndepth_scale = 0.001\nintrinsics = [20, 20, 0, 0]\n{keys}'
-    np.testing.assert_allclose(planes(save(tmp_path / "a.toml", text), "depth"), [[wanted]], rtol=1e-6)
+    np.testing.assert_allclose(
+        planes(save(tmp_path / "a.toml", text), "depth"), [[wanted]], rtol=1e-6
+    )
 
 
 def test_colour_and_mask_cameras(describe):
@@ -108,14 +110,20 @@ def dump(image, dtype, offset, pitch):
 
 
 @pytest.mark.parametrize(
-    ("name", "dtype"), [("u8", "u1"), ("u16", "<u2"), ("u16", ">u2"), ("i32", ">i4"), ("f32", "<f4"), ("f64", ">f8")]
+    ("name", "dtype"),
+    [("u8", "u1"), ("u16", "<u2"), ("u16", ">u2"), ("i32", ">i4"), ("f32", "<f4"), ("f64", ">f8")],
 )
 def test_raw_pitched_dumps(tmp_path, name, dtype):
     frames = [depth_image(frame) % 251 for frame in range(3)]
     save(tmp_path / "all.raw", b"".join(dump(frame, dtype, 5, 131) for frame in frames))
     order = "big" if ">" in dtype else "little"
-    layout = f'{{size = [16, 12], type = "{name}", pitch = 131, offset = 5, byte_order = "{order}"}}'
-    file = save(tmp_path / "a.toml", f'[[camera]]\ndepth = "all.raw"\ndepth_scale = 0.01\nraw_depth = {layout}')
+    layout = (
+        f'{{size = [16, 12], type = "{name}", pitch = 131, offset = 5, byte_order = "{order}"}}'
+    )
+    file = save(
+        tmp_path / "a.toml",
+        f'[[camera]]\ndepth = "all.raw"\ndepth_scale = 0.01\nraw_depth = {layout}',
+    )
     np.testing.assert_array_equal(planes(file, "depth"), [metres(frame, 0.01) for frame in frames])
 
 
@@ -124,16 +132,22 @@ def test_a_raw_file_for_each_frame(tmp_path):
         save(tmp_path / f"d{frame}.bin", dump(depth_image(frame), "<u2", 0, 32))
         save(tmp_path / f"c{frame}.bin", dump(color_image(frame)[..., ::-1], "u1", 0, 64))
     text = (
-        '[[camera]]\ndepth = "d*.bin"\ncolor = "c*.bin"\nraw_depth = {size = [16, 12], type = "u16"}\n'
+        '[[camera]]\ndepth = "d*.bin"\ncolor = "c*.bin"\n'
+        'raw_depth = {size = [16, 12], type = "u16"}\n'
         'raw_color = {size = [16, 12], type = "u8", channels = "bgr", pitch = 64}'
     )
     file = save(tmp_path / "a.toml", text)
     assert depth_numbers(file) == color_numbers(file) == [0, 1, 2]
-    assert "not a whole number of" in refusal("info", save(file, text.replace("12], type = \"u16", "11], type = \"u16")))
+    assert "not a whole number of" in refusal(
+        "info", save(file, text.replace('12], type = "u16', '11], type = "u16'))
+    )
 
 
 def test_rig_follows_the_first_camera(describe):
-    file = describe(f'{FILES}name = "a"\n[[camera]]\nname = "b"\nsource = "."\ntime_offset = 0.04\npose = {SHIFT}\n')
+    file = describe(
+        f'{FILES}name = "a"\n[[camera]]\nname = "b"\nsource = "."\n'
+        f"time_offset = 0.04\npose = {SHIFT}\n"
+    )
     assert "camera 'b' sits out 1 of 3 frames" in warnings(file)
     assert [camera["name"] for camera in info(file)["cameras"]] == ["a", "b"]
     assert info(file, "--camera", "b")["depth"]["pose"] == SHIFT
@@ -143,7 +157,10 @@ def test_rig_follows_the_first_camera(describe):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (FILES + "depth_scal = 1", "line 4: 'depth_scal' is not a known key here; did you mean 'depth_scale'?"),
+        (
+            FILES + "depth_scal = 1",
+            "line 4: 'depth_scal' is not a known key here; did you mean 'depth_scale'?",
+        ),
         (FILES + "depth_scale = 0,001", "line 4: not valid TOML"),
         (FILES + 'depth_scale = "mm"', "must be a number"),
         (FILES + "depth_scale = -1", "from 1e-12"),
@@ -175,7 +192,11 @@ def test_version_1_files_still_open(tmp_path):
     facts = info(folder)
     left, right = facts["cameras"]
     assert (facts["frames"], facts["fps"], facts["warnings"]) == (2, 15, [])
-    assert (left["name"], left["depth"]["scale"], intrinsics(left["color"])) == ("left", 0.25, [3, 3, 1, 0])
+    assert (left["name"], left["depth"]["scale"], intrinsics(left["color"])) == (
+        "left",
+        0.25,
+        [3, 3, 1, 0],
+    )
     assert (right["name"], right["depth"]["pose"]) == ("right", SHIFT)
     options = ("--camera", "left", "--preset", folder / "preset.toml")
     assert np.array(planes(folder, "far", *options)).tolist() == [[[2.5, 4.5, 0]], [[2.75, 8.5, 0]]]

@@ -44,7 +44,9 @@ SAVED_AS = {
     "tabs": lambda text: text.replace(" ", "\t"),
     "commas": lambda text: text.replace(" ", ","),
     "decimal commas": lambda text: text.replace(" ", ";").replace(".", ",").replace(",png", ".png"),
-    "quoted": lambda text: "".join('"' + line.replace(" ", '","') + '"\n' for line in text.splitlines()),
+    "quoted": lambda text: "".join(
+        '"' + line.replace(" ", '","') + '"\n' for line in text.splitlines()
+    ),
 }
 
 
@@ -172,7 +174,9 @@ def test_tum_unit_is_trusted_only_for_freiburg(tmp_path):
     assert "taken as 1/5000 m" in warnings(make_tum(tmp_path))
     facts = info(make_tum(tmp_path, "# file: 'rgbd_dataset_freiburg3_long_office.bag'\n"))
     assert (facts["depth"]["scale"], facts["warnings"]) == (0.0002, [])
-    assert intrinsics(facts["depth"])[:2] == pytest.approx([535.4 / 40, 539.2 / 40])  # scaled from 640x480
+    assert intrinsics(facts["depth"])[:2] == pytest.approx(
+        [535.4 / 40, 539.2 / 40]
+    )  # scaled from 640x480
 
 
 def test_tum_skips_absent_files_with_one_warning(tmp_path):

@@ -29,7 +29,9 @@ def depth_of(file, *options):
 
 
 def noisy_wall():
-    return (depth_image(0, 64, 48) + np.random.default_rng(1).integers(0, 9, (48, 64))).astype(np.uint16)
+    return (depth_image(0, 64, 48) + np.random.default_rng(1).integers(0, 9, (48, 64))).astype(
+        np.uint16
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,14 +68,20 @@ def png_chunk(kind, data):
 @pytest.mark.parametrize(("color_type", "channels"), [(0, 1), (2, 3), (4, 2), (6, 4)])
 def test_every_png_filter_reads_as_in_libpng(tmp_path, bits, color_type, channels):
     random = np.random.default_rng(bits + color_type)
-    rows = random.choice(np.array([0, 1, 2, 127, 128, 254, 255], np.uint8), (40, 1 + 37 * channels * bits // 8))
+    rows = random.choice(
+        np.array([0, 1, 2, 127, 128, 254, 255], np.uint8), (40, 1 + 37 * channels * bits // 8)
+    )
     rows[:, 0] = (4 + np.arange(40) * 3) % 5
     packed = zlib.compress(rows.tobytes())
     header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", 37, 40, bits, color_type, 0, 0, 0))
     body = png_chunk(b"IDAT", packed[:99]) + png_chunk(b"IDAT", packed[99:])
-    file = save(tmp_path / "color/0.png", b"\x89PNG\r\n\x1a\n" + header + body + png_chunk(b"IEND", b""))
+    file = save(
+        tmp_path / "color/0.png", b"\x89PNG\r\n\x1a\n" + header + body + png_chunk(b"IEND", b"")
+    )
     save(tmp_path / "depth/0.png", STORED)
-    wanted = cv2.imread(str(file), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)[..., ::-1] // (257 if bits == 16 else 1)
+    wanted = cv2.imread(str(file), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)[..., ::-1] // (
+        257 if bits == 16 else 1
+    )
     np.testing.assert_array_equal(planes(tmp_path, "color")[0][..., :3], wanted)
 
 
@@ -91,7 +99,9 @@ def test_exr_takes_the_channel_z(tmp_path):
     assert "false colour" in refusal("info", save(tmp_path / "a.exr", file))
     with_z = save(tmp_path / "b.exr", file.replace(b"R\0\1\0\0\0", b"Z\0\1\0\0\0", 1))
     np.testing.assert_array_equal(depth_of(with_z), METRES.astype(np.float16))
-    assert "name that one Z" in refusal("info", save(tmp_path / "c.exr", file.replace(b"R\0\1", b"U\0\1", 1)))
+    assert "name that one Z" in refusal(
+        "info", save(tmp_path / "c.exr", file.replace(b"R\0\1", b"U\0\1", 1))
+    )
 
 
 def exr_with_window(name, *box):
@@ -142,7 +152,10 @@ def test_what_is_no_reading(tmp_path):
 
 @pytest.mark.parametrize(
     ("scramble", "remedy"),
-    [(np.ndarray.byteswap, "--swap-bytes"), (lambda d: d << 3 | d >> 13, "--depth-encoding sunrgbd")],
+    [
+        (np.ndarray.byteswap, "--swap-bytes"),
+        (lambda d: d << 3 | d >> 13, "--depth-encoding sunrgbd"),
+    ],
 )
 def test_scrambled_depth_names_the_setting_that_mends_it(tmp_path, scramble, remedy):
     assert "scrambled" not in warnings(save(tmp_path / "clean.png", noisy_wall()))
@@ -164,12 +177,16 @@ def test_pictures_of_depth_are_not_metric(tmp_path):
 def test_ray_length_becomes_z(tmp_path):
     y, x = np.mgrid[:12, :16]
     wall = save(tmp_path / "a.npy", 2 * np.sqrt(1 + ((x - 7) / 10) ** 2 + ((y - 5) / 11) ** 2))
-    np.testing.assert_allclose(depth_of(wall, "--depth-encoding", "ray", "--intrinsics", "10,11,7,5"), 2, rtol=1e-6)
+    np.testing.assert_allclose(
+        depth_of(wall, "--depth-encoding", "ray", "--intrinsics", "10,11,7,5"), 2, rtol=1e-6
+    )
 
 
 def png_claiming(width, height):
     file = cv2.imencode(".png", STORED)[1].tobytes()
-    return file[:8] + png_chunk(b"IHDR", struct.pack(">II", width, height) + file[24:29]) + file[33:]
+    return (
+        file[:8] + png_chunk(b"IHDR", struct.pack(">II", width, height) + file[24:29]) + file[33:]
+    )
 
 
 def jpeg_claiming(width, height):
@@ -180,7 +197,9 @@ def jpeg_claiming(width, height):
 
 def npy_claiming(width, height):
     file = io.BytesIO()
-    np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": True, "shape": (height, width, 4)})
+    np.lib.format.write_array_header_1_0(
+        file, {"descr": "<f8", "fortran_order": True, "shape": (height, width, 4)}
+    )
     return file.getvalue()
 
 
@@ -196,10 +215,14 @@ CLAIMS = {
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_absurd_sizes_are_refused_before_allocation(tmp_path, name):
-    past_limit = refusal("info", save(tmp_path / name, CLAIMS[name](60000, 60000)), preexec_fn=cap_memory)
+    past_limit = refusal(
+        "info", save(tmp_path / name, CLAIMS[name](60000, 60000)), preexec_fn=cap_memory
+    )
     assert name in past_limit
     assert "16384" in past_limit
-    at_limit = refusal("info", save(tmp_path / name, CLAIMS[name](16384, 16384)), preexec_fn=cap_memory)
+    at_limit = refusal(
+        "info", save(tmp_path / name, CLAIMS[name](16384, 16384)), preexec_fn=cap_memory
+    )
     assert f"{name}: damaged or cut short" in at_limit
 
 

@@ -7,12 +7,20 @@ from program import info, intrinsics, load_image, metres, planes, real_data, ref
 def test_sofa():
     sofa = real_data("sofa")
     facts = info(sofa)
-    assert (facts["frames"], facts["depth"]["scale"], facts["color"]["registered"]) == (40, None, True)
-    assert intrinsics(facts["depth"]) == pytest.approx([617.25, 617.549, 317.392, 245.980], abs=1e-3)
+    assert (facts["frames"], facts["depth"]["scale"], facts["color"]["registered"]) == (
+        40,
+        None,
+        True,
+    )
+    assert intrinsics(facts["depth"]) == pytest.approx(
+        [617.25, 617.549, 317.392, 245.980], abs=1e-3
+    )
     assert "taken as millimetres" in warnings(sofa)
     last = {kind: load_image(max((sofa / kind).iterdir())) for kind in ("depth", "color")}
     np.testing.assert_array_equal(planes(sofa, "depth", "--frames", "39:"), [metres(last["depth"])])
-    np.testing.assert_array_equal(planes(sofa, "color", "--frames", "39:")[0][..., :3], last["color"])
+    np.testing.assert_array_equal(
+        planes(sofa, "color", "--frames", "39:")[0][..., :3], last["color"]
+    )
 
 
 def test_tum():
@@ -22,7 +30,9 @@ def test_tum():
     assert intrinsics(facts["depth"]) == [517.3, 516.5, 318.6, 255.3]
     assert "not stated" not in warnings(tum)
     depths, colors = sorted((tum / "depth").iterdir()), sorted((tum / "rgb").iterdir())
-    np.testing.assert_array_equal(planes(tum, "depth"), [metres(load_image(f), 0.0002) for f in depths])
+    np.testing.assert_array_equal(
+        planes(tum, "depth"), [metres(load_image(f), 0.0002) for f in depths]
+    )
     for depth, color in zip(depths, planes(tum, "color"), strict=True):
         nearest = colors[np.argmin([abs(float(f.stem) - float(depth.stem)) for f in colors])]
         np.testing.assert_array_equal(color[..., :3], load_image(nearest))
@@ -34,7 +44,9 @@ def test_office():
     depths, colors = sorted(office.glob("*_depth.png")), sorted(office.glob("*_rgb.png"))
     assert len(depths) == 5
     np.testing.assert_array_equal(planes(office, "depth"), [metres(load_image(f)) for f in depths])
-    np.testing.assert_array_equal(np.array(planes(office, "color"))[..., :3], [load_image(f) for f in colors])
+    np.testing.assert_array_equal(
+        np.array(planes(office, "color"))[..., :3], [load_image(f) for f in colors]
+    )
 
 
 def test_kinect():
@@ -44,7 +56,11 @@ def test_kinect():
     [depth], [color] = planes(kinect, "depth"), planes(kinect, "color")
     stored = np.rint(depth * 1000).astype(np.int64)
     assert (stored.shape, color.shape) == ((576, 640), (720, 1280, 4))
-    assert (np.count_nonzero(stored), stored.sum(), stored[288, 320]) == (281_945, 380_924_829, 1939)
+    assert (np.count_nonzero(stored), stored.sum(), stored[288, 320]) == (
+        281_945,
+        380_924_829,
+        1939,
+    )
     _, by_opencv = cv2.VideoCapture(str(kinect)).read()
     assert np.abs(color[..., 2::-1].astype(int) - by_opencv).mean() < 2
 

@@ -35,7 +35,12 @@ def kinect(tmp_path_factory):
 
 def test_kinect_depth_is_big_endian_millimetres(kinect):
     facts = info(kinect)
-    assert (facts["format"], facts["frames"], facts["fps"], facts["warnings"]) == ("mkv", FRAMES, 25, [])
+    assert (facts["format"], facts["frames"], facts["fps"], facts["warnings"]) == (
+        "mkv",
+        FRAMES,
+        25,
+        [],
+    )
     np.testing.assert_array_equal(planes(kinect, "depth"), [metres(depth) for depth in DEPTHS])
 
 
@@ -48,7 +53,9 @@ def test_kinect_seeks_to_the_exact_frame(kinect):
 def test_kinect_stamps_are_device_time(kinect, tmp_path):
     run("process", kinect, "-o", tmp_path, "--frames", "0:1")
     stamps = np.loadtxt(tmp_path / "stamps.csv", np.int64, delimiter=",", skiprows=1)
-    assert stamps[:, 1].tolist() == [videos.START_NS + 40_000_000 * frame for frame in range(FRAMES)]
+    assert stamps[:, 1].tolist() == [
+        videos.START_NS + 40_000_000 * frame for frame in range(FRAMES)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -57,11 +64,20 @@ def test_kinect_stamps_are_device_time(kinect, tmp_path):
         ((640, 576), [501.76, 491.52, 329.74, 351.98], (1280, 720), [614.4, 614.4, 639.5, 369.1]),
         ((320, 288), [250.88, 245.76, 164.62, 175.74], (1920, 1080), [921.6, 921.6, 959.5, 553.9]),
         ((512, 512), [250.88, 245.76, 260.62, 265.74], (1280, 960), [614.4, 614.4, 639.5, 489.1]),
-        ((1024, 1024), [501.76, 491.52, 521.74, 531.98], (2048, 1536), [983.04, 983.04, 1023.5, 782.86]),
+        (
+            (1024, 1024),
+            [501.76, 491.52, 521.74, 531.98],
+            (2048, 1536),
+            [983.04, 983.04, 1023.5, 782.86],
+        ),
     ],
 )
 def test_each_kinect_mode_has_its_crop(tmp_path, depth_size, depth_lens, color_size, color_lens):
-    facts = info(write_kinect(tmp_path / "a.mkv", [depth_image(0, *depth_size)], [color_image(0, *color_size)]))
+    facts = info(
+        write_kinect(
+            tmp_path / "a.mkv", [depth_image(0, *depth_size)], [color_image(0, *color_size)]
+        )
+    )
     assert intrinsics(facts["depth"]) == pytest.approx(depth_lens)
     assert intrinsics(facts["color"]) == pytest.approx(color_lens)
 
@@ -72,7 +88,9 @@ def test_kinect_cloud_projects_back_through_both_lenses(kinect, tmp_path):
         matrix = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
         distortion = np.array(lens)[[4, 5, 13, 12, 6, 7, 8, 9]]
         turn = cv2.Rodrigues(np.array(rotation, float))[0]
-        return cv2.projectPoints(points, turn, np.array(translation, float), matrix, distortion)[0][:, 0]
+        return cv2.projectPoints(points, turn, np.array(translation, float), matrix, distortion)[0][
+            :, 0
+        ]
 
     run("process", kinect, "-o", tmp_path / "a.ply", "--frames", "1:2")
     cloud, facts = read_ply(tmp_path / "a.ply"), info(kinect)
@@ -80,30 +98,44 @@ def test_kinect_cloud_projects_back_through_both_lenses(kinect, tmp_path):
     pixels = project(points, facts["depth"], videos.DEPTH_LENS, np.eye(3), [0, 0, 0])
     assert np.abs(pixels - np.argwhere(DEPTHS[1])[:, ::-1]).max() < 0.01
 
-    seen_at = project(points, facts["color"], videos.COLOR_LENS, videos.ROTATION, videos.TRANSLATION)
+    seen_at = project(
+        points, facts["color"], videos.COLOR_LENS, videos.ROTATION, videos.TRANSLATION
+    )
     inside = ((seen_at > 0) & (seen_at < (255, 143))).all(axis=1)
     x, y = np.rint(seen_at[inside]).astype(int).T
     [color] = planes(kinect, "color", "--frames", "1:2")
     assert inside.sum() > 10000
-    assert (columns(cloud, "red", "green", "blue")[inside] == color[y, x, :3]).all(axis=1).mean() > 0.999
+    assert (columns(cloud, "red", "green", "blue")[inside] == color[y, x, :3]).all(
+        axis=1
+    ).mean() > 0.999
 
 
-@pytest.mark.parametrize(("pixel_format", "tags"), [("nv12", []), ("yuyv422", []), ("bgra", ["1:BGRA"])])
+@pytest.mark.parametrize(
+    ("pixel_format", "tags"), [("nv12", []), ("yuyv422", []), ("bgra", ["1:BGRA"])]
+)
 def test_kinect_raw_colour(tmp_path, pixel_format, tags):
     codec = ["-c:v:1", "rawvideo", "-pix_fmt:v:1", pixel_format]
-    file = write_kinect(tmp_path / "a.mkv", DEPTHS[:1], COLORS[3:4], color_codec=codec, fourccs=["0:b16g", *tags])
+    file = write_kinect(
+        tmp_path / "a.mkv", DEPTHS[:1], COLORS[3:4], color_codec=codec, fourccs=["0:b16g", *tags]
+    )
     [color] = planes(file, "color")
     assert np.abs(color[..., :3].astype(int) - COLORS[3]).max() <= 4
 
 
 def test_kinect_in_block_groups(kinect, tmp_path):
     videos.mkvmerge(tmp_path / "b.mkv", "--engage", "no_simpleblocks", kinect)
-    np.testing.assert_array_equal(planes(tmp_path / "b.mkv", "depth"), [metres(depth) for depth in DEPTHS])
+    np.testing.assert_array_equal(
+        planes(tmp_path / "b.mkv", "depth"), [metres(depth) for depth in DEPTHS]
+    )
 
 
 def test_kinect_trimmed_by_ffmpeg(kinect, tmp_path):
-    videos.ffmpeg("-i", kinect, "-map", 0, "-c", "copy", "-allow_raw_vfw", 1, "-t", 0.1, tmp_path / "b.mkv")
-    np.testing.assert_array_equal(planes(tmp_path / "b.mkv", "depth"), [metres(depth) for depth in DEPTHS[:3]])
+    videos.ffmpeg(
+        "-i", kinect, "-map", 0, "-c", "copy", "-allow_raw_vfw", 1, "-t", 0.1, tmp_path / "b.mkv"
+    )
+    np.testing.assert_array_equal(
+        planes(tmp_path / "b.mkv", "depth"), [metres(depth) for depth in DEPTHS[:3]]
+    )
 
 
 def test_cut_off_kinect_opens_every_whole_frame_and_is_not_touched(kinect, tmp_path):
@@ -123,13 +155,20 @@ def test_kinect_without_its_facts_warns(tmp_path):
         *["-metadata:s:0", "K4A_DEPTH_MODE="],
         color_codec=["-c:v:1", "ffv1"],
     )
-    for cause in ("unit is not stated", "no depth mode makes 16x12", "intrinsics are not stated", "colour is"):
+    for cause in (
+        "unit is not stated",
+        "no depth mode makes 16x12",
+        "intrinsics are not stated",
+        "colour is",
+    ):
         assert cause in warnings(bare)
     assert depth_numbers(bare) == [7]
 
 
 def test_other_videos_are_refused(tmp_path):
-    film = write_kinect(tmp_path / "film.mkv", [depth_image()], [color_image()], "-metadata:s:0", "title=Film")
+    film = write_kinect(
+        tmp_path / "film.mkv", [depth_image()], [color_image()], "-metadata:s:0", "title=Film"
+    )
     assert "film.mkv: has no track named DEPTH" in refusal("info", film)
     assert "text.mkv: damaged" in refusal("info", save(tmp_path / "text.mkv", "not a video"))
 
@@ -147,7 +186,9 @@ def test_miv_depth_is_even_in_disparity(tmp_path, keys, dtype):
     camera = miv_camera("v1", **keys)
     top, (near, far) = 2 ** camera["BitDepthDepth"] - 1, camera["Depth_range"]
     raw = np.linspace(0, top, 192).astype(dtype).reshape(12, 16)
-    write_miv_depth(tmp_path / "v1_depth_16x12.yuv", [raw[::-1], raw], camera["DepthColorSpace"] != "YUV400")
+    write_miv_depth(
+        tmp_path / "v1_depth_16x12.yuv", [raw[::-1], raw], camera["DepthColorSpace"] != "YUV400"
+    )
     write_miv_depth(tmp_path / "v10_depth_16x12.yuv", [raw])
     v = np.maximum(raw, 1e-9) / top
     wanted = near / v if far >= 1000 else 1 / (v / near + (1 - v) / far)
@@ -161,9 +202,15 @@ def test_miv_texture_is_bt709(tmp_path, bits, pixel_format):
     colors = [flat(200, 40, 90), flat(10, 220, 130)]
     write_miv_depth(tmp_path / "v0_depth.yuv", [depth_image()] * 2)
     write_miv_texture(tmp_path / f"v0_texture_16x12_{pixel_format}.yuv", colors, pixel_format)
-    cameras = write_miv_cameras(tmp_path, miv_camera("viewport"), miv_camera("v0", BitDepthColor=bits))
+    cameras = write_miv_cameras(
+        tmp_path, miv_camera("viewport"), miv_camera("v0", BitDepthColor=bits)
+    )
     facts = info(cameras)
-    assert (facts["fps"], intrinsics(facts["depth"]), facts["warnings"]) == (25, [20, 21, 7.5, 5.5], [])
+    assert (facts["fps"], intrinsics(facts["depth"]), facts["warnings"]) == (
+        25,
+        [20, 21, 7.5, 5.5],
+        [],
+    )
     assert np.abs(np.array(planes(cameras, "color"))[..., :3].astype(int) - colors).max() <= 2
 
 
@@ -179,7 +226,9 @@ def test_miv_texture_is_bt709(tmp_path, bits, pixel_format):
 def test_miv_poses_take_our_axes(tmp_path, rotation, right, forward):
     for name in ("a", "b"):
         write_miv_depth(tmp_path / f"{name}_depth.yuv", [depth_image()])
-    cameras = write_miv_cameras(tmp_path, miv_camera("a"), miv_camera("b", Rotation=rotation, Position=[1, 2, 3]))
+    cameras = write_miv_cameras(
+        tmp_path, miv_camera("a"), miv_camera("b", Rotation=rotation, Position=[1, 2, 3])
+    )
     pose = np.reshape(info(cameras)["cameras"][1]["depth"]["pose"], (4, 4))
     np.testing.assert_allclose(pose[:3, [0, 2, 3]].T, [right, forward, [-2, -3, 1]], atol=1e-6)
 
@@ -187,7 +236,11 @@ def test_miv_poses_take_our_axes(tmp_path, rotation, right, forward):
 @pytest.mark.parametrize(
     ("file", "keys", "cause"),
     [
-        ("v0_depth_16x12_yuv420p16le.yuv", {"BitDepthDepth": 10}, "'BitDepthDepth' is 10, unlike the name"),
+        (
+            "v0_depth_16x12_yuv420p16le.yuv",
+            {"BitDepthDepth": 10},
+            "'BitDepthDepth' is 10, unlike the name",
+        ),
         ("v0_depth.yuv", {"BitDepthDepth": 10}, "more bits than BitDepthDepth"),
         ("v0_depth.yuv", {"Resolution": [1920, 1080]}, "shorter than one frame"),
         ("v0_depth.yuv", {"Resolution": [99999, 1]}, "from 1 to 16384"),

@@ -23,20 +23,38 @@ def ffmpeg(*arguments):
 
 def mkvmerge(path, *arguments):
     settings = ["-q", "--deterministic", "1", "--timestamp-scale", "1000"]
-    subprocess.run(["mkvmerge", *settings, "-o", path, *arguments], env=os.environ | {"LC_ALL": "C.UTF-8"}, check=True)
+    subprocess.run(
+        ["mkvmerge", *settings, "-o", path, *arguments],
+        env=os.environ | {"LC_ALL": "C.UTF-8"},
+        check=True,
+    )
 
 
 def raw_input(path, frames, pixel_format, rate=25):
     height, width = frames[0].shape[:2]
     save(path, np.stack(frames).tobytes())
-    return ["-f", "rawvideo", "-pix_fmt", pixel_format, "-s", f"{width}x{height}", "-r", rate, "-i", path]
+    return [
+        "-f",
+        "rawvideo",
+        "-pix_fmt",
+        pixel_format,
+        "-s",
+        f"{width}x{height}",
+        "-r",
+        rate,
+        "-i",
+        path,
+    ]
 
 
 def calibration():
     def camera(location, lens, rotation, translation, width, height):
         return {
             "Location": f"CALIBRATION_CameraLocation{location}",
-            "Intrinsics": {"ModelParameters": lens, "ModelType": "CALIBRATION_LensDistortionModelBrownConrady"},
+            "Intrinsics": {
+                "ModelParameters": lens,
+                "ModelType": "CALIBRATION_LensDistortionModelBrownConrady",
+            },
             "Rt": {"Rotation": np.ravel(rotation).tolist(), "Translation": translation},
             "SensorWidth": width,
             "SensorHeight": height,
@@ -59,7 +77,18 @@ def write_kinect(path, depths, colors, *options, color_codec=MJPEG, fourccs=("0:
         ffmpeg(
             *raw_input(scratch / "depth", depths, "gray16le"),
             *raw_input(scratch / "color", colors, "rgb24"),
-            *["-map", 0, "-map", 1, "-allow_raw_vfw", 1, "-c:v:0", "rawvideo", "-pix_fmt:v:0", "gray16be"],
+            *[
+                "-map",
+                0,
+                "-map",
+                1,
+                "-allow_raw_vfw",
+                1,
+                "-c:v:0",
+                "rawvideo",
+                "-pix_fmt:v:0",
+                "gray16be",
+            ],
             *color_codec,
             *["-metadata:s:0", "title=DEPTH", "-metadata:s:0", "K4A_DEPTH_MODE=NFOV_UNBINNED"],
             *["-metadata:s:1", "title=COLOR", "-metadata", f"K4A_START_OFFSET_NS={START_NS}"],
@@ -97,10 +126,19 @@ def write_miv_cameras(folder, *cameras):
 def write_miv_depth(path, frames, has_chroma=True):
     """The luma holds the values themselves, which no converter would leave alone."""
     chroma = [np.full(frame.size // 2 if has_chroma else 0, 128, frame.dtype) for frame in frames]
-    return save(path, b"".join(y.tobytes() + uv.tobytes() for y, uv in zip(frames, chroma, strict=True)))
+    return save(
+        path, b"".join(y.tobytes() + uv.tobytes() for y, uv in zip(frames, chroma, strict=True))
+    )
 
 
 def write_miv_texture(path, frames, pixel_format="yuv420p10le"):
     source = path.with_suffix(".rgb")
-    ffmpeg(*raw_input(source, frames, "rgb24"), "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", pixel_format, path)
+    ffmpeg(
+        *raw_input(source, frames, "rgb24"),
+        "-vf",
+        "scale=out_color_matrix=bt709",
+        "-pix_fmt",
+        pixel_format,
+        path,
+    )
     source.unlink()

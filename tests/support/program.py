@@ -34,7 +34,9 @@ def without_test_name(message):
 def refusal(*arguments, status=1, **options):
     """The one sentence that the program fails with."""
     lines = run(*arguments, status=status, **options).stderr.splitlines()
-    errors = [line for line in lines if not line.startswith(("depthscope: warning", "depthscope: using"))]
+    errors = [
+        line for line in lines if not line.startswith(("depthscope: warning", "depthscope: using"))
+    ]
     assert len(errors) == 1, lines
     return without_test_name(errors[0])
 
@@ -58,7 +60,19 @@ def arrays(folder):
 def planes(source, name, *options):
     """Every frame of one plane, as `process` gives it."""
     with tempfile.TemporaryDirectory() as out:
-        run("process", source, "-o", out, "--backend", "cpu", "--format", "npy", "--planes", name, *options)
+        run(
+            "process",
+            source,
+            "-o",
+            out,
+            "--backend",
+            "cpu",
+            "--format",
+            "npy",
+            "--planes",
+            name,
+            *options,
+        )
         return arrays(Path(out, name))
 
 
@@ -118,7 +132,10 @@ def make_clip(folder, frames=3, first=0):
 
 def depth_numbers(source, *options):
     """Which depth_image() each frame is."""
-    return [round(float(d[0, 0]) * 1000) - 1000 for d in planes(source, "depth", "--depth-scale", 0.001, *options)]
+    return [
+        round(float(d[0, 0]) * 1000) - 1000
+        for d in planes(source, "depth", "--depth-scale", 0.001, *options)
+    ]
 
 
 def color_numbers(source, *options):
@@ -136,7 +153,9 @@ def read_ply(path):
     lines = [line.split() for line in header.decode().splitlines()]
     assert lines[:2] == [["ply"], ["format", "binary_little_endian", "1.0"]]
     types = {"float": "<f4", "uchar": "u1"}
-    vertices = np.frombuffer(body, [(line[2], types[line[1]]) for line in lines if line[0] == "property"])
+    vertices = np.frombuffer(
+        body, [(line[2], types[line[1]]) for line in lines if line[0] == "property"]
+    )
     assert ["element", "vertex", str(len(vertices))] in lines
     return vertices
 
