@@ -11,13 +11,6 @@
 namespace depthscope {
 namespace {
 
-struct Slot {
-  bool is_ready = false;
-  Frame frame;
-  std::exception_ptr error;
-  uint64_t last_use = 0;
-};
-
 size_t estimate_bytes(const SourceInfo& info) {
   return info.shape.depth.size.area() * sample_bytes(info.depth_sample) +
          (info.shape.color ? info.shape.color->size.area() * 4 : 0);
@@ -27,6 +20,13 @@ size_t estimate_bytes(const SourceInfo& info) {
 
 struct FrameCache::State {
   using Lock = std::unique_lock<std::mutex>;
+
+  struct Slot {
+    bool is_ready = false;
+    Frame frame;
+    std::exception_ptr error;
+    uint64_t last_use = 0;
+  };
 
   std::shared_ptr<const Source> source;
   Options options;
@@ -135,7 +135,7 @@ Frame FrameCache::get(int64_t index) {
   state_->changed.notify_all();
   // A frame that nobody has started on is decoded here, so a seek never queues behind look-ahead.
   const auto found = state_->slots.find(index);
-  const std::shared_ptr<Slot> slot =
+  const std::shared_ptr<State::Slot> slot =
       found == state_->slots.end() ? state_->decode(index, lock) : found->second;
   state_->changed.wait(lock, [&] { return slot->is_ready; });
   slot->last_use = ++state_->clock;

@@ -59,8 +59,8 @@ YuvLayout nv12_layout(Size size) {
   return {size, {0, 1, width}, {size.area(), 2, pitch}, {size.area() + 1, 2, pitch}};
 }
 
-YuvLayout yuyv_layout(Size size, size_t pitch) {
-  return {size, {0, 2, pitch}, {1, 4, pitch}, {3, 4, pitch}, {2, 1}};
+YuvLayout packed_422_layout(Size size, size_t pitch, size_t luma_at) {
+  return {size, {luma_at, 2, pitch}, {1 - luma_at, 4, pitch}, {3 - luma_at, 4, pitch}, {2, 1}};
 }
 
 size_t yuv_bytes(const YuvLayout& layout) {

@@ -20,7 +20,8 @@ struct YuvLayout {
 
 YuvLayout planar_layout(Size size, Size pixels_per_chroma, int bits);
 YuvLayout nv12_layout(Size size);
-YuvLayout yuyv_layout(Size size, size_t pitch);
+// YUYV, or UYVY when `luma_at` is 1.
+YuvLayout packed_422_layout(Size size, size_t pitch, size_t luma_at = 0);
 
 // Up to the last sample.
 size_t yuv_bytes(const YuvLayout& layout);

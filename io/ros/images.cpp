@@ -1,4 +1,5 @@
 #include "io/ros/images.h"
+#include "io/image/yuv.h"
 
 #include <cmath>
 
@@ -50,23 +51,8 @@ const Encoding* find_encoding(std::string_view format) {
 // BT.601 with studio levels, as UVC cameras send it.
 Image from_yuv422(const RawView& packed, int luma_at) {
   if (packed.size.width % 2 != 0) fail_damaged("a 4:2:2 image has an odd width");
-  NewImage image(packed.size, Sample::u8, Channels::rgb);
-  const auto level = [](int scaled) {
-    return static_cast<uint8_t>(std::clamp(scaled >> 8, 0, 255));
-  };
-  for (int y = 0; y < packed.size.height; ++y) {
-    const auto* in = reinterpret_cast<const uint8_t*>(packed.row(y));
-    auto* out = image.row<uint8_t>(y);
-    for (int x = 0; x < packed.size.width; ++x, out += 3) {
-      const uint8_t* chroma = in + x / 2 * 4 + 1 - luma_at;
-      const int luma = 298 * (in[2 * x + luma_at] - 16) + 128;
-      const int u = chroma[0] - 128, v = chroma[2] - 128;
-      out[0] = level(luma + 409 * v);
-      out[1] = level(luma - 100 * u - 208 * v);
-      out[2] = level(luma + 516 * u);
-    }
-  }
-  return image;
+  return decode_yuv({packed.data, packed.bytes()},
+                    packed_422_layout(packed.size, packed.pitch, luma_at));
 }
 
 Image decode_plain(const ImageMessage& message, const Encoding* encoding) {

@@ -38,7 +38,8 @@ Decoder color_decoder(const MatroskaTrack& video) {
   if (video.format == "MJPG") return [](const Blob& frame) { return decode_jpeg(frame.bytes); };
   if (video.format == "BGRA") return raw_decoder({size, Sample::u8, Channels::bgra});
   if (video.format == "NV12") return yuv_decoder(nv12_layout(size));
-  if (video.format == "YUY2") return yuv_decoder(yuyv_layout(size, 2 * round_up(size.width, 2)));
+  if (video.format == "YUY2")
+    return yuv_decoder(packed_422_layout(size, 2 * round_up(size.width, 2)));
   return {};
 }
 

@@ -180,6 +180,20 @@ def test_ply_leaves_out_holes_and_needs_no_colour(tmp_path, out):
     np.testing.assert_allclose(columns(cloud, "x", "y", "z"), unproject(0)[3:], atol=1e-6)
 
 
+def test_ply_does_not_paint_what_the_colour_camera_cannot_see(tmp_path, out):
+    depth = np.full((12, 64), 4000, np.uint16)
+    depth[:, 30:50] = 1000
+    save(tmp_path / "depth.png", depth)
+    save(tmp_path / "color.png", color_image(0, 64, 12))
+    lens, shift = "intrinsics = [40, 40, 32, 6]", [1, 0, 0, 0.4, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+    text = f'[[camera]]\ndepth = "depth.png"\ncolor = "color.png"\n{lens}\n'
+    text += f"[camera.color_camera]\n{lens}\npose = {shift}"
+    run("process", save(tmp_path / "a.toml", text), "-o", out / "a.ply")
+    # The wall shifts by 4 pixels and the box by 16, so the box hides 12 pixels of wall.
+    is_grey = read_ply(out / "a.ply")["red"][:64] == 107
+    assert np.flatnonzero(is_grey).tolist() == [*range(4), *range(18, 30)]
+
+
 def test_a_rig_has_a_folder_for_each_camera(rig, out, temporal):
     run("process", rig, "-o", out, "--format", "npy", "--preset", temporal, "--frames", "1:")
     assert names(out / "side [2]/depth") == ["000002.npy", "000003.npy", "000004.npy"]

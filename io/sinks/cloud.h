@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/camera.h"
+#include "core/owned_plane.h"
+
+namespace depthscope {
+
+// Camera::ray for every pixel, which is slow to work out through a lens.
+struct Rays {
+  explicit Rays(const Camera& of);
+  Camera camera;
+  std::vector<Vec2> table;
+};
+
+// What one camera adds to a cloud.
+struct CloudPart {
+  std::shared_ptr<const Rays> rays;  // of the depth
+  OwnedPlane depth;
+  std::optional<OwnedPlane> color, alpha;
+  Camera color_camera;
+};
+
+// The bytes of a .ply file, in the world's frame. `comments` are whole lines of its header.
+std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments);
+
+}  // namespace depthscope
