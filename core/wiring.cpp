@@ -175,6 +175,10 @@ class Wiring {
       const std::string& plane_name = entry.inputs[i].empty() ? input.initial : entry.inputs[i];
       step.inputs.push_back(plane_name.empty() ? no_plane : plan_.find(plane_name));
       if (plane_name.empty()) continue;
+      // A preset made for colour and depth must still run on depth alone.
+      if (input.use == Input::Use::camera_only && plane_name == "color" && !plan_.shape.color &&
+          step.inputs.back() == no_plane)
+        continue;
       if (auto obstacle = check_input(input.key, plane_name, input.kinds)) return obstacle;
       if (input.use != Input::Use::registered) continue;
       if (auto obstacle = check_camera(input.key, in_name, plane_name)) return obstacle;

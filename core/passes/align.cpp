@@ -17,6 +17,7 @@ Align::Way choose_way(StepSetup& step, const Camera& target) {
 }
 
 void prepare(StepSetup& step) {
+  if (step.input("to") == nullptr) return step.hand_on("the source has no colour");
   const Camera target = step.input("to")->camera;
   if (target == step.in().camera) return step.hand_on("the planes already share a camera");
   const Align::Way way = choose_way(step, target);

@@ -1,0 +1,1 @@
+depthscope_test(core_tests depthscope::core GTest::gmock)

@@ -1,0 +1,1 @@
+depthscope_test(cpu_tests depthscope::cpu PkgConfig::highway)

@@ -1,0 +1,6 @@
+depthscope_test(engine_tests depthscope::engine)
+target_link_options(engine_tests PRIVATE LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)
+
+add_test(NAME pass_reference_is_current
+  COMMAND sh -c [["$0" passes --markdown | diff -u "$1" -]]
+          $<TARGET_FILE:depthscope> ${PROJECT_SOURCE_DIR}/docs/passes.md)
