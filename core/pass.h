@@ -23,6 +23,7 @@ struct Input {
     registered,   // its pixels, which must share `in`'s camera
     any_camera,   // its pixels, from whatever camera
     camera_only,  // its camera, not its pixels
+    guide,        // as `registered`, but unless it is named, left out where it would not fit
   };
 
   std::string key;

@@ -163,6 +163,10 @@ class Wiring {
         key};
   }
 
+  [[nodiscard]] bool guides(const std::string& guide_name, const std::string& in_name) const {
+    return plan_.find(guide_name) != no_plane && !check_camera({}, in_name, guide_name);
+  }
+
   // Fills in step.inputs.
   std::optional<Obstacle> connect(const PassEntry& entry, const std::string& in_name, Step& step) {
     const Pass& pass = *entry.pass;
@@ -174,13 +178,18 @@ class Wiring {
       const Input& input = pass.inputs[i];
       const std::string& plane_name = entry.inputs[i].empty() ? input.initial : entry.inputs[i];
       step.inputs.push_back(plane_name.empty() ? no_plane : plan_.find(plane_name));
+      if (input.use == Input::Use::guide && entry.inputs[i].empty() &&
+          !guides(plane_name, in_name)) {
+        step.inputs.back() = no_plane;
+        continue;
+      }
       if (plane_name.empty()) continue;
       // A preset made for colour and depth must still run on depth alone.
       if (input.use == Input::Use::camera_only && plane_name == "color" && !plan_.shape.color &&
           step.inputs.back() == no_plane)
         continue;
       if (auto obstacle = check_input(input.key, plane_name, input.kinds)) return obstacle;
-      if (input.use != Input::Use::registered) continue;
+      if (input.use != Input::Use::registered && input.use != Input::Use::guide) continue;
       if (auto obstacle = check_camera(input.key, in_name, plane_name)) return obstacle;
     }
     return std::nullopt;

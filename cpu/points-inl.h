@@ -16,12 +16,24 @@ struct Points {
   Floats x, y, z;
 };
 
+HWY_INLINE Points operator-(const Points& a, const Points& b) {
+  return {Sub(a.x, b.x), Sub(a.y, b.y), Sub(a.z, b.z)};
+}
+
 HWY_INLINE Points unproject(const Rays& rays, int x, int y, Floats depth) {
   return {load(rays.across(y) + x) * depth, load(rays.down(y) + x) * depth, depth};
 }
 
 HWY_INLINE Floats dot(Vec3 a, const Points& b) {
   return splat(a.x) * b.x + splat(a.y) * b.y + splat(a.z) * b.z;
+}
+
+HWY_INLINE Floats dot(const Points& a, const Points& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+HWY_INLINE Points cross(const Points& a, const Points& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 HWY_INLINE Points moved(const Pose& pose, const Points& points) {

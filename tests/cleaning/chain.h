@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "core/error.h"
 #include "engine/engine.h"
 #include "io/demo/truth.h"
 #include "tests/support/chain_cases.h"

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/passes/rays.h"
+
+namespace depthscope {
+
+// Table 0: the rays.
+struct BoxMask {
+  Pose to_box;  // from the camera's frame
+  Vec3 half_size;
+
+  [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const View<const float>& in,
+                                    const Rays& rays) const {
+    const Vec3 point = to_box.apply(rays.point(x, y, in.at(x, y)));
+    const bool is_inside = fabsf(point.x) <= half_size.x && fabsf(point.y) <= half_size.y &&
+                           fabsf(point.z) <= half_size.z;
+    return in.at(x, y) > 0 && is_inside ? 255 : 0;
+  }
+};
+
+}  // namespace depthscope

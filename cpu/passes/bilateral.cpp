@@ -1,0 +1,88 @@
+#include "core/passes/bilateral.h"
+#include "cpu/kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/passes/bilateral.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/neighbours-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace depthscope::cpu::HWY_NAMESPACE {
+namespace {
+
+static_assert(Bilateral::max_radius <= RowWindow::max_radius);
+
+// Where a sweep finds the pixels from -radius to radius away from those of one row.
+struct Taps {
+  static constexpr int middle = Bilateral::max_radius;
+
+  std::array<const float*, 2 * middle + 1> depth;
+  std::array<const Rgba*, 2 * middle + 1> color;
+};
+
+template <bool IsGuided>
+void sweep(const Bilateral& pass, const Taps& taps, float* out, int width) {
+  const Limits limits(pass.tolerance);
+  const Floats color_limit = splat(pass.color_limit);
+  const int radius = pass.radius;
+  for (int x = 0; x < width; x += lanes) {
+    const Floats depth = load(taps.depth[Taps::middle] + x);
+    const Words color = IsGuided ? load(taps.color[Taps::middle] + x) : Zero(u32);
+    const Floats limit = Min(limits.at(depth), depth * splat(0.5F)), reach = limit * limit;
+    Floats total = IsGuided ? reach * color_limit : reach, sum = Zero(f32);
+    const auto add = [&](int tap, Floats spatial) HWY_ATTR {
+      const Floats step = load(taps.depth[tap] + x) - depth;
+      Floats weight = Max(reach - step * step, Zero(f32)) * spatial;
+      if constexpr (IsGuided) {
+        const Floats apart = to_floats(color_distances(load(taps.color[tap] + x), color));
+        weight = weight * Max(color_limit - apart, Zero(f32));
+      }
+      total = total + weight;
+      sum = sum + weight * step;
+    };
+    for (int k = 1; k <= radius; ++k) {
+      add(Taps::middle - k, splat(pass.spatial[k]));
+      add(Taps::middle + k, splat(pass.spatial[k]));
+    }
+    store(depth + IfThenElseZero(Gt(total, Zero(f32)), sum / total), out + x);
+  }
+}
+
+void run(Calls calls, Workspace& workspace) {
+  const Call& call = calls[0];
+  const auto& pass = call.parameters<Bilateral>();
+  const View<float> in = call.in[0].as<float>(), out = call.out.as<float>();
+  const View<Rgba> guide = call.in[1].as<Rgba>();
+  const auto sweep_row = call.in[1] ? sweep<true> : sweep<false>;
+  const auto padded = workspace.take_per_worker<float>(RowWindow::floats_needed(in.width, 0));
+  const auto across = [&](int y, float* row, int worker) {
+    RowWindow line(call.out.size, 0, padded[worker]);
+    line.push(y, [&](int /*y*/, float* to) { std::copy_n(in.row(y), in.width, to); });
+    Taps taps{};
+    for (int k = -pass.radius; k <= pass.radius; ++k) {
+      taps.depth[Taps::middle + k] = line.rows()[0] + k;
+      if (call.in[1]) taps.color[Taps::middle + k] = guide.row(y) + k;
+    }
+    sweep_row(pass, taps, row, in.width);
+  };
+  const auto down = [&](int y, const float* const* rows) {
+    Taps taps{};
+    for (int k = -pass.radius; k <= pass.radius; ++k) {
+      taps.depth[Taps::middle + k] = rows[k];
+      if (call.in[1]) taps.color[Taps::middle + k] = guide.row(clamped(y + k, 0, in.height - 1));
+    }
+    sweep_row(pass, taps, out.row(y), in.width);
+  };
+  for_windows(call.out.size, pass.radius, workspace, across, down);
+}
+
+void add_bilateral(Kernels& kernels) { kernels.add({"bilateral"}, run); }
+
+}  // namespace
+}  // namespace depthscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+DS_EXPORT_KERNELS(bilateral)
+#endif
