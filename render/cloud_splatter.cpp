@@ -1,97 +1,68 @@
 #include "render/cloud_splatter.h"
 
-#include <algorithm>
+#include <bit>
+#include <cmath>
 
-#include "shaders/splat.h"
+#include "shaders/shared.h"
 
 namespace depthscope::render {
 namespace {
 
-static_assert(max_cloud_layers == DS_LAYER_BITS + 1);
-
-// An affine map as a shader takes it: three rows, each with its translation last.
-struct Rows {
-  explicit Rows(const Pose& map)
-      : x(map.row_x),
-        tx(map.translation.x),
-        y(map.row_y),
-        ty(map.translation.y),
-        z(map.row_z),
-        tz(map.translation.z) {}
-
-  Vec3 x;
-  float tx;
-  Vec3 y;
-  float ty;
-  Vec3 z;
-  float tz;
-};
-
-// As in splat.comp.
+// As in splat.glsl.
 struct SplatConstants {
-  Rows to_screen;
+  AffineRows to_screen;
   Vec2 first, last;
   Vec2 spread;
-  float nearest;
-  uint32_t layer;
+  float point_size;
+  float tear;
+  LayerTag tag;
 };
-
-// As in resolve.glsl.
-struct ResolveConstants {
-  Rows to_camera;
-  Vec2 focal, centre;
-  Distortion distortion;
-  Range range;
-  float ray_limit_squared;
-  uint32_t layer;
-};
-
-// Between the eye's frame and (x * z, y * z, z) on the canvas. Pose composes any affine map.
-Pose eye_to_screen(const CloudDrawing& cloud) {
-  const Camera& eye = cloud.eye;
-  return {{eye.fx, 0, eye.cx + cloud.area.x}, {0, eye.fy, eye.cy + cloud.area.y}};
-}
-
-Pose screen_to_eye(const CloudDrawing& cloud) {
-  const Camera& eye = cloud.eye;
-  return {{1 / eye.fx, 0, -(eye.cx + cloud.area.x) / eye.fx},
-          {0, 1 / eye.fy, -(eye.cy + cloud.area.y) / eye.fy}};
-}
 
 constexpr ImageUse splatted{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                             VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
 
+// Pose composes any affine map, though it inverts only rigid ones.
+Pose to_pixels(const Camera& pinhole, Pixel corner) {
+  return {{pinhole.fx, 0, pinhole.cx + corner.x}, {0, pinhole.fy, pinhole.cy + corner.y}};
+}
+
+// A surface may slope about 86 degrees from the line of sight. The lower bound spares the steps
+// of a fine sensor's noise, and the upper one parts objects in a coarse one.
+float tear_for(const Camera& camera) { return std::clamp(16 / std::abs(camera.fx), 0.02F, 0.1F); }
+
 }  // namespace
 
+AffineRows::AffineRows(const Pose& map)
+    : numbers{map.row_x.x, map.row_x.y, map.row_x.z, map.translation.x,
+              map.row_y.x, map.row_y.y, map.row_y.z, map.translation.y,
+              map.row_z.x, map.row_z.y, map.row_z.z, map.translation.z} {}
+
+Pose from_pixels(const Camera& pinhole, Pixel corner) {
+  return {{1 / pinhole.fx, 0, -(pinhole.cx + corner.x) / pinhole.fx},
+          {0, 1 / pinhole.fy, -(pinhole.cy + corner.y) / pinhole.fy}};
+}
+
+LayerTag::LayerTag(size_t index, size_t count)
+    : layer(index), layer_bits(std::bit_ceil(count) - 1) {}
+
 CloudSplatter::CloudSplatter(const Pipelines& pipelines)
-    : pipelines_(pipelines),
-      splat_(pipelines.compute("splat.comp")),
-      by_color_(pipelines.graphics({"cover.vert", "cloud_color.frag"})),
-      by_depth_(pipelines.graphics({"cover.vert", "cloud_depth.frag"})) {}
+    : pipelines_(pipelines), points_(pipelines, "points.comp"), mesh_(pipelines, "mesh.comp") {}
 
 const Image& CloudSplatter::rays_for(const Submission& submission, Camera camera) {
   camera.to_world = {};
-  auto found = std::ranges::find(rays_, camera, &Rays::lens);
-  if (found == rays_.end()) {
+  return rays_.prepare(submission, camera, [&] {
     const Size size = camera.size;
     std::vector<Vec2> rays(size.area());
     fill_rays(camera, {rays.data(), size.width, size.height, size.width});
-    FixedImage image(pipelines_.device(), size, VK_FORMAT_R32G32_SFLOAT,
-                     std::as_bytes(std::span(rays)));
-    found = rays_.insert(found, {camera, std::move(image)});
-  }
-  found->last_submission = submission.serial();
-  found->image.prepare(submission);
-  return found->image.image();
+    return FixedImage(pipelines_.device(), size, VK_FORMAT_R32G32_SFLOAT,
+                      std::as_bytes(std::span(rays)));
+  });
 }
 
-void CloudSplatter::splat(const Submission& submission, Size canvas,
-                          std::span<const CloudDrawing> clouds) {
-  if (clouds.empty()) return;
-  Image& keys = keys_[submission.lane()];
-  if (keys.size() != canvas) {
+void CloudSplatter::begin(const Submission& submission, Image& keys, Size size) const {
+  if (keys.size() != size) {
     keys = {pipelines_.device(),
-            {canvas, VK_FORMAT_R32_UINT,
+            {size, VK_FORMAT_R32_UINT,
              VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT}};
   }
@@ -99,61 +70,37 @@ void CloudSplatter::splat(const Submission& submission, Size canvas,
   const VkClearColorValue empty{.uint32 = {DS_EMPTY_KEY}};
   barrier(commands, keys, use::discarded, use::copied_to);
   vkCmdClearColorImage(commands, keys.handle(), use::copied_to.layout, &empty, 1, &whole_image);
-  ImageUse last_use = use::copied_to;
-  for (const CloudDrawing& cloud : clouds) {
-    for (uint32_t layer = 0; layer < cloud.layers.size(); ++layer) {
-      barrier(commands, keys, std::exchange(last_use, splatted), splatted);
-      splat_layer(submission, cloud, layer);
-    }
-  }
-  barrier(commands, keys, last_use, use::read);
-  std::erase_if(rays_, [&](const Rays& rays) {
-    return rays.last_submission + frames_in_flight <= submission.serial();
-  });
+  barrier(commands, keys, use::copied_to, splatted);
 }
 
-void CloudSplatter::splat_layer(const Submission& submission, const CloudDrawing& cloud,
-                                uint32_t layer) {
-  // Splats overlap a little, so that a surface shows no cracks when seen from the side.
+void CloudSplatter::splat(const Submission& submission, const Image& keys, const View& view,
+                          const PlaneImage& depth, LayerTag tag) {
+  // Points overlap a little, so that a surface shows no cracks when seen from the side.
   constexpr float half_size = 0.65F;
-  const PlaneImage& depth = cloud.layers[layer].depth;
-  const Camera& eye = cloud.eye;
-  const Vec2 corner{static_cast<float>(cloud.area.x), static_cast<float>(cloud.area.y)};
+  const Camera &eye = view.eye, &camera = depth.camera;
+  const bool has_lens = camera.is_distorted();
+  const Pose to_screen = to_pixels(eye, view.corner) * (eye.to_world.inverse() * camera.to_world);
   const SplatConstants constants{
-      .to_screen = Rows(eye_to_screen(cloud) * eye.to_world.inverse() * depth.camera.to_world),
-      .first = corner,
-      .last = {corner.x + cloud.area.size.width - 1, corner.y + cloud.area.size.height - 1},
-      .spread = {half_size * eye.fx / std::abs(depth.camera.fx),
-                 half_size * eye.fy / std::abs(depth.camera.fy)},
-      .nearest = 1e-4F,
-      .layer = layer};
-  const Image& rays = rays_for(submission, depth.camera);
-  pipelines_.bind(submission.commands(), splat_,
-                  {{depth.image}, {&rays}, &keys_[submission.lane()]}, constants);
-  const auto groups = [](int pixels, int side) { return (pixels + side - 1) / side; };
-  vkCmdDispatch(submission.commands(), groups(depth.camera.size.width, DS_SPLAT_GROUP_WIDTH),
-                groups(depth.camera.size.height, DS_SPLAT_GROUP_HEIGHT), 1);
+      .to_screen = AffineRows(has_lens ? to_screen : to_screen * from_pixels(camera)),
+      .first = {static_cast<float>(view.part.x), static_cast<float>(view.part.y)},
+      .last = {view.part.right() - 1.0F, view.part.bottom() - 1.0F},
+      .spread = {half_size * std::abs(eye.fx / camera.fx),
+                 half_size * std::abs(eye.fy / camera.fy)},
+      .point_size = view.point_size,
+      .tear = tear_for(camera),
+      .tag = tag};
+  const Image* rays = has_lens ? &rays_for(submission, camera) : depth.image;
+  const Variants& shader = view.surface == Surface::mesh ? mesh_ : points_;
+  VkCommandBuffer commands = submission.commands();
+  pipelines_.bind(commands, shader[has_lens ? DS_LENS : 0], {{depth.image}, {rays}, &keys},
+                  constants);
+  vkCmdDispatch(commands, divide_up(camera.size.width, DS_SPLAT_GROUP_WIDTH),
+                divide_up(camera.size.height, DS_SPLAT_GROUP_HEIGHT), 1);
+  barrier(commands, keys, splatted, splatted);
 }
 
-void CloudSplatter::resolve(const Submission& submission, const CloudDrawing& cloud,
-                            const Image& depth_colors) const {
-  for (uint32_t layer = 0; layer < cloud.layers.size(); ++layer) {
-    const auto& [depth, color] = cloud.layers[layer];
-    const Camera& camera = color ? color.camera : depth.camera;
-    const Size size = camera.size;
-    const ResolveConstants constants{
-        .to_camera = Rows(camera.to_world.inverse() * cloud.eye.to_world * screen_to_eye(cloud)),
-        .focal = {camera.fx / size.width, camera.fy / size.height},
-        .centre = {(camera.cx + 0.5F) / size.width, (camera.cy + 0.5F) / size.height},
-        .distortion = camera.distortion,
-        .range = cloud.range,
-        .ray_limit_squared = camera.ray_limit_squared(),
-        .layer = layer};
-    const Texture colors = color ? Texture{color.image, Filter::linear} : Texture{&depth_colors};
-    pipelines_.bind(submission.commands(), color ? by_color_ : by_depth_,
-                    {{&keys_[submission.lane()]}, colors}, constants);
-    cover(submission.commands(), cloud.area);
-  }
+void CloudSplatter::end(const Submission& submission, const Image& keys) {
+  barrier(submission.commands(), keys, splatted, use::read);
 }
 
 }  // namespace depthscope::render

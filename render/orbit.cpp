@@ -30,12 +30,15 @@ struct Stand {
   float across, z;
 };
 
-Stand find_stand(std::span<const Vec3> points, float Vec3::* axis, float slope) {
+Stand find_stand(std::span<const Vec3> points, std::span<const Vec3> landmarks, float Vec3::* axis,
+                 float slope) {
   std::vector<float> overhangs(points.size());
   const auto overhang = [&](float side) {
-    std::ranges::transform(points, overhangs.begin(),
-                           [&](Vec3 point) { return side * point.*axis - slope * point.z; });
-    return percentile(overhangs, 0.99F);
+    const auto of = [&](Vec3 point) { return side * point.*axis - slope * point.z; };
+    std::ranges::transform(points, overhangs.begin(), of);
+    float most = percentile(overhangs, 0.99F);
+    for (const Vec3 landmark : landmarks) most = std::max(most, of(landmark));
+    return most;
   };
   const float high = overhang(1), low = overhang(-1);
   return {(high - low) / 2, -(high + low) / (2 * slope)};
@@ -50,13 +53,16 @@ void frame(Orbit& orbit, const DepthSurvey& survey, Size size) {
     distances.push_back(points.back().z);
   }
   const float middle = percentile(distances, 0.5F);
+  std::vector<Vec3> landmarks = survey.landmarks;
+  for (Vec3& point : landmarks) point = to_view.rotate(point);
   if (orbit.is_flat) {
     for (Vec3& point : points) point.z = middle;
+    for (Vec3& point : landmarks) point.z = middle;
   }
   const float filled = orbit.is_flat ? 0.84F : 0.92F;
   const float slope_per_pixel = filled / (2 * focal_length(size));
-  const Stand x = find_stand(points, &Vec3::x, size.width * slope_per_pixel);
-  const Stand y = find_stand(points, &Vec3::y, size.height * slope_per_pixel);
+  const Stand x = find_stand(points, landmarks, &Vec3::x, size.width * slope_per_pixel);
+  const Stand y = find_stand(points, landmarks, &Vec3::y, size.height * slope_per_pixel);
   orbit.pivot = to_world.rotate({x.across, y.across, middle});
   orbit.distance_m = std::max(middle - std::min(x.z, y.z), survey.range.high / 10);
 }

@@ -11,9 +11,9 @@ std::span<const EmbeddedFile> embedded_shaders();
 namespace depthscope::render {
 namespace {
 
-constexpr std::array binding_types{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                   VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                   VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
+constexpr std::array binding_types{
+    VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
 
 Owned<VkShaderModule> load_shader(const Device& device, std::string_view name) {
   const std::string_view code =
@@ -25,12 +25,20 @@ Owned<VkShaderModule> load_shader(const Device& device, std::string_view name) {
                     "loading a shader");
 }
 
+// It points at `variant`.
+VkSpecializationInfo specialise(const uint32_t& variant) {
+  static constexpr VkSpecializationMapEntry entry{0, 0, sizeof variant};
+  return {1, &entry, sizeof variant, &variant};
+}
+
 VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind,
-                                      const Owned<VkShaderModule>& shader) {
+                                      const Owned<VkShaderModule>& shader,
+                                      const VkSpecializationInfo* variant = nullptr) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = kind,
           .module = shader.get(),
-          .pName = "main"};
+          .pName = "main",
+          .pSpecializationInfo = variant};
 }
 
 Owned<VkSampler> make_sampler(const Device& device, VkFilter filter) {
@@ -102,8 +110,9 @@ Pipelines::Pipelines(const Device& device, const RenderPass& pass)
 Pipeline Pipelines::graphics(const GraphicsSpec& spec) const {
   const auto vertex = load_shader(device_, spec.vertex_shader);
   const auto fragment = load_shader(device_, spec.fragment_shader);
+  const VkSpecializationInfo variant = specialise(spec.variant);
   const std::array shaders{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex),
-                           stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+                           stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment, &variant)};
   const VkVertexInputBindingDescription buffer{0, spec.vertex_bytes, VK_VERTEX_INPUT_RATE_VERTEX};
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -134,11 +143,13 @@ Pipeline Pipelines::graphics(const GraphicsSpec& spec) const {
   return {{device_.handle(), pipeline, vkDestroyPipeline}, VK_PIPELINE_BIND_POINT_GRAPHICS};
 }
 
-Pipeline Pipelines::compute(std::string_view shader) const {
+Pipeline Pipelines::compute(std::string_view shader, uint32_t variant) const {
+  const VkSpecializationInfo special = specialise(variant);
   const auto code = load_shader(device_, shader);
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = stage(VK_SHADER_STAGE_COMPUTE_BIT, code),
-                                         .layout = layout_.get()};
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = stage(VK_SHADER_STAGE_COMPUTE_BIT, code, &special),
+      .layout = layout_.get()};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
         "creating a pipeline");
@@ -147,7 +158,8 @@ Pipeline Pipelines::compute(std::string_view shader) const {
 
 void Pipelines::bind_images(VkCommandBuffer commands, const Pipeline& pipeline,
                             const Bindings& bindings) const {
-  const std::array textures{bindings.first, bindings.second, Texture{bindings.storage}};
+  const std::array textures{bindings.first, bindings.second, Texture{bindings.storage},
+                            bindings.third};
   std::array<VkDescriptorImageInfo, textures.size()> images{};
   std::array<VkWriteDescriptorSet, textures.size()> writes{};
   uint32_t count = 0;
@@ -163,6 +175,18 @@ void Pipelines::bind_images(VkCommandBuffer commands, const Pipeline& pipeline,
   }
   vkCmdBindPipeline(commands, pipeline.bind_point, pipeline.handle.get());
   vkCmdPushDescriptorSetKHR(commands, pipeline.bind_point, layout_.get(), 0, count, writes.data());
+}
+
+const Pipeline& Variants::operator[](uint32_t variant) const {
+  Pipeline& pipeline = made_[variant];
+  if (!pipeline.handle) {
+    pipeline =
+        shader_.ends_with(".comp")
+            ? pipelines_.compute(shader_, variant)
+            : pipelines_.graphics(
+                  {.vertex_shader = "cover.vert", .fragment_shader = shader_, .variant = variant});
+  }
+  return pipeline;
 }
 
 void cover(VkCommandBuffer commands, const Rect& area) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 
 #include "render/canvas.h"
@@ -13,10 +14,11 @@ struct Texture {
   Filter filter = Filter::nearest;
 };
 
-// What a draw or a dispatch reads: textures at bindings 0 and 1, and a storage image at 2.
+// What a draw or a dispatch reads: textures at bindings 0, 1 and 3, and a storage image at 2.
 struct Bindings {
   Texture first, second;
   const Image* storage = nullptr;
+  Texture third;
 };
 
 struct GraphicsSpec {
@@ -25,6 +27,7 @@ struct GraphicsSpec {
   uint32_t vertex_bytes = 0;
   std::span<const VkVertexInputAttributeDescription> attributes;
   bool blends = false;
+  uint32_t variant = 0;  // the fragment shader's: see shaders/shared.h
 };
 
 struct Pipeline {
@@ -40,13 +43,19 @@ class Pipelines {
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] Pipeline graphics(const GraphicsSpec& spec) const;
-  [[nodiscard]] Pipeline compute(std::string_view shader) const;
+  [[nodiscard]] Pipeline compute(std::string_view shader, uint32_t variant) const;
 
   template <class Constants>
   void bind(VkCommandBuffer commands, const Pipeline& pipeline, const Bindings& bindings,
             const Constants& constants) const {
-    static_assert(sizeof(Constants) <= constant_bytes);
     bind_images(commands, pipeline, bindings);
+    push(commands, constants);
+  }
+  void bind_images(VkCommandBuffer commands, const Pipeline& pipeline,
+                   const Bindings& bindings) const;
+  template <class Constants>
+  void push(VkCommandBuffer commands, const Constants& constants) const {
+    static_assert(sizeof(Constants) <= constant_bytes);
     vkCmdPushConstants(commands, layout_.get(), stages, 0, sizeof(Constants), &constants);
   }
 
@@ -55,14 +64,26 @@ class Pipelines {
   static constexpr VkShaderStageFlags stages =
       VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 
-  void bind_images(VkCommandBuffer commands, const Pipeline& pipeline,
-                   const Bindings& bindings) const;
-
   const Device& device_;
   VkRenderPass pass_;
   Owned<VkSampler> nearest_, linear_;
   Owned<VkDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout> layout_;
+};
+
+// The pipelines of one compute shader, or of one fragment shader after cover.vert. Each is made
+// when it is first asked for.
+class Variants {
+ public:
+  Variants(const Pipelines& pipelines, std::string_view shader)
+      : pipelines_(pipelines), shader_(shader) {}
+
+  const Pipeline& operator[](uint32_t variant) const;
+
+ private:
+  const Pipelines& pipelines_;
+  std::string_view shader_;
+  mutable std::map<uint32_t, Pipeline> made_;
 };
 
 // Runs the bound fragment shader over a rectangle, for a pipeline made with cover.vert.

@@ -89,6 +89,12 @@ std::optional<Vec2> CloudDrawing::to_canvas(Vec3 point) const {
   return Vec2{area.x + pixel.x + 0.5F, area.y + pixel.y + 0.5F};
 }
 
+std::array<Rect, 2> split_area(const Rect& area, float split) {
+  const auto [width, height] = area.size;
+  const int left = std::lround(std::clamp(split, 0.0F, 1.0F) * width);
+  return {{{area.x, area.y, {left, height}}, {area.x + left, area.y, {width - left, height}}}};
+}
+
 float contour_step(Range range) {
   return round_step(std::max((range.high - range.low) / 10, 1e-9F));
 }

@@ -11,7 +11,7 @@
 namespace depthscope::render {
 
 inline constexpr Rgba view_background{11, 12, 15, 255};
-inline constexpr size_t max_cloud_layers = 16;
+inline constexpr size_t max_cloud_layers = 64;
 
 // A plane on the device. A null image means that it is absent.
 struct PlaneImage {
@@ -103,6 +103,9 @@ struct Scene {
   std::vector<PlaneDrawing> planes;
   std::vector<CloudDrawing> clouds;
 };
+
+// The parts of an area left and right of a split. Either may be empty.
+std::array<Rect, 2> split_area(const Rect& area, float split);
 
 // The values between a field's contour lines.
 float contour_step(Range range);

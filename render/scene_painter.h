@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/cloud_splatter.h"
+#include "render/cloud_painter.h"
+#include "render/plane_painter.h"
 
 namespace depthscope::render {
 
@@ -9,18 +10,15 @@ class ScenePainter {
  public:
   explicit ScenePainter(const Pipelines& pipelines);
 
-  // Before the render pass.
+  // Before the render pass, in a submission that will be submitted.
   void prepare(const Submission& submission, Size canvas, const Scene& scene);
-  // Inside it.
+  // Inside it, with the same scene.
   void draw(const Submission& submission, const Scene& scene) const;
 
  private:
-  void draw_plane(VkCommandBuffer commands, const PlaneDrawing& drawing) const;
-
-  const Pipelines& pipelines_;
-  std::vector<Pipeline> by_kind_;
-  FixedImage depth_colors_, signed_colors_;
-  CloudSplatter splatter_;
+  ColorTables tables_;
+  PlanePainter planes_;
+  CloudPainter clouds_;
 };
 
 }  // namespace depthscope::render

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/camera.h"
 #include "render/color_map.h"
 
@@ -13,6 +11,7 @@ struct DepthSurvey {
   std::vector<Vec3> points;  // in the world, within the range; empty without readings
   Pose camera_to_world;
   std::vector<float> readings;  // a few thousand, in rising order
+  std::vector<Vec3> landmarks;  // for the caller to add: what a view must hold, such as cameras
 
   // Takes in another camera of a rig. The pose stays that of the first.
   void add(const DepthSurvey& other);

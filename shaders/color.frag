@@ -1,4 +1,4 @@
 #version 450
 #include "plane.glsl"
 
-void main() { result = textureLod(plane, uv, 0); }
+void main() { result = vec4(textureLod(plane, here(), 0).rgb, 1); }

@@ -1,9 +1,4 @@
 #version 450
 // One triangle that covers the viewport.
 
-layout(location = 0) out vec2 uv;
-
-void main() {
-  uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2;
-  gl_Position = vec4(uv * 2 - 1, 0, 1);
-}
+void main() { gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1, 0, 1); }

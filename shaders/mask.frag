@@ -4,8 +4,9 @@
 const vec3 tint = vec3(1, 0.2, 0.7);
 
 void main() {
-  vec3 under = textureLod(second, uv, 0).rgb;
-  float nearness = under.r > 0 ? 1 - 0.8 * clamp(along_range(under.r), 0, 1) : 0;
-  vec3 scene = under_color > 0 ? under : vec3(under_depth > 0 ? nearness : 0);
-  result = vec4(mix(scene * 0.55, mix(scene, tint, 0.5), textureLod(plane, uv, 0).r), 1);
+  float inside = textureLod(plane, here(), 0).r;
+  vec3 scene = textureLod(other, here(), 0).rgb;
+  if (has(DS_DEPTH)) scene = vec3(scene.r > 0 ? 1 - 0.8 * clamp(along_range(scene.r), 0, 1) : 0);
+  bool has_scene = has(DS_COLOR | DS_DEPTH);
+  result = vec4(has_scene ? mix(scene * 0.55, mix(scene, tint, 0.5), inside) : vec3(inside), 1);
 }

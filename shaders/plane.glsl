@@ -1,17 +1,35 @@
 // What the shaders that draw one plane share.
+#include "variant.glsl"
 
-layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 result;
 
 layout(binding = 0) uniform sampler2D plane;
-// A colour map, or what lies under a mask.
-layout(binding = 1) uniform sampler2D second;
+// What lies under a mask, or what a plane is compared with.
+layout(binding = 1) uniform sampler2D other;
+layout(binding = 3) uniform sampler2D table;
 
 layout(push_constant) uniform PlaneConstants {
+  vec2 corner;      // of the whole picture, on the canvas
+  vec2 pixel_step;  // one pixel of the canvas, in uv
   vec2 range;
-  vec2 neighbour;  // one pixel of the plane or of the screen, whichever is larger, in uv
   float contour_step;
-  float under_color, under_depth;  // 1 for the kind that lies under a mask
+  uint missing_color, gained_color, lost_color;
 };
 
+vec2 here() { return (gl_FragCoord.xy - corner) * pixel_step; }
+
 float along_range(float value) { return (value - range.x) / (range.y - range.x); }
+
+vec3 mapped(float value) { return textureLod(table, vec2(along_range(value), 0.5), 0).rgb; }
+
+vec3 hatched() {
+  bool is_on_line = (int(gl_FragCoord.x + gl_FragCoord.y) & 7) == 0;
+  return unpackUnorm4x8(missing_color).rgb + (is_on_line ? 0.22 : 0);
+}
+
+vec3 tensor_at(sampler2D tensor, vec2 uv) {
+  ivec2 size = textureSize(tensor, 0) / ivec2(1, 3);
+  ivec2 at = min(ivec2(uv * size), size - 1), next = ivec2(0, size.y);
+  return vec3(texelFetch(tensor, at, 0).r, texelFetch(tensor, at + next, 0).r,
+              texelFetch(tensor, at + 2 * next, 0).r);
+}

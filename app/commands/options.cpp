@@ -20,15 +20,10 @@ std::optional<Number> parse_number(std::string_view text) {
 }
 
 std::array<double, 4> parse_intrinsics(const std::string& text) {
-  const std::vector<std::string> parts = split_list(text, ',');
-  std::array<double, 4> numbers{};
-  bool is_valid = parts.size() == numbers.size();
-  for (size_t i = 0; is_valid && i < numbers.size(); ++i) {
-    numbers[i] = parse_number<double>(parts[i]).value_or(NAN);
-    is_valid = std::abs(numbers[i]) < 1e9 && (i >= 2 || numbers[i] > 1e-3);
-  }
-  if (!is_valid) throw UsageError("give FX,FY,CX,CY in pixels, such as 525,525,319.5,239.5");
-  return numbers;
+  const std::string advice = "give FX,FY,CX,CY in pixels, such as 525,525,319.5,239.5";
+  const std::vector<double> numbers = parse_numbers(text, ',', 4, advice);
+  if (std::min(numbers[0], numbers[1]) <= 1e-3) throw UsageError(advice);
+  return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 }  // namespace
@@ -65,6 +60,17 @@ Size parse_size(const std::string& text) {
   if (sides.size() != 2) throw UsageError("give WIDTHxHEIGHT, such as 1280x720");
   return {static_cast<int>(parse_integer(sides[0], 1, max_image_side)),
           static_cast<int>(parse_integer(sides[1], 1, max_image_side))};
+}
+
+std::vector<double> parse_numbers(const std::string& text, char separator, size_t count,
+                                  const std::string& advice) {
+  std::vector<double> numbers;
+  for (const std::string& part : split_list(text, separator)) {
+    numbers.push_back(parse_number<double>(part).value_or(NAN));
+    if (!(std::abs(numbers.back()) < 1e9)) throw UsageError(advice);
+  }
+  if (numbers.size() != count) throw UsageError(advice);
+  return numbers;
 }
 
 void warn(const std::string& warning) { fmt::print(stderr, "depthscope: warning: {}\n", warning); }
@@ -126,11 +132,20 @@ std::shared_ptr<Backend> ChainOptions::make_backend() const {
   return choice.backend;
 }
 
+std::function<std::shared_ptr<Backend>()> ChainOptions::backend_maker() const {
+  return [chain = *this]() mutable {
+    std::shared_ptr<Backend> made = chain.make_backend();
+    chain.backend = made->name();
+    return made;
+  };
+}
+
 void FrameRange::add_to(Command& command) {
   command.option("--frames", "A:B", "Frames A up to but not including B, counted from 0",
                  [this](const std::string& text) {
                    const std::vector<std::string> ends = split_list(text, ':');
                    if (ends.size() != 2) throw UsageError("give A:B, such as 0:100 or 100:");
+                   is_given = true;
                    if (!ends[0].empty()) first = parse_integer(ends[0], 0, INT64_MAX);
                    if (!ends[1].empty()) end = parse_integer(ends[1], 0, INT64_MAX);
                    if (end && *end <= first)

@@ -27,12 +27,15 @@ struct ChainOptions {
   [[nodiscard]] BackendRequest backend_request() const;
   // For work with no display. With `auto`, prints which it chose.
   [[nodiscard]] std::shared_ptr<Backend> make_backend() const;
+  // For a rig. The first camera's backend says why it was chosen, and the others follow it.
+  [[nodiscard]] std::function<std::shared_ptr<Backend>()> backend_maker() const;
 };
 
 // --frames A:B, where either end may be left out.
 struct FrameRange {
   int64_t first = 0;
   std::optional<int64_t> end;
+  bool is_given = false;
 
   void add_to(Command& command);
   // One past the last frame. Throws Error when the range holds none of the source's frames.
@@ -46,5 +49,8 @@ std::vector<std::string> split_list(const std::string& text, char separator);
 int64_t parse_integer(const std::string& text, int64_t low, int64_t high);
 double parse_positive(const std::string& text);
 Size parse_size(const std::string& text);
+// Exactly `count` finite numbers. `advice` is the message for anything else.
+std::vector<double> parse_numbers(const std::string& text, char separator, size_t count,
+                                  const std::string& advice);
 
 }  // namespace depthscope

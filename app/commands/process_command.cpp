@@ -17,15 +17,6 @@ struct ProcessOptions {
   ExportJob job;
 };
 
-// The first camera's backend says why it was chosen, and the others follow it.
-std::function<std::shared_ptr<Backend>()> backend_maker(ChainOptions chain) {
-  return [chain = std::move(chain)]() mutable {
-    std::shared_ptr<Backend> backend = chain.make_backend();
-    chain.backend = backend->name();
-    return backend;
-  };
-}
-
 void process(ProcessOptions options) {
   ExportJob& job = options.job;
   if (job.sink.force && job.sink.resume)
@@ -47,7 +38,7 @@ void process(ProcessOptions options) {
     warn(warning);
   };
   const ExportResult result = export_frames(
-      rig, job, {backend_maker(options.chain), on_progress, on_warning, stop.get_token()});
+      rig, job, {options.chain.backend_maker(), on_progress, on_warning, stop.get_token()});
   progress.reset();
   if (!result.was_stopped) return;
   fmt::print(stderr, "depthscope: {}: interrupted, keeping the {} frames written so far\n",

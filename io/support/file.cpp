@@ -69,16 +69,28 @@ Buffer File::read_up_to(uint64_t offset, uint64_t count) const {
   return read(offset, std::min(count, size_ - std::min(offset, size_)));
 }
 
+// The name is random, since jobs on several machines may share the folder.
+PendingFile::PendingFile(const Path& path)
+    : path_(path),
+      temporary_(folder_of(path) / fmt::format(".{}.{:08x}.part", path.filename().string(),
+                                               std::random_device()())) {}
+
+PendingFile::~PendingFile() { unlink(temporary_.c_str()); }
+
+bool PendingFile::commit(bool replace) const {
+  if (move_into_place(temporary_, path_, replace)) return true;
+  if (errno != EEXIST || replace) fail_to_write(last_error());
+  return false;
+}
+
+void PendingFile::fail_to_write(const std::string& cause) const {
+  fail("{}: cannot be written ({}); make room or choose another place", path_.string(), cause);
+}
+
 bool write_whole_file(const Path& path, Bytes bytes, bool replace) {
-  // Random, since jobs on several machines may share the folder.
-  const Path temporary = folder_of(path) / fmt::format(".{}.{:08x}.part", path.filename().string(),
-                                                       std::random_device()());
-  if (write_new_file(temporary, bytes) && move_into_place(temporary, path, replace)) return true;
-  const bool is_there = errno == EEXIST && !replace;
-  const std::string cause = last_error();
-  unlink(temporary.c_str());
-  if (is_there) return false;
-  fail("{}: cannot be written ({}); make room or choose another place", path.string(), cause);
+  const PendingFile file(path);
+  if (!write_new_file(file.temporary(), bytes)) file.fail_to_write(last_error());
+  return file.commit(replace);
 }
 
 void remove_unfinished_copies(const Path& folder, const std::function<bool(const Path&)>& of_file) {

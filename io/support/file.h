@@ -35,6 +35,23 @@ class File {
   uint64_t size_ = 0;
 };
 
+// A hidden place to write a file at, which is cleared unless the file is committed.
+class PendingFile {
+ public:
+  explicit PendingFile(const Path& path);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  [[nodiscard]] const Path& temporary() const { return temporary_; }
+  // Gives it its name. False when that is taken and `replace` is not set.
+  [[nodiscard]] bool commit(bool replace) const;
+  [[noreturn]] void fail_to_write(const std::string& cause) const;
+
+ private:
+  Path path_, temporary_;
+};
+
 // The file appears whole or not at all. Returns false, having written nothing, when it is already
 // there and `replace` is not set.
 bool write_whole_file(const Path& path, Bytes bytes, bool replace);

@@ -1,4 +1,4 @@
-if(NOT TARGET depthscope_engine)
-  return()
-endif()
 depthscope_test(render_tests depthscope::interop)
+
+add_executable(draw_bench ${PROJECT_SOURCE_DIR}/bench/draw_bench.cpp)
+target_link_libraries(draw_bench PRIVATE depthscope::engine depthscope::render depthscope_flags)

@@ -1,0 +1,29 @@
+#include "app/commands/output_file.h"
+
+#include "io/sinks/folder_sink.h"
+#include "io/sinks/output_files.h"
+
+namespace depthscope {
+
+OutputFile::OutputFile(Path path, bool force, const Rig& rig)
+    : path_(std::move(path)), force_(force) {
+  std::error_code ignored;
+  if (!is_directory(folder_of(path_), ignored))
+    fail("{}: there is no folder {}; make it first", path_.string(), folder_of(path_).string());
+  if (!is_present(path_)) return;
+  for (const RigCamera& camera : rig.cameras()) {
+    refuse_input(path_, camera.source->info());
+    refuse_input(folder_of(path_), camera.source->info());
+  }
+  if (!force_) fail_present();
+}
+
+void OutputFile::write(std::string_view contents) const {
+  if (!write_whole_file(path_, as_bytes(contents), force_)) fail_present();
+}
+
+void OutputFile::fail_present() const {
+  fail("{}: is already there; give --force to replace it, or another name", path_.string());
+}
+
+}  // namespace depthscope

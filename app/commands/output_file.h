@@ -1,0 +1,23 @@
+#pragma once
+
+#include "io/rig.h"
+#include "io/support/file.h"
+
+namespace depthscope {
+
+// One file that a command makes. It never replaces an input, nor anything else without --force.
+class OutputFile {
+ public:
+  // Throws Error when it may not be written, so that no work is done in vain.
+  OutputFile(Path path, bool force, const Rig& rig);
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  void write(std::string_view contents) const;
+  [[noreturn]] void fail_present() const;
+
+ private:
+  Path path_;
+  bool force_;
+};
+
+}  // namespace depthscope

@@ -1,0 +1,95 @@
+// Times drawing into 1280x720: the upload of the planes, the views and reading the picture back.
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "cpu/backend.h"
+#include "engine/run_range.h"
+#include "render/orbit.h"
+#include "render/studio.h"
+
+namespace {
+
+using namespace depthscope;
+using namespace depthscope::render;
+
+constexpr Size canvas{1280, 720};
+
+struct Shot {
+  OwnedPlane depth, color;
+};
+
+struct Case {
+  const char* name;
+  bool has_planes;
+  Rect cloud;
+  Surface surface = Surface::points;
+};
+
+constexpr std::array<Case, 5> cases{{{"nothing", false, {}},
+                                     {"colour and depth", true, {}},
+                                     {"colour, depth and cloud", true, {480, 0, {800, 720}}},
+                                     {"cloud alone", false, {0, 0, canvas}},
+                                     {"mesh alone", false, {0, 0, canvas}, Surface::mesh}}};
+
+std::vector<Shot> read_shots(const std::shared_ptr<const Source>& source) {
+  Engine engine(cpu::make_backend());
+  engine.configure({}, {{"depth", "color"}});
+  std::vector<Shot> shots;
+  run_range(engine, source, 0, std::min<int64_t>(source->info().frames, 30), [&](const Frame&) {
+    shots.push_back({OwnedPlane(engine.read("depth")), OwnedPlane(engine.read("color"))});
+  });
+  return shots;
+}
+
+float median_ms(const Case& what, const std::vector<Shot>& shots, const FrameShape& shape,
+                Studio& studio) {
+  const DepthSurvey survey = survey_depth(shots[0].depth.view(), shape.depth);
+  Scene scene;
+  if (what.has_planes) {
+    for (const int top : {0, 360})
+      scene.planes.push_back({.area = {0, top, {480, 360}}, .range = survey.range});
+  }
+  if (!what.cloud.is_empty()) {
+    const Size size = what.cloud.size;
+    scene.clouds = {{.area = what.cloud,
+                     .eye = opening_orbit(survey, size).camera(size),
+                     .surface = what.surface}};
+    add_grid(scene.clouds[0].lines, floor_grid(survey));
+  }
+  std::vector<float> times;
+  for (size_t frame = 0; frame < 60; ++frame) {
+    const auto start = std::chrono::steady_clock::now();
+    const Shot& shot = shots[frame % shots.size()];
+    const CloudLayer layer{studio.add(shot.depth.view(), shape.depth),
+                           studio.add(shot.color.view(), *shape.color)};
+    if (what.has_planes) {
+      scene.planes[0].plane = layer.color;
+      scene.planes[1].plane = layer.depth;
+    }
+    for (CloudDrawing& cloud : scene.clouds) cloud.layers = {layer};
+    studio.paint(scene);
+    const std::chrono::duration<float, std::milli> took = std::chrono::steady_clock::now() - start;
+    times.push_back(took.count());
+  }
+  return percentile(times, 0.5F);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const auto source = open_source(argc > 1 ? argv[1] : "demo");
+  const std::vector<Shot> shots = read_shots(source);
+  const Instance instance;
+  const Device device(instance);
+  Queue queue(device);
+  Studio studio(device, queue, canvas);
+  fmt::print("{}\n", device.info().name);
+  for (const Case& what : cases)
+    fmt::print("{:<24}{:7.1f} ms\n", what.name,
+               median_ms(what, shots, source->info().shape, studio));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,82 @@
+#version 450
+// Colours one layer of a splatted cloud. A pixel's key holds its distance, so its point can be
+// found again and looked up in any camera, and splatting need not carry a colour.
+#include "variant.glsl"
+
+layout(location = 0) out vec4 result;
+
+layout(binding = 0) uniform usampler2D keys;
+// The colour image, or a colour map.
+layout(binding = 1) uniform sampler2D colors;
+// The keys of this layer as its colour camera would see it, with no lens.
+layout(binding = 3) uniform usampler2D seen_keys;
+
+layout(push_constant) uniform CloudConstants {
+  mat3x4 to_camera;    // rows: from (x * z, y * z, z) on the screen to the colouring camera
+  vec2 focal, centre;  // in uv
+  float k1, k2, p1, p2, k3, k4, k5, k6;
+  vec2 eye_centre;  // on the screen
+  vec2 range;
+  float eye_focal;
+  float ray_limit_squared;
+  uint layer, layer_bits;
+};
+
+const vec3 unseen = vec3(0.42), clay = vec3(0.86, 0.84, 0.8);
+
+// As Distortion::apply.
+vec2 distort(vec2 ideal) {
+  vec2 squares = ideal * ideal;
+  float xy = ideal.x * ideal.y, rr = squares.x + squares.y;
+  float radial = (1 + rr * (k1 + rr * (k2 + rr * k3))) / (1 + rr * (k4 + rr * (k5 + rr * k6)));
+  return ideal * radial + 2 * xy * vec2(p1, p2) + vec2(p2, p1) * (rr + 2 * squares);
+}
+
+float distance_of(uint key) { return key == DS_EMPTY_KEY ? 1e30 : uintBitsToFloat(key); }
+
+vec3 photographed(vec3 point) {
+  vec2 ideal = point.xy * (1 / point.z);
+  vec2 uv = (has(DS_LENS) ? distort(ideal) : ideal) * focal + centre;
+  // The margin keeps the colour of points that overhang the picture's edge.
+  bool is_seen = point.z > 0 && all(lessThan(abs(uv - 0.5), vec2(0.505)));
+  if (has(DS_LENS)) is_seen = is_seen && dot(ideal, ideal) <= ray_limit_squared;
+  if (has(DS_HIDDEN)) {
+    float in_front = distance_of(textureLod(seen_keys, ideal * focal + centre, 0).r);
+    is_seen = is_seen && point.z < 1.08 * in_front;
+  }
+  return is_seen ? textureLod(colors, uv, 0).rgb : unseen;
+}
+
+// The change of z from one pixel to the next, from both sides unless one is across an edge.
+float slope_at(ivec2 pixel, float z, ivec2 direction) {
+  int reach = has(DS_POINTS) ? 3 : 1;
+  ivec2 last = textureSize(keys, 0) - 1;
+  float ahead = distance_of(texelFetch(keys, min(pixel + direction * reach, last), 0).r) - z;
+  float behind = z - distance_of(texelFetch(keys, max(pixel - direction * reach, 0), 0).r);
+  vec2 slopes = vec2(ahead, behind) / reach;
+  vec2 counts = vec2(lessThan(abs(slopes), vec2(12 * z / eye_focal)));
+  return dot(slopes, counts) / max(counts.x + counts.y, 1);
+}
+
+// From a lamp above and to the left of the eye.
+float light_at(ivec2 pixel, float z) {
+  vec2 slope = vec2(slope_at(pixel, z, ivec2(1, 0)), slope_at(pixel, z, ivec2(0, 1)));
+  vec3 normal = normalize(vec3(slope * eye_focal, -z - dot(vec2(pixel) - eye_centre, slope)));
+  return max(dot(normal, normalize(vec3(-0.35, -0.5, -0.8))), 0);
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  uint key = texelFetch(keys, pixel, 0).r;
+  if (key == DS_EMPTY_KEY || (has(DS_LAYERED) && (key & layer_bits) != layer)) discard;
+  float z = uintBitsToFloat(key);
+  vec3 point = vec4(vec2(pixel) * z, z, 1) * to_camera;
+
+  vec3 color = clay;
+  if (has(DS_COLOR)) color = photographed(point);
+  if (has(DS_DEPTH))
+    color = textureLod(colors, vec2((point.z - range.x) / (range.y - range.x), 0.5), 0).rgb;
+  // A photograph has its own shadows, so it takes less of ours.
+  if (has(DS_SHADED)) color *= mix(has(DS_COLOR) ? 0.7 : 0.22, 1.05, light_at(pixel, z));
+  result = vec4(color, 1);
+}

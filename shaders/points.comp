@@ -1,0 +1,20 @@
+#version 450
+// Draws each reading as a square that faces the eye.
+#include "splat.glsl"
+
+const float largest_half_size = 6;
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, textureSize(depths, 0)))) return;
+  vec4 point = corner_at(pixel);
+  vec2 half_size = clamp(spread * (point.w / point.z), 0.5, largest_half_size);
+  half_size = max(half_size * point_size, 0.5);
+  vec2 first = max(ceil(point.xy - half_size), bounds.xy);
+  vec2 last = min(floor(point.xy + half_size), bounds.zw);
+  if (!(point.w > 0 && first.x <= last.x && first.y <= last.y)) return;
+
+  for (int y = int(first.y); y <= int(last.y); ++y) {
+    for (int x = int(first.x); x <= int(last.x); ++x) keep_nearest(ivec2(x, y), point.z);
+  }
+}

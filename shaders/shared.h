@@ -1,0 +1,23 @@
+// Included by both GLSL and C++.
+#ifndef DEPTHSCOPE_SHADERS_SHARED_H
+#define DEPTHSCOPE_SHADERS_SHARED_H
+
+#define DS_SPLAT_GROUP_WIDTH 32
+#define DS_SPLAT_GROUP_HEIGHT 4
+
+// A pixel's key is the bits of its distance, which sort as the distances do, with its layer in as
+// few of the lowest as the layers need.
+#define DS_EMPTY_KEY 0xFFFFFFFFU
+
+// The bits of a shader's variant. A driver that runs on the CPU takes both sides of every branch,
+// so what is not wanted has to be compiled out.
+#define DS_LENS 1U       // the camera has distortion
+#define DS_COLOR 2U      // a colour image is read
+#define DS_DEPTH 4U      // a depth is read, or is mapped to colours
+#define DS_TENSOR 8U     // a tensor is read
+#define DS_SHADED 16U    // the surface is lit
+#define DS_POINTS 32U    // it is made of flat points
+#define DS_HIDDEN 64U    // the colour camera may not see all of it
+#define DS_LAYERED 128U  // other layers are drawn too
+
+#endif
