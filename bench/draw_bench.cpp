@@ -83,11 +83,13 @@ int main(int argc, char** argv) try {
   const Instance instance;
   const Device device(instance);
   Queue queue(device);
-  Studio studio(device, queue, canvas);
-  fmt::print("{}\n", device.info().name);
-  for (const Case& what : cases)
-    fmt::print("{:<24}{:7.1f} ms\n", what.name,
-               median_ms(what, shots, source->info().shape, studio));
+  Studio fastest(device, queue, canvas), in_shader(device, queue, canvas, Splatting::in_shader);
+  fmt::print("{}\n{:<24}{:>10}{:>12}\n", device.info().name, "median ms", "as used", "all shader");
+  const FrameShape& shape = source->info().shape;
+  for (const Case& what : cases) {
+    fmt::print("{:<24}{:10.1f}{:12.1f}\n", what.name, median_ms(what, shots, shape, fastest),
+               median_ms(what, shots, shape, in_shader));
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

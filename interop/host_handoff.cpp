@@ -46,6 +46,7 @@ class HostSlot : public Slot {
     if (plane.image.spec() != spec) plane.image = {device_, spec};
     plane.id = id;
     stage_plane(device_, pixels, plane.staging);
+    plane.image.set_host_copy(plane.staging.data());
   }
 
   const render::Device& device_;

@@ -7,6 +7,9 @@ depthscope_expose(depthscope_render shaders)
 target_include_directories(depthscope_render SYSTEM PUBLIC ${VOLK_INCLUDE_DIR})
 target_link_libraries(depthscope_render PUBLIC depthscope::core PRIVATE glm::glm ${CMAKE_DL_LIBS})
 
+set_source_files_properties(host_splat.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-trapping-math")
+
 set(folder ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag ${folder}/*.comp)
 foreach(shader IN LISTS shaders)

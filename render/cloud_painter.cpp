@@ -28,9 +28,9 @@ uint32_t variant_for(const CloudDrawing& cloud, const CloudLayer& layer) {
 
 }  // namespace
 
-CloudPainter::CloudPainter(const Pipelines& pipelines)
+CloudPainter::CloudPainter(const Pipelines& pipelines, Splatting splatting)
     : pipelines_(pipelines),
-      splatter_(pipelines),
+      splatter_(pipelines, splatting),
       lines_(pipelines),
       colors_(pipelines, "cloud.frag") {}
 
@@ -58,21 +58,21 @@ const Image& CloudPainter::splat_for_color_camera(const Submission& submission,
   const auto scaled = [&](int side) { return std::max<int>(1, std::lround(side * scale)); };
   const Size size{scaled(color.size.width), scaled(color.size.height)};
 
-  std::deque<Image>& images = lanes_[submission.lane()].seen_keys;
-  Image& keys = seen_keys_used_ < images.size() ? images[seen_keys_used_] : images.emplace_back();
+  std::deque<Keys>& images = lanes_[submission.lane()].seen_keys;
+  Keys& keys = seen_keys_used_ < images.size() ? images[seen_keys_used_] : images.emplace_back();
   ++seen_keys_used_;
   splatter_.begin(submission, keys, size);
   splatter_.splat(submission, keys, {.eye = color.resized(size), .part = {0, 0, size}}, layer.depth,
                   {0, 1});
   CloudSplatter::end(submission, keys);
-  return keys;
+  return keys.image;
 }
 
 void CloudPainter::add_layers(const Submission& submission, ColorTables& tables,
                               const CloudDrawing& cloud, std::span<const CloudLayer> layers,
                               const Rect& part) {
   if (part.is_empty()) return;
-  const Image& keys = lanes_[submission.lane()].keys;
+  const Keys& keys = lanes_[submission.lane()].keys;
   const CloudSplatter::View view{
       cloud.eye, {cloud.area.x, cloud.area.y}, part, cloud.surface, cloud.point_size};
   for (size_t index = 0; index < layers.size(); ++index) {
@@ -84,12 +84,13 @@ void CloudPainter::add_layers(const Submission& submission, ColorTables& tables,
     const uint32_t variant = variant_for(cloud, layer) | (layers.size() > 1 ? DS_LAYERED : 0);
     const bool has_photo = is_photographed(cloud, layer);
     const Texture colors = has_photo
-                               ? Texture{layer.color.image, Filter::linear}
+                               ? Texture{layer.color.image}
                                : Texture{&tables.for_depth(submission, cloud.palette, cloud.range)};
-    const Image& seen = variant & DS_HIDDEN ? splat_for_color_camera(submission, layer) : keys;
+    const Image& seen =
+        variant & DS_HIDDEN ? splat_for_color_camera(submission, layer) : keys.image;
     draws_.push_back({part,
                       &colors_[variant],
-                      {.first = {&keys}, .second = colors, .third = {&seen}},
+                      {.first = {&keys.image}, .second = colors, .third = {&seen}},
                       constants_for(cloud, (has_photo ? layer.color : layer.depth).camera, tag)});
   }
 }
@@ -118,7 +119,7 @@ void CloudPainter::draw(const Submission& submission, std::span<const CloudDrawi
     cover(commands, draw.area);
   }
   for (const CloudDrawing& cloud : clouds)
-    lines_.draw(commands, cloud, lanes_[submission.lane()].keys);
+    lines_.draw(commands, cloud, lanes_[submission.lane()].keys.image);
 }
 
 }  // namespace depthscope::render

@@ -11,7 +11,7 @@ namespace depthscope::render {
 // Draws clouds and meshes: splats them, colours each pixel, and adds their lines.
 class CloudPainter {
  public:
-  explicit CloudPainter(const Pipelines& pipelines);
+  CloudPainter(const Pipelines& pipelines, Splatting splatting);
 
   // Before the render pass.
   void prepare(const Submission& submission, ColorTables& tables, Size canvas,
@@ -38,8 +38,8 @@ class CloudPainter {
     Constants constants;
   };
   struct Lane {
-    Image keys;                   // the size of the canvas
-    std::deque<Image> seen_keys;  // for each layer whose colour comes from another place
+    Keys keys;                   // the size of the canvas
+    std::deque<Keys> seen_keys;  // for each layer whose colour comes from another place
   };
 
   static Constants constants_for(const CloudDrawing& cloud, const Camera& colouring, LayerTag tag);

@@ -1,22 +1,11 @@
 #include "render/cloud_splatter.h"
 
-#include <bit>
 #include <cmath>
 
 #include "shaders/shared.h"
 
 namespace depthscope::render {
 namespace {
-
-// As in splat.glsl.
-struct SplatConstants {
-  AffineRows to_screen;
-  Vec2 first, last;
-  Vec2 spread;
-  float point_size;
-  float tear;
-  LayerTag tag;
-};
 
 constexpr ImageUse splatted{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                             VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
@@ -30,23 +19,31 @@ Pose to_pixels(const Camera& pinhole, Pixel corner) {
 // of a fine sensor's noise, and the upper one parts objects in a coarse one.
 float tear_for(const Camera& camera) { return std::clamp(16 / std::abs(camera.fx), 0.02F, 0.1F); }
 
-}  // namespace
+// A wide lens spreads its outer pixels over more of the world. This fits that at one radius.
+float stretch_for(const Distortion& lens) {
+  constexpr float radius = 0.6F, step = 0.01F;
+  const float squeeze = (lens.apply({radius + step, 0}).x - lens.apply({radius, 0}).x) / step;
+  return (1 / std::clamp(squeeze, 0.4F, 1.0F) - 1) / (radius * radius);
+}
 
-AffineRows::AffineRows(const Pose& map)
-    : numbers{map.row_x.x, map.row_x.y, map.row_x.z, map.translation.x,
-              map.row_y.x, map.row_y.y, map.row_y.z, map.translation.y,
-              map.row_z.x, map.row_z.y, map.row_z.z, map.translation.z} {}
+template <class T, class Byte>
+View<T> packed(Byte* pixels, Size size) {
+  return {reinterpret_cast<T*>(pixels), size.width, size.height, size.width};
+}
+
+}  // namespace
 
 Pose from_pixels(const Camera& pinhole, Pixel corner) {
   return {{1 / pinhole.fx, 0, -(pinhole.cx + corner.x) / pinhole.fx},
           {0, 1 / pinhole.fy, -(pinhole.cy + corner.y) / pinhole.fy}};
 }
 
-LayerTag::LayerTag(size_t index, size_t count)
-    : layer(index), layer_bits(std::bit_ceil(count) - 1) {}
-
-CloudSplatter::CloudSplatter(const Pipelines& pipelines)
-    : pipelines_(pipelines), points_(pipelines, "points.comp"), mesh_(pipelines, "mesh.comp") {}
+CloudSplatter::CloudSplatter(const Pipelines& pipelines, Splatting splatting)
+    : pipelines_(pipelines),
+      prefers_host_(splatting == Splatting::fastest &&
+                    pipelines.device().info().type == VK_PHYSICAL_DEVICE_TYPE_CPU),
+      points_(pipelines, "points.comp"),
+      mesh_(pipelines, "mesh.comp") {}
 
 const Image& CloudSplatter::rays_for(const Submission& submission, Camera camera) {
   camera.to_world = {};
@@ -59,21 +56,33 @@ const Image& CloudSplatter::rays_for(const Submission& submission, Camera camera
   });
 }
 
-void CloudSplatter::begin(const Submission& submission, Image& keys, Size size) const {
-  if (keys.size() != size) {
-    keys = {pipelines_.device(),
-            {size, VK_FORMAT_R32_UINT,
-             VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
-                 VK_IMAGE_USAGE_TRANSFER_DST_BIT}};
+void CloudSplatter::begin(const Submission& submission, Keys& keys, Size size) const {
+  const Device& device = pipelines_.device();
+  if (keys.image.size() != size) {
+    keys = {{device,
+             {size, VK_FORMAT_R32_UINT,
+              VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                  VK_IMAGE_USAGE_TRANSFER_DST_BIT}},
+            prefers_host_ ? HostBuffer(device, size.area() * sizeof(uint32_t),
+                                       VK_BUFFER_USAGE_TRANSFER_SRC_BIT)
+                          : HostBuffer()};
   }
   VkCommandBuffer commands = submission.commands();
+  if (prefers_host_) {
+    // The copy runs once this is submitted, so it takes in what is splatted after this call.
+    std::memset(keys.start.data(), static_cast<uint8_t>(DS_EMPTY_KEY), keys.start.bytes());
+    upload(commands, keys.start, keys.image);
+    barrier(commands, keys.image, use::read, splatted);
+    return;
+  }
   const VkClearColorValue empty{.uint32 = {DS_EMPTY_KEY}};
-  barrier(commands, keys, use::discarded, use::copied_to);
-  vkCmdClearColorImage(commands, keys.handle(), use::copied_to.layout, &empty, 1, &whole_image);
-  barrier(commands, keys, use::copied_to, splatted);
+  barrier(commands, keys.image, use::discarded, use::copied_to);
+  vkCmdClearColorImage(commands, keys.image.handle(), use::copied_to.layout, &empty, 1,
+                       &whole_image);
+  barrier(commands, keys.image, use::copied_to, splatted);
 }
 
-void CloudSplatter::splat(const Submission& submission, const Image& keys, const View& view,
+void CloudSplatter::splat(const Submission& submission, const Keys& keys, const View& view,
                           const PlaneImage& depth, LayerTag tag) {
   // Points overlap a little, so that a surface shows no cracks when seen from the side.
   constexpr float half_size = 0.65F;
@@ -86,21 +95,28 @@ void CloudSplatter::splat(const Submission& submission, const Image& keys, const
       .last = {view.part.right() - 1.0F, view.part.bottom() - 1.0F},
       .spread = {half_size * std::abs(eye.fx / camera.fx),
                  half_size * std::abs(eye.fy / camera.fy)},
+      .stretch = stretch_for(camera.distortion),
       .point_size = view.point_size,
       .tear = tear_for(camera),
       .tag = tag};
   const Image* rays = has_lens ? &rays_for(submission, camera) : depth.image;
+  if (prefers_host_ && view.surface == Surface::points && depth.image->host_copy() != nullptr) {
+    splat_on_host(constants, packed<const float>(depth.image->host_copy(), depth.image->size()),
+                  has_lens ? packed<const Vec2>(rays->host_copy(), camera.size).data : nullptr,
+                  packed<uint32_t>(keys.start.data(), keys.image.size()));
+    return;
+  }
   const Variants& shader = view.surface == Surface::mesh ? mesh_ : points_;
   VkCommandBuffer commands = submission.commands();
-  pipelines_.bind(commands, shader[has_lens ? DS_LENS : 0], {{depth.image}, {rays}, &keys},
+  pipelines_.bind(commands, shader[has_lens ? DS_LENS : 0], {{depth.image}, {rays}, &keys.image},
                   constants);
   vkCmdDispatch(commands, divide_up(camera.size.width, DS_SPLAT_GROUP_WIDTH),
                 divide_up(camera.size.height, DS_SPLAT_GROUP_HEIGHT), 1);
-  barrier(commands, keys, splatted, splatted);
+  barrier(commands, keys.image, splatted, splatted);
 }
 
-void CloudSplatter::end(const Submission& submission, const Image& keys) {
-  barrier(submission.commands(), keys, splatted, use::read);
+void CloudSplatter::end(const Submission& submission, const Keys& keys) {
+  barrier(submission.commands(), keys.image, splatted, use::read);
 }
 
 }  // namespace depthscope::render

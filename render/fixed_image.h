@@ -5,7 +5,8 @@
 
 namespace depthscope::render {
 
-// An image that is filled once from the host, such as a table or a font.
+// An image that is filled once from the host, such as a table or a font. On a device that is the
+// CPU it keeps its host copy.
 class FixedImage {
  public:
   // `pixels` has tightly packed rows.

@@ -36,7 +36,13 @@ class Image {
   // A new file descriptor for an exported image's memory, which the caller owns.
   [[nodiscard]] int export_fd(const Device& device) const;
 
+  // Whoever uploads it may say where its tightly packed rows still are in host memory. They must
+  // stay there for as long as it is drawn.
+  void set_host_copy(const std::byte* pixels) { host_copy_ = pixels; }
+  [[nodiscard]] const std::byte* host_copy() const { return host_copy_; }
+
  private:
+  const std::byte* host_copy_ = nullptr;
   ImageSpec spec_;
   size_t allocation_bytes_ = 0;
   Owned<VkDeviceMemory> memory_;

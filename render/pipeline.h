@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <map>
 #include <string_view>
 
@@ -56,7 +57,9 @@ class Pipelines {
   template <class Constants>
   void push(VkCommandBuffer commands, const Constants& constants) const {
     static_assert(sizeof(Constants) <= constant_bytes);
-    vkCmdPushConstants(commands, layout_.get(), stages, 0, sizeof(Constants), &constants);
+    std::array<std::byte, constant_bytes> all{};  // cover.vert reads every one
+    std::memcpy(all.data(), &constants, sizeof constants);
+    vkCmdPushConstants(commands, layout_.get(), stages, 0, constant_bytes, all.data());
   }
 
  private:

@@ -5,12 +5,6 @@
 namespace depthscope::render {
 namespace {
 
-// Only colour is ever blended: between two depths there is no surface.
-Texture texture_of(const PlaneImage& plane, const PlaneDrawing& drawing) {
-  const bool is_shrunk = drawing.picture().size.width < plane.camera.size.width;
-  return {plane.image, plane.kind == Kind::color && is_shrunk ? Filter::linear : Filter::nearest};
-}
-
 uint32_t variant_of(const PlaneImage& plane) {
   if (!plane) return 0;
   switch (plane.kind) {
@@ -40,7 +34,7 @@ PlanePainter::PlanePainter(const Pipelines& pipelines)
 PlanePainter::Draw PlanePainter::place(const PlaneDrawing& drawing, const Rect& part, Range range) {
   const Rect picture = drawing.picture();
   return {.area = overlap(part, picture),
-          .bindings = {texture_of(drawing.plane, drawing)},
+          .bindings = {{drawing.plane.image}},
           .constants = {.corner = {static_cast<float>(picture.x), static_cast<float>(picture.y)},
                         .pixel_step = {1.0F / picture.size.width, 1.0F / picture.size.height},
                         .range = range,
@@ -54,10 +48,17 @@ PlanePainter::Draw PlanePainter::plain(const Submission& submission, ColorTables
                                        const PlaneDrawing& drawing, const Rect& part) const {
   const Kind kind = drawing.plane.kind;
   Draw draw = place(drawing, part, drawing.range);
-  draw.pipeline =
-      &by_kind_[static_cast<size_t>(kind)][kind == Kind::mask ? variant_of(drawing.under) : 0];
-  if (kind == Kind::mask)
-    draw.bindings.second = texture_of(drawing.under ? drawing.under : drawing.plane, drawing);
+  uint32_t variant = 0;
+  // Only colour is ever blended: between two depths there is no surface.
+  if (kind == Kind::color && drawing.scale() < 1) {
+    variant = DS_BLENDED;
+    draw.bindings.first.filter = Filter::linear;
+  }
+  if (kind == Kind::mask) {
+    variant = variant_of(drawing.under);
+    draw.bindings.second = {(drawing.under ? drawing.under : drawing.plane).image};
+  }
+  draw.pipeline = &by_kind_[static_cast<size_t>(kind)][variant];
   if (kind == Kind::depth)
     draw.bindings.third = {&tables.for_depth(submission, drawing.palette, drawing.range)};
   if (kind == Kind::field) draw.bindings.third = {&tables.for_map(submission, signed_color)};
@@ -68,7 +69,7 @@ PlanePainter::Draw PlanePainter::difference(const Submission& submission, ColorT
                                             const PlaneDrawing& drawing) const {
   Draw draw = place(drawing, drawing.area, {-drawing.difference_reach, drawing.difference_reach});
   draw.pipeline = &difference_[variant_of(drawing.plane)];
-  draw.bindings.second = texture_of(drawing.before, drawing);
+  draw.bindings.second = {drawing.before.image};
   draw.bindings.third = {&tables.for_map(submission, difference_color)};
   draw.constants.missing = missing_color(ColorMap::turbo);
   return draw;

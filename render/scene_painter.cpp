@@ -11,8 +11,8 @@ void draw_divider(VkCommandBuffer commands, const Rect& area, float split) {
 
 }  // namespace
 
-ScenePainter::ScenePainter(const Pipelines& pipelines)
-    : tables_(pipelines.device()), planes_(pipelines), clouds_(pipelines) {}
+ScenePainter::ScenePainter(const Pipelines& pipelines, Splatting splatting)
+    : tables_(pipelines.device()), planes_(pipelines), clouds_(pipelines, splatting) {}
 
 void ScenePainter::prepare(const Submission& submission, Size canvas, const Scene& scene) {
   planes_.prepare(submission, tables_, scene.planes);

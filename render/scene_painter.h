@@ -8,7 +8,7 @@ namespace depthscope::render {
 // Draws planes and clouds. Drain the queue before destroying it.
 class ScenePainter {
  public:
-  explicit ScenePainter(const Pipelines& pipelines);
+  explicit ScenePainter(const Pipelines& pipelines, Splatting splatting = Splatting::fastest);
 
   // Before the render pass, in a submission that will be submitted.
   void prepare(const Submission& submission, Size canvas, const Scene& scene);

@@ -2,11 +2,11 @@
 
 namespace depthscope::render {
 
-Studio::Studio(const Device& device, Queue& queue, Size size)
+Studio::Studio(const Device& device, Queue& queue, Size size, Splatting splatting)
     : queue_(queue),
       offscreen_(device, size),
       pipelines_(device, offscreen_.pass()),
-      painter_(pipelines_) {}
+      painter_(pipelines_, splatting) {}
 
 PlaneImage Studio::add(const PlaneView& host_plane, const Camera& camera) {
   if (added_ == planes_.size()) planes_.emplace_back();
@@ -14,6 +14,7 @@ PlaneImage Studio::add(const PlaneView& host_plane, const Camera& camera) {
   const ImageSpec spec = plane_image_spec(host_plane.kind, host_plane.size);
   if (plane.image.spec() != spec) plane.image = {pipelines_.device(), spec};
   stage_plane(pipelines_.device(), host_plane, plane.staging);
+  plane.image.set_host_copy(plane.staging.data());
   return {&plane.image, host_plane.kind, camera};
 }
 

@@ -8,7 +8,7 @@ namespace depthscope::render {
 // Makes pictures of planes in host memory, with no window.
 class Studio {
  public:
-  Studio(const Device& device, Queue& queue, Size size);
+  Studio(const Device& device, Queue& queue, Size size, Splatting splatting = Splatting::fastest);
   ~Studio() { queue_.drain(); }
   Studio(const Studio&) = delete;
   Studio& operator=(const Studio&) = delete;

@@ -1,9 +1,7 @@
 #version 450
 // Colours one layer of a splatted cloud. A pixel's key holds its distance, so its point can be
 // found again and looked up in any camera, and splatting need not carry a colour.
-#include "variant.glsl"
-
-layout(location = 0) out vec4 result;
+#include "cover.glsl"
 
 layout(binding = 0) uniform usampler2D keys;
 // The colour image, or a colour map.
@@ -11,16 +9,15 @@ layout(binding = 1) uniform sampler2D colors;
 // The keys of this layer as its colour camera would see it, with no lens.
 layout(binding = 3) uniform usampler2D seen_keys;
 
-layout(push_constant) uniform CloudConstants {
-  mat3x4 to_camera;    // rows: from (x * z, y * z, z) on the screen to the colouring camera
-  vec2 focal, centre;  // in uv
-  float k1, k2, p1, p2, k3, k4, k5, k6;
-  vec2 eye_centre;  // on the screen
-  vec2 range;
-  float eye_focal;
-  float ray_limit_squared;
-  uint layer, layer_bits;
-};
+// Rows: from (x * z, y * z, z) on the screen to the colouring camera.
+mat3x4 to_camera = mat3x4(FLOATS(0), FLOATS(1), FLOATS(2));
+vec2 focal = FLOATS(3).xy, centre = FLOATS(3).zw;  // in uv
+float k1 = FLOATS(4).x, k2 = FLOATS(4).y, p1 = FLOATS(4).z, p2 = FLOATS(4).w;
+float k3 = FLOATS(5).x, k4 = FLOATS(5).y, k5 = FLOATS(5).z, k6 = FLOATS(5).w;
+vec2 eye_centre = FLOATS(6).xy;  // on the screen
+vec2 range = FLOATS(6).zw;
+float eye_focal = FLOATS(7).x, ray_limit_squared = FLOATS(7).y;
+uint layer = words[7].z, layer_bits = words[7].w;
 
 const vec3 unseen = vec3(0.42), clay = vec3(0.86, 0.84, 0.8);
 
@@ -41,10 +38,10 @@ vec3 photographed(vec3 point) {
   bool is_seen = point.z > 0 && all(lessThan(abs(uv - 0.5), vec2(0.505)));
   if (has(DS_LENS)) is_seen = is_seen && dot(ideal, ideal) <= ray_limit_squared;
   if (has(DS_HIDDEN)) {
-    float in_front = distance_of(textureLod(seen_keys, ideal * focal + centre, 0).r);
+    float in_front = distance_of(TEXEL(seen_keys, ideal * focal + centre).r);
     is_seen = is_seen && point.z < 1.08 * in_front;
   }
-  return is_seen ? textureLod(colors, uv, 0).rgb : unseen;
+  return is_seen ? TEXEL(colors, uv).rgb : unseen;
 }
 
 // The change of z from one pixel to the next, from both sides unless one is across an edge.
@@ -75,7 +72,7 @@ void main() {
   vec3 color = clay;
   if (has(DS_COLOR)) color = photographed(point);
   if (has(DS_DEPTH))
-    color = textureLod(colors, vec2((point.z - range.x) / (range.y - range.x), 0.5), 0).rgb;
+    color = TEXEL(colors, vec2((point.z - range.x) / (range.y - range.x), 0.5)).rgb;
   // A photograph has its own shadows, so it takes less of ours.
   if (has(DS_SHADED)) color *= mix(has(DS_COLOR) ? 0.7 : 0.22, 1.05, light_at(pixel, z));
   result = vec4(color, 1);

@@ -1,4 +1,6 @@
 #version 450
 #include "plane.glsl"
 
-void main() { result = vec4(textureLod(plane, here(), 0).rgb, 1); }
+void main() {
+  result = vec4(has(DS_BLENDED) ? textureLod(plane, here(), 0).rgb : TEXEL(plane, here()).rgb, 1);
+}

@@ -2,6 +2,6 @@
 #include "plane.glsl"
 
 void main() {
-  float depth = textureLod(plane, here(), 0).r;
+  float depth = TEXEL(plane, here()).r;
   result = vec4(depth > 0 ? mapped(depth) : hatched(), 1);
 }

@@ -3,7 +3,7 @@
 
 vec3 values(sampler2D image) {
   if (has(DS_TENSOR)) return tensor_at(image, here());
-  vec3 texel = textureLod(image, here(), 0).rgb;
+  vec3 texel = TEXEL(image, here()).rgb;
   return has(DS_COLOR) ? texel : texel.rrr;
 }
 

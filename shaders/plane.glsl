@@ -1,26 +1,22 @@
 // What the shaders that draw one plane share.
-#include "variant.glsl"
-
-layout(location = 0) out vec4 result;
+#include "cover.glsl"
 
 layout(binding = 0) uniform sampler2D plane;
 // What lies under a mask, or what a plane is compared with.
 layout(binding = 1) uniform sampler2D other;
 layout(binding = 3) uniform sampler2D table;
 
-layout(push_constant) uniform PlaneConstants {
-  vec2 corner;      // of the whole picture, on the canvas
-  vec2 pixel_step;  // one pixel of the canvas, in uv
-  vec2 range;
-  float contour_step;
-  uint missing_color, gained_color, lost_color;
-};
+vec2 corner = FLOATS(0).xy;      // of the whole picture, on the canvas
+vec2 pixel_step = FLOATS(0).zw;  // one pixel of the canvas, in uv
+vec2 range = FLOATS(1).xy;
+float contour_step = FLOATS(1).z;
+uint missing_color = words[1].w, gained_color = words[2].x, lost_color = words[2].y;
 
 vec2 here() { return (gl_FragCoord.xy - corner) * pixel_step; }
 
 float along_range(float value) { return (value - range.x) / (range.y - range.x); }
 
-vec3 mapped(float value) { return textureLod(table, vec2(along_range(value), 0.5), 0).rgb; }
+vec3 mapped(float value) { return TEXEL(table, vec2(along_range(value), 0.5)).rgb; }
 
 vec3 hatched() {
   bool is_on_line = (int(gl_FragCoord.x + gl_FragCoord.y) & 7) == 0;

@@ -1,14 +1,14 @@
 #version 450
-// Draws each reading as a square that faces the eye.
+// Draws each reading as a square that faces the eye. render/host_splat.cpp is its twin.
 #include "splat.glsl"
-
-const float largest_half_size = 6;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, textureSize(depths, 0)))) return;
   vec4 point = corner_at(pixel);
-  vec2 half_size = clamp(spread * (point.w / point.z), 0.5, largest_half_size);
+  vec2 ray = ray_at(pixel);
+  float scale = point.w / point.z * (has(DS_LENS) ? 1 + stretch * dot(ray, ray) : 1);
+  vec2 half_size = clamp(spread * scale, 0.5, DS_LARGEST_HALF_SIZE);
   half_size = max(half_size * point_size, 0.5);
   vec2 first = max(ceil(point.xy - half_size), bounds.xy);
   vec2 last = min(floor(point.xy + half_size), bounds.zw);

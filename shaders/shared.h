@@ -5,6 +5,9 @@
 #define DS_SPLAT_GROUP_WIDTH 32
 #define DS_SPLAT_GROUP_HEIGHT 4
 
+#define DS_LARGEST_HALF_SIZE 6  // of a point of size 1, in pixels
+#define DS_NEAREST_M 1e-4
+
 // A pixel's key is the bits of its distance, which sort as the distances do, with its layer in as
 // few of the lowest as the layers need.
 #define DS_EMPTY_KEY 0xFFFFFFFFU
@@ -19,5 +22,6 @@
 #define DS_POINTS 32U    // it is made of flat points
 #define DS_HIDDEN 64U    // the colour camera may not see all of it
 #define DS_LAYERED 128U  // other layers are drawn too
+#define DS_BLENDED 256U  // colour is shrunk, so its pixels are blended
 
 #endif

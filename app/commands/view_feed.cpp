@@ -90,10 +90,11 @@ ViewFeed::Plane ViewFeed::read(const std::string& name) {
 bool ViewFeed::step_towards(int64_t rig_frame) {
   const std::optional<int64_t> own = rig_.frame_of(camera_, rig_frame);
   if (!own) return true;
-  if (run_.step_towards(*own).index != *own) return false;
-  planes_ = {read(names_.shown), read(names_.companion), read(names_.before),
-             read(names_.companion_before)};
-  return true;
+  const auto read_all = [&](const Frame& /*frame*/) {
+    planes_ = {read(names_.shown), read(names_.companion), read(names_.before),
+               read(names_.companion_before)};
+  };
+  return run_.step_towards(*own, read_all).index == *own;
 }
 
 Size ViewFeed::size() const { return find_plane(*engine_.plan(), names_.shown)->camera.size; }

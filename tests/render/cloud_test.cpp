@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "core/length.h"
+#include "picture_test.h"
 #include "render/orbit.h"
 #include "render/pick.h"
-#include "picture_test.h"
 
 namespace depthscope::testing {
 namespace {
@@ -75,15 +75,17 @@ OwnedPlane depth_from(const Camera& camera) {
                     [&](int x, int y) { return trace(camera, x, y).depth; });
 }
 
-class Clouds : public PictureTest {
+class Clouds : public PictureTest, public ::testing::WithParamInterface<Splatting> {
  protected:
+  Clouds() : PictureTest(GetParam()) {}
+
   CloudLayer layer(const Camera& depth, const Camera& color) {
     const OwnedPlane photo = make_plane(Kind::color, color.size,
                                         [&](int x, int y) { return trace(color, x, y).color(); });
     return {studio.add(depth_from(depth).view(), depth), studio.add(photo.view(), color)};
   }
 
-  // Every pixel that is not beside an edge of the expected picture.
+  // Every pixel that is not beside an edge of the expected picture, or of what a camera sees.
   template <class Expected>
   void expect_picture(const Expected& color_of) {
     paint(cloud);
@@ -91,14 +93,21 @@ class Clouds : public PictureTest {
     const OwnedPlane plane = make_plane(
         Kind::color, size, [&](int x, int y) -> Rgba { return color_of(trace(cloud.eye, x, y)); });
     const View<Rgba> expected = plane.as<Rgba>();
+    const OwnedPlane viewers = make_plane(Kind::mask, size, [&](int x, int y) {
+      uint8_t bits = 0;
+      for (const CloudLayer& each : cloud.layers)
+        bits = 2 * bits + (each.depth && sees(each.depth.camera, trace(cloud.eye, x, y)));
+      return bits;
+    });
+    const View<uint8_t> seen_by = viewers.as<uint8_t>();
     int compared = 0;
     for (int y = 3; y < size.height - 3; ++y) {
       for (int x = 3; x < size.width - 3; ++x) {
         bool is_smooth = true;
         for (int k = 0; k < 9 && is_smooth; ++k) {
-          const Rgba beside = expected.at(x + k % 3 * 3 - 3, y + k / 3 * 3 - 3);
-          is_smooth = levels_apart(expected.at(x, y), beside) < 30 &&
-                      (beside == view_background) == (expected.at(x, y) == view_background);
+          const Pixel beside{x + k % 3 * 3 - 3, y + k / 3 * 3 - 3};
+          is_smooth = levels_apart(expected.at(x, y), expected.at(beside.x, beside.y)) < 30 &&
+                      seen_by.at(x, y) == seen_by.at(beside.x, beside.y);
         }
         if (!is_smooth) continue;
         ASSERT_LE(levels_apart(at(cloud.area.x + x, cloud.area.y + y), expected.at(x, y)), 3)
@@ -124,12 +133,15 @@ class Clouds : public PictureTest {
                      .range = {1, 6}};
 };
 
-TEST_F(Clouds, PointsLandWhereTheyAreInTheWorld) {
+INSTANTIATE_TEST_SUITE_P(EachWay, Clouds,
+                         ::testing::Values(Splatting::fastest, Splatting::in_shader));
+
+TEST_P(Clouds, PointsLandWhereTheyAreInTheWorld) {
   cloud.layers = {layer(sensor, sensor)};
   expect_picture([&](const Hit& hit) { return sees(sensor, hit) ? hit.color() : view_background; });
 }
 
-TEST_F(Clouds, ColourFromAnotherCameraLandsOnWhatItSawThroughBothLenses) {
+TEST_P(Clouds, ColourFromAnotherCameraLandsOnWhatItSawThroughBothLenses) {
   Camera color = pinhole({240, 160}, 260, standing({0.5F, 0, 0}, -0.15F));
   sensor.distortion.k1 = -0.2F;
   color.distortion.k1 = 0.25F;
@@ -145,7 +157,7 @@ TEST_F(Clouds, ColourFromAnotherCameraLandsOnWhatItSawThroughBothLenses) {
   EXPECT_GT(shadowed, 300);
 }
 
-TEST_F(Clouds, CamerasMergeByTheirPoses) {
+TEST_P(Clouds, CamerasMergeByTheirPoses) {
   const Camera second = pinhole({130, 130}, 160, standing({-1.3F, 0.1F, 0.2F}, 0.3F));
   cloud.layers = {layer(sensor, sensor), {}, layer(second, second)};
   expect_picture([&](const Hit& hit) {
@@ -153,7 +165,7 @@ TEST_F(Clouds, CamerasMergeByTheirPoses) {
   });
 }
 
-TEST_F(Clouds, WithoutColourPointsShowTheirDistanceFromTheirOwnCamera) {
+TEST_P(Clouds, WithoutColourPointsShowTheirDistanceFromTheirOwnCamera) {
   sensor.to_world = standing({0, 0, -0.5F}, 0);
   cloud.layers = {{layer(sensor, sensor).depth}};
   cloud.palette = {ColorMap::viridis};
@@ -163,7 +175,7 @@ TEST_F(Clouds, WithoutColourPointsShowTheirDistanceFromTheirOwnCamera) {
   });
 }
 
-TEST_F(Clouds, AMeshHasNoCracksIsTornAtTheJumpAndIsLitByItsSlope) {
+TEST_P(Clouds, AMeshHasNoCracksIsTornAtTheJumpAndIsLitByItsSlope) {
   cloud.surface = Surface::mesh;
   cloud.paint = Paint::clay;
   cloud.eye.fx = cloud.eye.fy = 400;
@@ -175,7 +187,7 @@ TEST_F(Clouds, AMeshHasNoCracksIsTornAtTheJumpAndIsLitByItsSlope) {
   expect_picture([&](const Hit& hit) { return sees(sensor, hit) ? clay : view_background; });
 }
 
-TEST_F(Clouds, PointSizeScalesAPoint) {
+TEST_P(Clouds, PointSizeScalesAPoint) {
   const auto lone = [](int x, int y) { return x == 77 && y == 64 ? 2.0F : 0.0F; };
   cloud.eye = {cloud.area.size, 600, 624, 90, 70};
   for (const auto& [size, side] : {std::pair(0.1F, 1), {1.0F, 5}, {2.5F, 13}}) {
@@ -186,7 +198,7 @@ TEST_F(Clouds, PointSizeScalesAPoint) {
   }
 }
 
-TEST_F(Clouds, NothingIsDrawnBehindTheEyeOrOutsideTheArea) {
+TEST_P(Clouds, NothingIsDrawnBehindTheEyeOrOutsideTheArea) {
   cloud.area = {50, 40, {20, 10}};
   cloud.eye = pinhole(cloud.area.size, 500);
   cloud.lines = {{{-9, 0, 1}, {9, 0, 1}, red}, {{0, -9, -1}, {0, 9, -1}, red}};
@@ -202,7 +214,7 @@ TEST_F(Clouds, NothingIsDrawnBehindTheEyeOrOutsideTheArea) {
   }
 }
 
-TEST_F(Clouds, ALineIsHiddenOnlyByWhatIsInFrontOfIt) {
+TEST_P(Clouds, ALineIsHiddenOnlyByWhatIsInFrontOfIt) {
   cloud.layers = {layer(sensor, sensor)};
   cloud.lines = {{{-1, 0, 2.5F}, {1.3F, 0, 2.5F}, red},
                  {{-1, 0.7F, 3}, {1, 0.7F, 3}, red},
@@ -216,7 +228,7 @@ TEST_F(Clouds, ALineIsHiddenOnlyByWhatIsInFrontOfIt) {
   EXPECT_NE(at_point({-0.7F, 0.06F, 2.5F}), red);
 }
 
-TEST_F(Clouds, ASplitShowsTheEarlierCloudOnTheLeft) {
+TEST_P(Clouds, ASplitShowsTheEarlierCloudOnTheLeft) {
   cloud.eye.to_world = {};
   cloud.layers = {layer(sensor, sensor)};
   cloud.before = {{cloud.layers[0].depth}};
@@ -225,7 +237,7 @@ TEST_F(Clouds, ASplitShowsTheEarlierCloudOnTheLeft) {
   EXPECT_LE(levels_apart(at_point({0.3F, 0, 2}), Hit{{0.3F, 0, 2}, 2, true}.color()), 4);
 }
 
-TEST_F(Clouds, PickingFindsThePointUnderTheCursor) {
+TEST_P(Clouds, PickingFindsThePointUnderTheCursor) {
   const OwnedPlane depth = depth_from(sensor);
   const std::array layers{HostDepth{depth.view(), sensor}};
   for (const Pixel pixel : {Pixel{110, 85}, Pixel{100, 30}, Pixel{150, 110}}) {

@@ -25,11 +25,14 @@ class PictureTest : public VulkanTest {
  protected:
   static constexpr Size canvas{200, 150};
 
+  explicit PictureTest(render::Splatting splatting = render::Splatting::fastest)
+      : studio(device, queue, canvas, splatting) {}
+
   [[nodiscard]] Rgba at(int x, int y) const { return picture.as<Rgba>().at(x, y); }
   void paint(const render::PlaneDrawing& plane) { picture = studio.paint({.planes = {plane}}); }
   void paint(const render::CloudDrawing& cloud) { picture = studio.paint({.clouds = {cloud}}); }
 
-  render::Studio studio{device, queue, canvas};
+  render::Studio studio;
   OwnedPlane picture;
 };
 

@@ -1,0 +1,12 @@
+// What every fragment shader after cover.vert has.
+#include "variant.glsl"
+
+layout(location = 0) flat in uvec4 words[8];
+layout(location = 0) out vec4 result;
+
+#define FLOATS(row) uintBitsToFloat(words[row])
+
+// The nearest one. On a CPU this is twice as fast as a sampler.
+#define TEXEL(image, uv) texelFetch(image, nearest_texel(uv, textureSize(image, 0)), 0)
+
+ivec2 nearest_texel(vec2 uv, vec2 size) { return ivec2(clamp(uv * size, vec2(0), size - 1)); }
