@@ -17,9 +17,17 @@ function(depthscope_embed target function)
     list(APPEND inputs ${file})
     math(EXPR index "${index} + 1")
   endforeach()
+  # A compiler cache does not look behind .incbin, so the source includes the files' digests.
+  set(digests ${PROJECT_BINARY_DIR}/embedded/${function}.inc)
+  add_custom_command(OUTPUT ${digests}
+    COMMAND ${CMAKE_COMMAND} -E echo "/*" > ${digests}
+    COMMAND ${CMAKE_COMMAND} -E sha256sum ${inputs} >> ${digests}
+    COMMAND ${CMAKE_COMMAND} -E echo "*/" >> ${digests}
+    DEPENDS ${inputs} VERBATIM)
   set(source ${PROJECT_BINARY_DIR}/embedded/${function}.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 #include "core/embedded.h"
+#include "@function@.inc"
 @blobs@
 namespace depthscope {
 std::span<const EmbeddedFile> @function@() {
@@ -29,7 +37,7 @@ std::span<const EmbeddedFile> @function@() {
 }
 }  // namespace depthscope
 ]])
-  target_sources(${target} PRIVATE ${source} ${inputs})
+  target_sources(${target} PRIVATE ${source} ${digests} ${inputs})
   set_source_files_properties(${inputs} PROPERTIES HEADER_FILE_ONLY ON)
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${inputs}")
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${digests})
 endfunction()
