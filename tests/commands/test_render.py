@@ -8,7 +8,17 @@ import subprocess
 
 import numpy as np
 import pytest
-from program import color_image, contents, load_image, make_clip, planes, real_data, refusal, run, save
+from program import (
+    color_image,
+    contents,
+    load_image,
+    make_clip,
+    planes,
+    real_data,
+    refusal,
+    run,
+    save,
+)
 
 BACKGROUND = (11, 12, 15)
 NEAR = '[[pass]]\ntype = "range_mask"\nfar = 1.3\n[[pass]]\ntype = "sdf"\n'
@@ -16,7 +26,15 @@ DOUBLED = '[[pass]]\ntype = "scale_offset"\nscale = 2\n'
 
 
 def render(source, out, *options):
-    done = run("render", source, "-o", out, "--force", *options, env=os.environ | {"DEPTHSCOPE_VALIDATE": "1"})
+    done = run(
+        "render",
+        source,
+        "-o",
+        out,
+        "--force",
+        *options,
+        env=os.environ | {"DEPTHSCOPE_VALIDATE": "1"},
+    )
     assert "validation" not in done.stderr.replace(str(out.parent), "")
     return load_image(out)[..., :3] if out.exists() and out.suffix == ".png" else None
 
@@ -41,9 +59,14 @@ def out(tmp_path):
 
 
 def test_colour_equals_what_process_gives_with_the_same_history(out, tmp_path):
-    chain = ("--preset", save(tmp_path / "p.toml", '[[pass]]\ntype = "temporal"\n[[pass]]\ntype = "blur"\n'))
+    chain = (
+        "--preset",
+        save(tmp_path / "p.toml", '[[pass]]\ntype = "temporal"\n[[pass]]\ntype = "blur"\n'),
+    )
     expected = planes("demo:161x97", "color", "--frames", "5:6", *chain)[0][..., :3]
-    assert np.array_equal(render("demo:161x97", out, "--view", "color", "--frame", 5, *chain), expected)
+    assert np.array_equal(
+        render("demo:161x97", out, "--view", "color", "--frame", 5, *chain), expected
+    )
 
 
 def test_frames_are_numbered(clip, out):
@@ -54,7 +77,20 @@ def test_frames_are_numbered(clip, out):
 
 
 def test_grey_depth_follows_the_range_and_the_zoom(clip, out):
-    picture = render(clip, out, "--view", "depth", "--color-map", "grey", "--range", "1:2", "--zoom", 2, "--center", "0,11")
+    picture = render(
+        clip,
+        out,
+        "--view",
+        "depth",
+        "--color-map",
+        "grey",
+        "--range",
+        "1:2",
+        "--zoom",
+        2,
+        "--center",
+        "0,11",
+    )
     depth = planes(clip, "depth")[0][6:, :8].repeat(2, 0).repeat(2, 1)
     assert np.abs(picture[..., 1] - 255 * (1 - 0.84 * (depth - 1))).max() <= 1
 
@@ -65,7 +101,9 @@ def test_a_split_has_the_raw_frame_on_the_left(clip, out, tmp_path):
     split = render(clip, out, *view, *chain, "--compare", "split")
     assert np.array_equal(split[:, :8], render(clip, out, *view)[:, :8])
     assert np.array_equal(split[:, 9:], render(clip, out, *view, *chain)[:, 9:])
-    farther = render(clip, out, *view, *chain, "--compare", "difference", "--against", "scale_offset.in")
+    farther = render(
+        clip, out, *view, *chain, "--compare", "difference", "--against", "scale_offset.in"
+    )
     assert (farther[..., 0] > farther[..., 2]).all()
 
 
@@ -86,7 +124,9 @@ def test_a_rig_merges_by_pose(out, tmp_path, view):
     for name, color, x in [("a", (255, 0, 0), 0), ("b", (0, 255, 0), 1.5)]:
         save(tmp_path / f"{name}.png", np.full((100, 100, 3), color, np.uint8))
         cameras += f'[[camera]]\nname = "{name}"\ndepth = "wall.png"\ncolor = "{name}.png"\n'
-        cameras += f"intrinsics = [100, 100, 49.5, 49.5]\npose = [1,0,0,{x}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n"
+        cameras += (
+            f"intrinsics = [100, 100, 49.5, 49.5]\npose = [1,0,0,{x}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n"
+        )
     rig = save(tmp_path / "rig.toml", cameras)
     picture = render(rig, out, "--view", view, "--from", "front", "--size", "600x300")
     red, green = picture[..., 0] > 150, picture[..., 1] > 150
@@ -94,7 +134,9 @@ def test_a_rig_merges_by_pose(out, tmp_path, view):
     assert side > 150
     assert extent(red) == pytest.approx((side, side), abs=2)
     assert extent(green) == pytest.approx((side, side), abs=2)
-    assert np.nonzero(green)[1].mean() - np.nonzero(red)[1].mean() == pytest.approx(1.5 * side, rel=0.02)
+    assert np.nonzero(green)[1].mean() - np.nonzero(red)[1].mean() == pytest.approx(
+        1.5 * side, rel=0.02
+    )
     assert render(rig, out, "--view", "color")[0, [99, 100]].tolist() == [[255, 0, 0], [0, 255, 0]]
 
 
@@ -118,10 +160,18 @@ def test_a_video_holds_every_frame_in_its_colours(tmp_path):
         save(tmp_path / f"clip/color/{frame}.png", np.full((33, 47, 3), color, np.uint8))
     video = tmp_path / "take: 1.MP4"
     render(tmp_path / "clip", video, "--view", "color")
-    probe = subprocess.check_output(["ffprobe", "-v", "error", "-show_streams", "-of", "json", video])
+    probe = subprocess.check_output(
+        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", video]
+    )
     stream = json.loads(probe)["streams"][0]
-    assert [stream[key] for key in ("codec_name", "pix_fmt", "avg_frame_rate")] == ["h264", "yuv420p", "30/1"]
-    pixels = subprocess.check_output(["ffmpeg", "-v", "error", "-i", video, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
+    assert [stream[key] for key in ("codec_name", "pix_fmt", "avg_frame_rate")] == [
+        "h264",
+        "yuv420p",
+        "30/1",
+    ]
+    pixels = subprocess.check_output(
+        ["ffmpeg", "-v", "error", "-i", video, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    )
     frames = np.frombuffer(pixels, np.uint8).reshape(len(colors), 34 * 48, 3)
     assert np.abs(frames - np.array(colors)[:, None]).max() <= 4
 
@@ -131,7 +181,16 @@ def test_a_video_that_does_not_fit_leaves_nothing(tmp_path):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
-    arguments = ("render", "demo:160x120", "--view", "depth", "--frames", ":20", "-o", tmp_path / "a.mp4")
+    arguments = (
+        "render",
+        "demo:160x120",
+        "--view",
+        "depth",
+        "--frames",
+        ":20",
+        "-o",
+        tmp_path / "a.mp4",
+    )
     assert "a.mp4: cannot be written" in refusal(*arguments, preexec_fn=limit_files)
     assert not contents(tmp_path)
 
@@ -146,7 +205,9 @@ def test_nothing_is_replaced_unasked_and_an_input_never(clip, out):
 
 def test_no_driver_is_one_sentence(clip, out):
     nowhere = dict.fromkeys(("VK_ICD_FILENAMES", "VK_DRIVER_FILES"), str(out.parent / "none.json"))
-    assert "no Vulkan driver was found; install" in refusal("render", clip, "-o", out, env=os.environ | nowhere)
+    assert "no Vulkan driver was found; install" in refusal(
+        "render", clip, "-o", out, env=os.environ | nowhere
+    )
 
 
 @pytest.mark.parametrize(
@@ -154,7 +215,11 @@ def test_no_driver_is_one_sentence(clip, out):
     [
         (["--view", "dept"], 1, "did you mean 'depth'"),
         (["--frame", 3], 1, "frames are 0 to 2"),
-        (["--view", "depth", "--compare", "difference", "--against", "color"], 1, "name a depth plane"),
+        (
+            ["--view", "depth", "--compare", "difference", "--against", "color"],
+            1,
+            "name a depth plane",
+        ),
         (["--frame", 1, "--frames", "0:2"], 2, "not both"),
         (["--range", "3:1"], 2, "LOW:HIGH"),
         (["--color-map", "gray"], 2, "did you mean 'grey'"),

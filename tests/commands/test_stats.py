@@ -38,13 +38,20 @@ def stats(source, *options):
 
 
 def test_raw_and_filtered_figures_equal_numpys(wall, tmp_path):
-    chain = ("--preset", save(tmp_path / "p.toml", '[[pass]]\ntype = "temporal"\n'), "--frames", "2:")
+    chain = (
+        "--preset",
+        save(tmp_path / "p.toml", '[[pass]]\ntype = "temporal"\n'),
+        "--frames",
+        "2:",
+    )
     found = stats(wall, *ROI, *chain)
     assert (found["first_frame"], found["frames"]) == (2, 6)
     for name, depth in [("raw", readings(wall)[2:]), ("filtered", readings(wall, *chain))]:
         variance, counts = np.nanvar(depth, axis=0, ddof=1), (depth > 0).sum(axis=0)
         assert found[name].pop("roi") == {"x": 4, "y": 6, "width": 30, "height": 20}
-        assert found[name].pop("temporal_noise_median_m") == pytest.approx(np.median(variance) ** 0.5, rel=0.01)
+        assert found[name].pop("temporal_noise_median_m") == pytest.approx(
+            np.median(variance) ** 0.5, rel=0.01
+        )
         expected = {
             "fill_rate": (depth > 0).mean(),
             "mean_depth_m": np.nanmean(depth),
@@ -78,7 +85,12 @@ def test_csv_has_a_row_for_each_frame(wall, tmp_path):
 
 
 def test_the_rectangle_follows_a_pass_that_resizes(wall, tmp_path):
-    found = stats(wall, *ROI, "--preset", save(tmp_path / "p.toml", '[[pass]]\ntype = "decimate"\nfactor = 2\n'))
+    found = stats(
+        wall,
+        *ROI,
+        "--preset",
+        save(tmp_path / "p.toml", '[[pass]]\ntype = "decimate"\nfactor = 2\n'),
+    )
     assert found["filtered"]["roi"] == {"x": 2, "y": 3, "width": 15, "height": 10}
 
 
@@ -86,7 +98,11 @@ def test_what_cannot_be_measured_is_null(tmp_path):
     save(tmp_path / "depth/0.png", np.zeros((12, 16), np.uint16))
     found = stats(tmp_path)
     assert found["filtered"] is None
-    assert [found["raw"][key] for key in ("fill_rate", "plane_rms_m", "temporal_noise_m")] == [0, None, None]
+    assert [found["raw"][key] for key in ("fill_rate", "plane_rms_m", "temporal_noise_m")] == [
+        0,
+        None,
+        None,
+    ]
 
 
 def test_a_bad_rectangle_is_refused(wall):
