@@ -1,4 +1,5 @@
 #include "io/sinks/folder_sink.h"
+#include "io/sinks/mcap_sink.h"
 #include "io/sinks/ply_sink.h"
 #include "io/support/file.h"
 
@@ -10,6 +11,7 @@ bool holds_one_frame(const SinkOptions& options) {
 
 std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig) {
   if (options.path.empty()) fail("the output has no name; give a folder");
+  if (is_mcap_output(options)) return open_mcap_sink(options, rig);
   if (options.format == "ply" || holds_one_frame(options)) return open_ply_sink(options, rig);
   if (options.format == "png" || options.format == "npy") return open_folder_sink(options, rig);
   fail("'{}' is not an output format; choose png, npy or ply", options.format);

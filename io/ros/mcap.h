@@ -24,6 +24,8 @@ enum class Op : uint8_t {
   data_end = 15,
 };
 
+inline constexpr uint64_t footer_length = 20;
+
 // What starts every record.
 struct Prefix {
   static constexpr size_t bytes = 9;

@@ -50,7 +50,7 @@ class McapFile final : public ChunkedFile {
 
   // The summary repeats the channels, which saves looking for them in the chunks.
   bool read_summary(Cursor& file) {
-    constexpr uint64_t footer_bytes = mcap::Prefix::bytes + 20;
+    constexpr uint64_t footer_bytes = mcap::Prefix::bytes + mcap::footer_length;
     const uint64_t magic_at = file_size() - mcap::magic.size();
     if (magic_at < footer_bytes || !has_magic(file, magic_at)) return false;
     try {

@@ -32,13 +32,6 @@ bool write_new_file(const Path& path, Bytes bytes) {
   return std::fclose(file) == 0 && is_written;
 }
 
-bool move_into_place(const Path& from, const Path& to, bool replace) {
-  if (replace) return std::rename(from.c_str(), to.c_str()) == 0;
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
-  // NFS lacks RENAME_NOREPLACE.
-  return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
-}
-
 }  // namespace
 
 // O_NONBLOCK keeps a named pipe from waiting for a writer.
@@ -85,6 +78,13 @@ bool PendingFile::commit(bool replace) const {
 
 void PendingFile::fail_to_write(const std::string& cause) const {
   fail("{}: cannot be written ({}); make room or choose another place", path_.string(), cause);
+}
+
+bool move_into_place(const Path& from, const Path& to, bool replace) {
+  if (replace) return std::rename(from.c_str(), to.c_str()) == 0;
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  // NFS lacks RENAME_NOREPLACE.
+  return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
 }
 
 bool write_whole_file(const Path& path, Bytes bytes, bool replace) {

@@ -52,6 +52,8 @@ class PendingFile {
   Path path_, temporary_;
 };
 
+// Renames a file. On failure, returns false and leaves the cause in errno.
+bool move_into_place(const Path& from, const Path& to, bool replace);
 // The file appears whole or not at all. Returns false, having written nothing, when it is already
 // there and `replace` is not set.
 bool write_whole_file(const Path& path, Bytes bytes, bool replace);

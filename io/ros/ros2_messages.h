@@ -1,0 +1,26 @@
+#pragma once
+
+#include "io/ros/wire.h"
+#include "io/sink.h"
+
+// The ROS 2 messages that depthscope writes, in little-endian CDR.
+namespace depthscope::ros {
+
+struct MessageType {
+  std::string_view name;
+  std::string definition;  // in the `ros2msg` form, with the types that it uses
+};
+
+MessageType image_type();
+MessageType camera_info_type();
+MessageType transforms_type();
+
+// A plane other than a tensor. `alpha`, if present, goes into colour.
+std::string image_message(const Header& header, const PlaneView& plane, const PlaneView& alpha);
+// Depth as 16UC1; nothing when millimetres would lose anything.
+std::optional<std::string> millimetre_message(const Header& header, const PlaneView& depth);
+std::string camera_info_message(const Header& header, const Camera& camera);
+// The pose of each named frame of reference, in the header's.
+std::string transforms_message(const Header& header, const std::map<std::string, Pose>& children);
+
+}  // namespace depthscope::ros

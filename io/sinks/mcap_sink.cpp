@@ -1,0 +1,247 @@
+#include "io/sinks/mcap_sink.h"
+
+#include <future>
+
+#include "core/parallel.h"
+#include "core/preset.h"
+#include "io/ros/mcap_writer.h"
+#include "io/ros/ros2_messages.h"
+#include "io/sinks/describe.h"
+#include "io/sinks/work_queue.h"
+#include "io/support/lines.h"
+
+namespace depthscope {
+namespace {
+
+using namespace ros;
+
+constexpr size_t queue_budget_bytes = size_t{64} << 20;
+constexpr std::string_view world_frame = "world_optical";  // x right, y down, z forward
+
+enum Schema : uint16_t { image_schema = 1, camera_info_schema, transforms_schema };
+constexpr uint16_t transforms_channel = 1;
+
+// Reliable and latched, as rosbag2 stores it. Listeners to /tf_static accept nothing else.
+std::string latched_profile() {
+  std::string text = "- history: 1\n  depth: 1\n  reliability: 1\n  durability: 1\n";
+  for (const char* period : {"deadline", "lifespan", "liveliness_lease_duration"})
+    text += fmt::format("  {}:\n    sec: 0\n    nsec: 0\n", period);
+  return text + "  liveliness: 1\n  avoid_ros_namespace_conventions: false";
+}
+
+// ROS allows only letters, digits and single underscores, and no digit first.
+std::string ros_name(std::string_view text) {
+  std::string name = text.empty() || is_digit(text[0]) ? "n" : "";
+  for (const char c : text) {
+    if (is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'))
+      name += c;
+    else if (!name.ends_with('_'))
+      name += '_';
+  }
+  return name;
+}
+
+std::string pose_text(const Pose& pose) {
+  const auto& [x, y, z, t] = pose;
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", x.x, x.y, x.z, t.x, y.x, y.y, y.z, t.y,
+                     z.x, z.y, z.z, t.z);
+}
+
+bool has_passes(const std::string& preset_toml) {
+  return std::ranges::any_of(parse_preset(preset_toml, "the preset").passes, &PassEntry::enabled);
+}
+
+// The two topics of one plane.
+struct PlaneTopics {
+  uint16_t image = 0, camera_info = 0;
+  std::string frame_id;
+  bool tries_millimetres = false;
+};
+
+struct CameraTopics {
+  std::string name;
+  std::map<std::string, std::string> metadata;
+  bool is_millimetres = false;
+  std::map<std::pair<std::string, Kind>, PlaneTopics> planes;
+};
+
+// One frame of one camera, with the declarations that it is the first to need.
+struct Batch {
+  std::vector<std::string> declarations;
+  mcap::ChunkWriter chunk;
+  std::packaged_task<void()> sealing;
+};
+
+class McapSink final : public Sink {
+ public:
+  McapSink(std::shared_ptr<GrowingFile> file, const SinkOptions& options, const Rig& rig)
+      : path_(options.path),
+        file_(std::move(file)),
+        writer_([this](std::initializer_list<std::string_view> parts) { file_->append(parts); }),
+        sealers_(thread_count(), queue_budget_bytes),
+        appender_(1, queue_budget_bytes) {
+    // A pass may leave whole millimetres in one frame and not the next, and a topic should keep to
+    // one encoding.
+    const bool is_unfiltered = !has_passes(options.preset_toml);
+    for (const RigCamera& camera : rig.cameras())
+      add_camera(camera, rig.cameras().size() > 1, is_unfiltered);
+    if (!options.preset_toml.empty())
+      writer_.attach(preset_file_name, "application/toml", options.preset_toml);
+    uint16_t id = image_schema;
+    for (const MessageType& type : {image_type(), camera_info_type(), transforms_type()})
+      writer_.declare(mcap::schema_record(id++, type.name, type.definition));
+    writer_.declare(mcap::channel_record(transforms_channel, transforms_schema, "/tf_static",
+                                         {{"offered_qos_profiles", latched_profile()}}));
+  }
+
+  // Unfinished, it keeps its partial name, but gets the index that other tools want.
+  ~McapSink() override {
+    try {
+      finish();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): close() reports failures
+    }
+  }
+
+  void write(const OutputFrame& frame) override {
+    for (const OutputPlane& plane : frame.planes)
+      if (plane.pixels.kind == Kind::tensor)
+        fail("the plane '{}' is a tensor, which a ROS image cannot hold; write a folder of npy",
+             plane.name);
+    const auto batch = std::make_shared<Batch>();
+    for (const OutputPlane& plane : frame.planes) declare(frame.camera, plane, *batch);
+    if (!batch->declarations.empty())
+      add(*batch, transforms_channel, frame, frame.stamp_ns,
+          transforms_message({frame.stamp_ns, world_frame}, poses_));
+    // Depth is last, so that wherever it is whole, the rest of its frame is too.
+    for (const bool wants_depth : {false, true})
+      for (const OutputPlane& plane : frame.planes)
+        if ((plane.pixels.kind == Kind::depth) == wants_depth) add_plane(*batch, frame, plane);
+    enqueue(batch);
+  }
+
+  std::vector<std::string> close() override {
+    finish();
+    if (file_->frames() == 0)
+      return {fmt::format("{}: there was no frame to write", path_.string())};
+    file_->complete();
+    return {};
+  }
+
+ private:
+  void add_camera(const RigCamera& camera, bool is_in_rig, bool is_unfiltered) {
+    const SourceInfo& info = camera.source->info();
+    CameraTopics topics{is_in_rig ? ros_name(camera.name) : "camera", {{version_key, "1"}}};
+    topics.is_millimetres = is_unfiltered && info.depth_sample == Sample::u16 &&
+                            static_cast<float>(info.depth_scale) == 0.001F;
+    if (is_in_rig)
+      topics.metadata.insert(
+          {{camera_key, camera.name}, {place_key, std::to_string(cameras_.size())}});
+    if (info.unit.is_assumed || info.intrinsics.is_assumed)
+      topics.metadata[assumed_key] = !info.intrinsics.is_assumed ? "unit"
+                                     : info.unit.is_assumed      ? "unit and intrinsics"
+                                                                 : "intrinsics";
+    cameras_.push_back(std::move(topics));
+  }
+
+  void declare(size_t camera_index, const OutputPlane& plane, Batch& batch) {
+    CameraTopics& camera = cameras_.at(camera_index);
+    const auto [entry, is_new] = camera.planes.try_emplace({plane.name, plane.pixels.kind});
+    if (!is_new) return;
+    const auto frame_id = [&](const std::string& name) {
+      return ros_name(fmt::format("{}_{}_optical_frame", camera.name, name));
+    };
+    // Names that differ only in what ROS does not allow must still be told apart.
+    std::string name = ros_name(plane.name);
+    for (int n = 2; poses_.contains(frame_id(name)); ++n)
+      name = ros_name(fmt::format("{}_{}", plane.name, n));
+    const uint16_t image = ++last_channel_, camera_info = ++last_channel_;
+    entry->second = {image, camera_info, frame_id(name),
+                     camera.is_millimetres && plane.pixels.kind == Kind::depth};
+    poses_[frame_id(name)] = plane.camera.to_world;
+
+    std::map<std::string, std::string> metadata = camera.metadata;
+    metadata.insert({{plane_key, plane.name},
+                     {kind_key, kind_name(plane.pixels.kind)},
+                     {pose_key, pose_text(plane.camera.to_world)}});
+    const std::string base = fmt::format("/{}/{}/", camera.name, name);
+    batch.declarations.push_back(
+        mcap::channel_record(camera_info, camera_info_schema, base + "camera_info", {}));
+    batch.declarations.push_back(
+        mcap::channel_record(image, image_schema, base + "image_raw", metadata));
+  }
+
+  static void add(Batch& batch, uint16_t channel, const OutputFrame& frame, int64_t stamp_ns,
+                  const std::string& message) {
+    batch.chunk.add(channel, frame.index, std::max<int64_t>(stamp_ns, 0), message);
+    if (batch.chunk.bytes() > max_block_bytes)
+      fail("frame {} is past the limit of {} GiB for a recording; write fewer planes", frame.index,
+           max_block_bytes >> 30);
+  }
+
+  void add_plane(Batch& batch, const OutputFrame& frame, const OutputPlane& plane) {
+    PlaneTopics& topics = cameras_[frame.camera].planes[{plane.name, plane.pixels.kind}];
+    const Header header{plane.pixels.kind == Kind::color ? frame.color_stamp_ns : frame.stamp_ns,
+                        topics.frame_id};
+    std::optional<std::string> image;
+    if (topics.tries_millimetres) image = millimetre_message(header, plane.pixels);
+    topics.tries_millimetres = image.has_value();
+    if (!image) image = image_message(header, plane.pixels, frame.alpha);
+    add(batch, topics.camera_info, frame, header.stamp_ns,
+        camera_info_message(header, plane.camera));
+    add(batch, topics.image, frame, header.stamp_ns, *image);
+  }
+
+  // Frames are compressed side by side, and appended in order.
+  void enqueue(const std::shared_ptr<Batch>& batch) {
+    const size_t bytes = batch->chunk.bytes();
+    batch->sealing = std::packaged_task<void()>(
+        [&chunk = batch->chunk, compresses = !file_->is_pipe()] { chunk.seal(compresses); });
+    const std::shared_future<void> sealed = batch->sealing.get_future();
+    sealers_.add(bytes, [batch] { batch->sealing(); });
+    appender_.add(bytes, [this, batch, sealed] {
+      sealed.get();
+      for (const std::string& declaration : batch->declarations) writer_.declare(declaration);
+      writer_.write(batch->chunk);
+      file_->count_frame();
+    });
+  }
+
+  void finish() {
+    appender_.finish();
+    if (!std::exchange(is_finished_, true)) writer_.finish();
+  }
+
+  Path path_;
+  std::shared_ptr<GrowingFile> file_;
+  mcap::Writer writer_;
+  std::vector<CameraTopics> cameras_;
+  std::map<std::string, Pose> poses_;  // by frame_id
+  uint16_t last_channel_ = transforms_channel;
+  bool is_finished_ = false;
+  WorkQueue sealers_, appender_;  // last, since their jobs use the rest
+};
+
+}  // namespace
+
+bool is_mcap_output(const SinkOptions& options) {
+  return options.path == "-" || extension_of(options.path.native()) == ".mcap";
+}
+
+std::unique_ptr<Sink> open_mcap_sink(SinkOptions options, const Rig& rig) {
+  if (options.resume)
+    fail("{}: a recording cannot be resumed; write the rest to another with --frames",
+         options.path.string());
+  if (options.format == "npy" || options.format == "ply" || options.depth_scale)
+    fail("{}: is a recording, with lossless depth; leave out --format and --out-depth-scale",
+         options.path.string());
+  for (const RigCamera& camera : rig.cameras())
+    std::ranges::copy(camera.source->info().inputs, std::back_inserter(options.inputs));
+  return open_mcap_sink(std::make_shared<GrowingFile>(options), options, rig);
+}
+
+std::unique_ptr<Sink> open_mcap_sink(std::shared_ptr<GrowingFile> file, const SinkOptions& options,
+                                     const Rig& rig) {
+  return std::make_unique<McapSink>(std::move(file), options, rig);
+}
+
+}  // namespace depthscope
