@@ -26,3 +26,16 @@ if(DEPTHSCOPE_OPENEXR AND openexr_FOUND)
 else()
   message(STATUS "Leaving EXR out: it needs libopenexr-dev and -DDEPTHSCOPE_OPENEXR=ON")
 endif()
+
+find_package(Boost REQUIRED)
+target_include_directories(depthscope_io SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
+# Optimising Beast takes long, and the time of a frame is spent in the kernel.
+set_property(SOURCE live/websocket.cpp PROPERTY COMPILE_OPTIONS -O0)
+
+find_package(realsense2 QUIET GLOBAL)
+if(realsense2_FOUND)
+  target_link_libraries(depthscope_io PRIVATE realsense2::realsense2)
+  set_property(SOURCE live/realsense_feed.cpp PROPERTY COMPILE_DEFINITIONS DEPTHSCOPE_HAS_REALSENSE)
+else()
+  message(STATUS "Leaving realsense: out: it needs librealsense, or -Drealsense2_DIR to find it")
+endif()

@@ -1,5 +1,6 @@
 #include "io/demo/demo.h"
 #include "io/folder/folder.h"
+#include "io/live.h"
 #include "io/ros/open_bag.h"
 #include "io/support/lines.h"
 #include "io/video/video.h"
@@ -24,6 +25,9 @@ Recording open_file(const Path& path, const SourceOptions& /*options*/) {
 
 std::vector<Recording> open_recordings(const std::string& address, const SourceOptions& options) {
   if (is_demo_address(address)) return {open_demo(address)};
+  if (is_live_address(address))
+    fail("{}: is live, and a recording is needed here; make one with `process -o FILE.mcap`",
+         address);
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(address, error);
   if (error)

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/commands/live_input.h"
 #include "app/commands/options.h"
 
 namespace depthscope {
@@ -61,10 +62,11 @@ Json source_json(const Source& source) {
   Json depth = camera_json(info.shape.depth, info.intrinsics.is_assumed);
   depth["type"] = sample_name(info.depth_sample);
   depth["scale"] = info.unit.is_assumed ? Json() : Json(info.depth_scale);
+  const bool is_live = info.frames == 0;
   return {{"format", info.format},
-          {"frames", info.frames},
+          {"frames", is_live ? Json() : Json(info.frames)},
           {"fps", info.fps},
-          {"duration_s", duration_s(source)},
+          {"duration_s", is_live ? Json() : Json(duration_s(source))},
           {"color", side(info.shape.color)},
           {"depth", depth},
           {"mask", side(info.shape.mask)},
@@ -117,7 +119,9 @@ void print_text(const Source& source) {
   const SourceInfo& info = source.info();
   const Camera& depth = info.shape.depth;
   print_line("format", info.format);
-  print_line("frames", fmt::format("{}, over {:.2f} s", info.frames, duration_s(source)));
+  print_line("frames", info.frames == 0
+                           ? "live"
+                           : fmt::format("{}, over {:.2f} s", info.frames, duration_s(source)));
   print_line("rate", fmt::format("{:g} frames a second {}", info.fps, origin_text(info.rate)));
   print_line("depth", fmt::format("{}x{}, {}", depth.size.width, depth.size.height,
                                   sample_name(info.depth_sample)));
@@ -131,7 +135,9 @@ void print_text(const Source& source) {
 }
 
 void run_info(const InfoOptions& options) {
-  const Rig rig = open_rig_and_warn(options.addresses, options.source);
+  const bool is_live = options.addresses.size() == 1 && is_live_address(options.addresses[0]);
+  const Rig rig = is_live ? Rig(describe_live(options.addresses[0], options.source))
+                          : open_rig_and_warn(options.addresses, options.source);
   if (options.as_json) {
     print_json(rig);
     return;

@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "app/commands/interruption.h"
+#include "app/commands/live_input.h"
 #include "app/commands/options.h"
 #include "app/commands/progress.h"
 #include "core/error.h"
@@ -21,8 +22,13 @@ void process(ProcessOptions options) {
   ExportJob& job = options.job;
   if (job.sink.force && job.sink.resume)
     throw UsageError("--force starts again and --resume carries on; give one of them");
-  const Rig rig = open_rig_and_warn(options.sources, options.source_options);
   job.first = options.frames.first;
+  if (options.sources.size() == 1 && is_live_address(options.sources[0])) {
+    job.end = options.frames.end.value_or(job.end);
+    process_live(options.sources[0], options.source_options, options.chain, job);
+    return;
+  }
+  const Rig rig = open_rig_and_warn(options.sources, options.source_options);
   job.end = options.frames.end_in(rig.first().info());
   job.preset = options.chain.load(rig.first().info());
 
@@ -52,10 +58,12 @@ void add_process_command(Command& program) {
   const auto options = std::make_shared<ProcessOptions>();
   ExportJob& job = options->job;
   Command command = program.subcommand("process", "Run a preset over a source, with no window");
-  command.repeated("source", "SOURCE", "A folder, a file, a description or demo; several are a rig",
+  command.repeated("source", "SOURCE",
+                   "A folder, a file, a description, a live address or demo; several are a rig",
                    options->sources);
   command.require("source");
-  command.option("-o,--output", "OUT", "Where to write",
+  command.option("-o,--output", "OUT",
+                 "A folder, a .mcap recording, or - for MCAP on standard output",
                  [&job](const std::string& text) { job.sink.path = text; });
   command.require("--output");
   options->chain.add_to(command);

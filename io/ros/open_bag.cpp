@@ -20,6 +20,11 @@ bool is_ros2_file(std::string_view name) {
   return extension == ".mcap" || extension == ".db3";
 }
 
+// The recorder calls it NAME.bag.active until it is closed.
+bool is_ros1_file(std::string_view name) {
+  return extension_of(extension_of(name) == ".active" ? stem_of(name) : name) == ".bag";
+}
+
 // The recorder numbers its files NAME_0, NAME_1 and so on.
 std::optional<int64_t> part_number(std::string_view name) {
   const std::string_view stem = stem_of(without_zstd(name));
@@ -82,8 +87,9 @@ void index_file(const Path& path, Bag& bag) {
     const std::string extension = extension_of(path.native());
     if (extension == ".zstd")
       fail("is compressed as a whole, which rules out seeking; unpack it with `zstd -d`");
-    bag.format = extension == ".bag" ? "ros1" : extension.substr(1);
-    if (extension == ".bag") return index_ros1_bag(path, bag);
+    const bool is_ros1 = is_ros1_file(path.native());
+    bag.format = is_ros1 ? "ros1" : extension.substr(1);
+    if (is_ros1) return index_ros1_bag(path, bag);
     return extension == ".db3" ? index_sqlite(path, bag) : index_mcap(path, bag);
   });
   bag.files.push_back(path);
@@ -105,7 +111,7 @@ Path folder_meant_by(const Path& path) {
 bool is_bag(const Path& path) {
   if (const Path folder = folder_meant_by(path); !folder.empty())
     return is_bag_folder(Listing(folder));
-  return extension_of(path.native()) == ".bag" || is_ros2_file(path.native());
+  return is_ros1_file(path.native()) || is_ros2_file(path.native());
 }
 
 std::vector<Recording> open_bag(const Path& path, const SourceOptions& options) {

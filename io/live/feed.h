@@ -1,0 +1,50 @@
+#pragma once
+
+#include <stop_token>
+
+#include "io/recording.h"
+
+// What lies between each kind of live address and LiveSource.
+namespace depthscope::live {
+
+// A frame as it was received. Decoding is left to whoever takes it, so dropping it costs nothing.
+struct Arrival {
+  Recording recording;  // each track reads its one image as number 0, and has no stamps
+  int64_t stamp_ns = 0, color_stamp_ns = 0;
+  size_t bytes = 0;
+};
+
+// An arrival that reports this error to whoever takes it.
+Arrival damaged_arrival(const Error& error);
+// A track of one image that is already decoded.
+Track track_of(Image image);
+
+struct DecodedArrival {
+  SourceInfo info;
+  Frame frame;
+};
+
+// Applies the rules of units and cameras that recordings have. Throws Error.
+DecodedArrival decode(Arrival arrival, int64_t index, const std::string& address,
+                      const SourceOptions& options);
+// A source of no frames.
+std::shared_ptr<const Source> source_described_by(SourceInfo info);
+
+class Inbox {
+ public:
+  virtual ~Inbox() = default;
+  virtual void deliver(Arrival arrival) = 0;
+  // Says why no frame can come yet.
+  virtual void wait_for(const std::string& reason) = 0;
+};
+
+// Delivers frames until the stream ends or `stop` is requested. It throws Error, not naming the
+// address, for a failure or a break.
+using Feed = std::function<void(Inbox& inbox, const std::stop_token& stop)>;
+
+// These throw Error for an address that can never work.
+Feed pipe_feed(const SourceOptions& options);
+Feed foxglove_feed(std::string_view host_and_path, const SourceOptions& options);
+Feed realsense_feed(std::string_view camera);
+
+}  // namespace depthscope::live

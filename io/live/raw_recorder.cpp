@@ -1,0 +1,167 @@
+#include "io/live/raw_recorder.h"
+
+#include "core/owned_plane.h"
+#include "core/passes/ingest.h"
+#include "io/sinks/mcap_sink.h"
+
+namespace depthscope::live {
+namespace {
+
+constexpr size_t budget_bytes = size_t{192} << 20;
+
+// `convert` takes a pixel's samples.
+template <class Stored, class Convert>
+OwnedPlane map_plane(const RawView& raw, Kind kind, const Convert& convert) {
+  using Pixel = decltype(convert(nullptr));
+  OwnedPlane plane(kind, raw.size);
+  const View<Pixel> out = plane.as<Pixel>();
+  const int channels = channel_count(raw.format.channels);
+  std::vector<Stored> aligned(raw.size.width * channels);
+  for (int y = 0; y < out.height; ++y) {
+    std::memcpy(aligned.data(), raw.row(y), raw.row_bytes());
+    for (int x = 0; x < out.width; ++x) out.at(x, y) = convert(&aligned[x * channels]);
+  }
+  return plane;
+}
+
+template <class Stored>
+OwnedPlane depth_from(const RawView& raw) {
+  const auto invalid = invalid_sample<Stored>(raw.format);
+  return map_plane<Stored>(raw, Kind::depth, [&](const Stored* value) {
+    return ingest_depth(*value, invalid, raw.format.metres_per_unit);
+  });
+}
+
+template <class Stored>
+OwnedPlane color_from(const RawView& raw) {
+  return map_plane<Stored>(raw, Kind::color, [&](const Stored* pixel) {
+    return ingest_color(pixel, raw.format.channels);
+  });
+}
+
+OwnedPlane ingested(const RawView& raw, Kind kind) {
+  const Sample sample = raw.format.sample;
+  if (kind == Kind::mask)
+    return map_plane<uint8_t>(raw, kind, [](const uint8_t* level) { return *level; });
+  if (kind == Kind::color)
+    return sample == Sample::u8 ? color_from<uint8_t>(raw) : color_from<uint16_t>(raw);
+  switch (sample) {
+    case Sample::u8: return depth_from<uint8_t>(raw);
+    case Sample::u16: return depth_from<uint16_t>(raw);
+    case Sample::i32: return depth_from<int32_t>(raw);
+    case Sample::f32: return depth_from<float>(raw);
+    case Sample::f64: break;
+  }
+  return depth_from<double>(raw);
+}
+
+std::shared_ptr<GrowingFile> claim(const SinkOptions& options) {
+  if (!is_mcap_output(options))
+    fail("{}: is not a recording's name; end it in .mcap", options.path.string());
+  return std::make_shared<GrowingFile>(options);
+}
+
+}  // namespace
+
+RawRecorder::RawRecorder(const SinkOptions& sink, std::string address, SourceOptions options)
+    : path_(sink.path),
+      address_(std::move(address)),
+      options_(std::move(options)),
+      file_(claim(sink)),
+      thread_([this] { work(); }) {}
+
+void RawRecorder::offer(const Arrival& arrival, int64_t index, bool waits) {
+  std::unique_lock lock(mutex_);
+  const auto has_room = [&] { return waiting_bytes_ < budget_bytes; };
+  if (waits) changed_.wait(lock, has_room);
+  if (is_closing_) return;
+  ++offered_;
+  if (has_failed_) return;
+  if (!has_room()) {
+    lose(fmt::format("{}: is written more slowly than frames arrive; use a faster disk",
+                     path_.string()));
+    return;
+  }
+  waiting_.emplace_back(arrival, index);
+  waiting_bytes_ += arrival.bytes;
+  changed_.notify_all();
+}
+
+RecordingStatus RawRecorder::finish() {
+  std::unique_lock lock(mutex_);
+  is_closing_ = true;
+  changed_.notify_all();
+  changed_.wait(lock, [&] { return is_done_; });
+  lock.unlock();
+  return status();
+}
+
+RecordingStatus RawRecorder::status() const {
+  const std::scoped_lock lock(mutex_);
+  const int64_t written = file_->frames();
+  return {!is_done_, written, has_failed_ ? offered_ - written : lost_, problem_};
+}
+
+void RawRecorder::work() {
+  // A failure to write is for good, and says more than any before it.
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      has_failed_ = true;
+      problem_ = error.what();
+    }
+  };
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] { return is_closing_ || !waiting_.empty(); });
+    if (waiting_.empty()) break;
+    std::pair<Arrival, int64_t> next = std::move(waiting_.front());
+    waiting_.pop_front();
+    waiting_bytes_ -= next.first.bytes;
+    changed_.notify_all();
+    if (has_failed_) continue;
+    lock.unlock();
+    attempt([&] { write(std::move(next.first), next.second); });
+    lock.lock();
+  }
+  const bool completes = sink_ && !has_failed_;
+  lock.unlock();
+  if (completes) attempt([&] { sink_->close(); });
+  sink_.reset();
+  file_->release();
+  lock.lock();
+  is_done_ = true;
+  changed_.notify_all();
+}
+
+void RawRecorder::write(Arrival arrival, int64_t index) {
+  DecodedArrival decoded;
+  try {
+    decoded = decode(std::move(arrival), index, address_, options_);
+  } catch (const Error& error) {
+    const std::scoped_lock lock(mutex_);
+    lose(error.what());
+    return;
+  }
+  const Frame& frame = decoded.frame;
+  if (!sink_) sink_ = open_mcap_sink(file_, {path_}, Rig(source_described_by(decoded.info)));
+  std::deque<OwnedPlane> pixels;
+  std::vector<OutputPlane> planes;
+  const auto add = [&](const RawImage& image, Kind kind) {
+    planes.push_back(
+        {kind_name(kind), pixels.emplace_back(ingested(image.pixels, kind)).view(), image.camera});
+  };
+  if (frame.color) add(*frame.color, Kind::color);
+  if (frame.mask) add(*frame.mask, Kind::mask);
+  add(frame.depth, Kind::depth);
+  sink_->write({frame.index, frame.stamp_ns, frame.color_stamp_ns, planes});
+}
+
+void RawRecorder::lose(const std::string& problem) {
+  ++lost_;
+  if (problem_.empty()) problem_ = problem;
+}
+
+}  // namespace depthscope::live

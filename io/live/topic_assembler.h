@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <list>
+#include <set>
+
+#include "io/live/feed.h"
+#include "io/ros/calibration.h"
+#include "io/ros/images.h"
+
+namespace depthscope::live {
+
+// Makes frames from ROS messages as they come. It holds back at most one depth image, until the
+// colour that is nearest to it has arrived.
+class TopicAssembler {
+ public:
+  // A bridge lists its topics first; a stream reveals each with its first message.
+  enum class Origin { bridge, stream };
+  TopicAssembler(Inbox& inbox, const SourceOptions& options, Origin origin);
+
+  void declare(const ros::Topic& topic);
+  void withdraw(const std::string& name);
+  void receive(const std::string& name, const Blob& message);
+  // Delivers what is held back.
+  void flush();
+
+  // The topics to subscribe to.
+  [[nodiscard]] std::set<std::string> wanted() const;
+  // Why no frame can be made from the topics so far; else empty.
+  [[nodiscard]] const std::string& problem() const { return choice_.problem; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Entry : ros::Topic {
+    std::deque<ros::ImageMessage> recent;
+    std::optional<ros::CameraInfo> info;
+  };
+
+  void choose();
+  void receive_image(Entry& entry, const Blob& message);
+  [[nodiscard]] const Entry* info_for(const ros::Topic& image) const;
+  [[nodiscard]] bool has_every_part() const;
+  [[nodiscard]] bool is_ready() const;
+  [[nodiscard]] bool is_warming_up() const;
+
+  Inbox& inbox_;
+  const SourceOptions& options_;
+  Origin origin_;
+  std::list<Entry> entries_;  // in the order declared
+  std::vector<const ros::Topic*> topics_;
+  ros::TopicChoice choice_;
+  ros::FrameTree frames_;
+  bool holds_depth_ = false;   // the newest image of the chosen topic is not yet delivered
+  std::string settled_depth_;  // the topic of the frames delivered so far
+  std::optional<Clock::time_point> first_depth_at_;
+  int64_t images_without_depth_ = 0;
+};
+
+}  // namespace depthscope::live
