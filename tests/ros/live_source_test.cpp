@@ -1,0 +1,158 @@
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <random>
+#include <thread>
+#include <utility>
+
+#include "io/live.h"
+#include "io/support/bytes.h"
+#include "tests/support/error_text.h"
+#include "tests/support/scratch_folder.h"
+
+namespace depthscope {
+namespace {
+
+using State = LiveStatus::State;
+
+// Standard input is a pipe that the test writes raw frames to.
+class Live : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    int ends[2];
+    ASSERT_EQ(pipe(ends), 0);
+    dup2(ends[0], STDIN_FILENO);
+    close(ends[0]);
+    writing_end_ = ends[1];
+    source = open_live("-", {}, {.on_change = [this] { ++changes; }});
+  }
+
+  void TearDown() override {
+    source.reset();
+    end_input();
+  }
+
+  void end_input() { close(std::exchange(writing_end_, -1)); }
+
+  // Noise, which does not compress, after a first pixel of `number`.
+  void send(uint16_t number, std::string_view words = "depth=u16 depth_scale=0.0005") {
+    std::string frame = fmt::format("frame size=32x32 stamp_ns={} {}\n", number * 1000, words);
+    frame.append(reinterpret_cast<const char*>(&number), sizeof number);
+    for (int i = 2; i < 32 * 32 * 2; ++i) frame += static_cast<char>(random_());
+    const int64_t before = source->status().received;
+    ASSERT_EQ(write(writing_end_, frame.data(), frame.size()), std::ssize(frame));
+    while (source->status().received == before) std::this_thread::yield();
+  }
+
+  static uint16_t number_of(const Frame& frame) { return load<uint16_t>(frame.depth.pixels.data); }
+
+  testing::ScratchFolder folder;
+  std::atomic<int> changes = 0;
+  std::unique_ptr<LiveSource> source;
+
+ private:
+  int writing_end_ = -1;
+  std::mt19937 random_{1};
+};
+
+TEST_F(Live, ShowsTheNewestFrameAndCountsTheRest) {
+  EXPECT_FALSE(source->poll());
+  EXPECT_EQ(source->status().state, State::connecting);
+  EXPECT_EQ(source->description(), nullptr);
+  for (uint16_t number = 1; number <= 5; ++number) send(number);
+
+  const Frame frame = source->poll().value();
+  EXPECT_EQ(number_of(frame), 5);
+  EXPECT_EQ(frame.index, 4);
+  EXPECT_EQ(frame.stamp_ns, 5000);
+  EXPECT_FALSE(source->poll());
+  EXPECT_EQ(source->status().state, State::connected);
+  EXPECT_EQ(source->status().dropped, 4);
+  EXPECT_EQ(source->description()->info().depth_scale, 0.0005);
+  EXPECT_GE(changes, 4);
+}
+
+TEST_F(Live, TheLastFrameOutlivesTheEnd) {
+  send(1);
+  end_input();
+  EXPECT_TRUE(source->next());
+  EXPECT_FALSE(source->next());
+  EXPECT_EQ(source->status().state, State::ended);
+  EXPECT_EQ(source->status().reason, "");
+}
+
+TEST_F(Live, AStopEndsAWait) {
+  std::optional<Frame> frame = Frame{};
+  {
+    const std::jthread waiter([&](const std::stop_token& stop) { frame = source->next(stop); });
+  }
+  EXPECT_FALSE(frame);
+}
+
+TEST_F(Live, CarriesOnAfterAFrameThatIsRefused) {
+  send(1, "depth=u8 color=grey");
+  EXPECT_NE(testing::error_text([&] { source->next(); }).find("frame 0: is 8-bit"),
+            std::string::npos);
+  send(2);
+  EXPECT_EQ(number_of(source->next().value()), 2);
+}
+
+TEST_F(Live, ARawRecordingHasEveryFrameThoughNoneIsTaken) {
+  send(1);
+  source->start_recording({folder / "raw.mcap"});
+  EXPECT_TRUE(source->status().recording.is_on);
+  for (uint16_t number = 2; number <= 41; ++number) send(number);
+  const RecordingStatus status = source->stop_recording();
+  send(42);
+  EXPECT_FALSE(status.is_on);
+  EXPECT_EQ(status.written, 40);
+  EXPECT_EQ(status.lost, 0);
+
+  const auto recording = open_source(folder / "raw.mcap");
+  ASSERT_EQ(recording->info().frames, 40);
+  for (int i = 0; i < 40; ++i) {
+    const Frame frame = recording->read(i);
+    EXPECT_EQ(load<float>(frame.depth.pixels.data), (i + 2) * 0.0005F);
+    EXPECT_EQ(frame.stamp_ns, (i + 2) * 1000);
+  }
+}
+
+TEST_F(Live, DestroyingTheSourceCompletesItsRecording) {
+  source->start_recording({folder / "raw.mcap"});
+  send(1);
+  source.reset();
+  EXPECT_EQ(open_source(folder / "raw.mcap")->info().frames, 1);
+}
+
+TEST_F(Live, ARecordingReportsWhatAFullDiskLost) {
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit small{30'000, before.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  source->start_recording({folder / "raw.mcap"});
+  for (uint16_t number = 1; number <= 40; ++number) send(number);
+  const RecordingStatus status = source->stop_recording();
+  setrlimit(RLIMIT_FSIZE, &before);
+
+  EXPECT_GT(status.written, 2);
+  EXPECT_GT(status.lost, 20);
+  EXPECT_EQ(status.written + status.lost, 40);
+  EXPECT_NE(status.problem.find("raw.partial.mcap"), std::string::npos);
+  EXPECT_GE(open_source(folder / "raw.partial.mcap")->info().frames, status.written);
+}
+
+TEST_F(Live, ARecordingIsRefusedAtOnceAndAnEmptyOneLeavesNothing) {
+  const std::filesystem::path taken = folder.write("taken.mcap", "precious");
+  EXPECT_THROW(source->start_recording({taken}), Error);
+  EXPECT_THROW(source->start_recording({folder / "raw.png"}), Error);
+  source->start_recording({folder / "raw.mcap"});
+  EXPECT_THROW(source->start_recording({folder / "second.mcap"}), Error);
+  EXPECT_EQ(source->stop_recording().written, 0);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+}  // namespace
+}  // namespace depthscope
