@@ -32,6 +32,8 @@ target_include_directories(depthscope_io SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
 # Optimising Beast takes long, and the time of a frame is spent in the kernel.
 set_property(SOURCE live/websocket.cpp PROPERTY COMPILE_OPTIONS -O0)
 
+# An object of its own, which a test replaces with one that has librealsense.
+set_property(SOURCE live/realsense_feed.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 find_package(realsense2 QUIET GLOBAL)
 if(realsense2_FOUND)
   target_link_libraries(depthscope_io PRIVATE realsense2::realsense2)

@@ -8,8 +8,6 @@
 
 namespace depthscope {
 
-using State = LiveStatus::State;
-
 LiveInput::LiveInput(const std::string& address, const SourceOptions& options)
     : source_(open_live(address, options, {.holds_back_pipe = true})),
       watcher_([this](const std::stop_token& done) { watch(done); }) {
@@ -32,14 +30,15 @@ void LiveInput::watch(const std::stop_token& done) {
   std::string reason;
   for (int ticks = 0; !done.stop_requested(); ++ticks) {
     const LiveStatus status = source_->status();
-    const bool is_retrying = status.state == State::retrying;
+    const bool is_retrying = status.state == LiveStatus::State::retrying;
     if (interruption_.has_come() || (is_retrying && status.received == 0)) {
       stop_.request_stop();
       return;
     }
     if (std::exchange(reason, status.reason) != status.reason) ticks = 0;
     if (is_retrying && ticks == 0) warn(reason + "; trying again");
-    if (status.state == State::connecting && ticks == ticks_of_patience && !reason.empty())
+    if (status.state == LiveStatus::State::connecting && ticks == ticks_of_patience &&
+        !reason.empty())
       warn(reason);
     std::this_thread::sleep_for(tick);
   }
@@ -90,7 +89,7 @@ void process_live(const std::string& address, const SourceOptions& options,
     warn(fmt::format("{}: {} of {} frames came faster than they were processed, and were dropped",
                      address, dropped, last_index + 1));
   const LiveStatus status = input.source().status();
-  if (taken < job.end && status.state == State::ended && !status.reason.empty())
+  if (taken < job.end && status.state == LiveStatus::State::ended && !status.reason.empty())
     fail("{}", status.reason);
 }
 

@@ -86,6 +86,8 @@ void add_source_options(Command& command, SourceOptions& options) {
                options.swap_bytes);
   command.choice("--depth-encoding", {"z", "ray", "inverse", "sunrgbd"},
                  "What the stored depth is; default z", options.depth_encoding);
+  command.option("--depth-topic", "TOPIC", "The depth of a ROS source", options.depth_topic);
+  command.option("--color-topic", "TOPIC", "The colour of a ROS source", options.color_topic);
   command.option("--camera", "NAME", "One camera of a source that has several", options.camera);
 }
 

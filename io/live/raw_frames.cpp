@@ -11,7 +11,7 @@ namespace depthscope::live {
 namespace {
 
 constexpr size_t max_line_bytes = 1024;
-constexpr std::string_view example = "frame size=640x480 depth=u16";
+constexpr std::string_view example_line = "frame size=640x480 depth=u16";
 
 // Each frame starts with a line of KEY=VALUE words.
 class FrameLine {
@@ -68,7 +68,8 @@ class FrameLine {
 
  private:
   [[nodiscard]] const std::string& text(const char* key) const {
-    if (!has(key)) fail("a frame has no '{}'; start each with a line such as `{}`", key, example);
+    if (!has(key))
+      fail("a frame has no '{}'; start each with a line such as `{}`", key, example_line);
     return values_.at(key);
   }
 
@@ -82,7 +83,7 @@ class FrameLine {
 FrameLine take_line(Pipe& pipe, bool is_first) {
   if (!pipe.peek(6).starts_with("frame ")) {
     if (is_first)
-      fail("is neither MCAP nor raw frames; start each with a line such as `{}`", example);
+      fail("is neither MCAP nor raw frames; start each with a line such as `{}`", example_line);
     fail("a frame does not start where the last one ended; check the sizes and types in its line");
   }
   for (size_t length = 1; length <= max_line_bytes; ++length)

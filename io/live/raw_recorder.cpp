@@ -7,7 +7,7 @@
 namespace depthscope::live {
 namespace {
 
-constexpr size_t budget_bytes = size_t{192} << 20;
+constexpr size_t backlog_bytes = size_t{192} << 20;
 
 // `convert` takes a pixel's samples.
 template <class Stored, class Convert>
@@ -72,7 +72,7 @@ RawRecorder::RawRecorder(const SinkOptions& sink, std::string address, SourceOpt
 
 void RawRecorder::offer(const Arrival& arrival, int64_t index, bool waits) {
   std::unique_lock lock(mutex_);
-  const auto has_room = [&] { return waiting_bytes_ < budget_bytes; };
+  const auto has_room = [&] { return waiting_bytes_ < backlog_bytes; };
   if (waits) changed_.wait(lock, has_room);
   if (is_closing_) return;
   ++offered_;

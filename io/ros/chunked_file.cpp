@@ -60,6 +60,22 @@ Blob ChunkedFile::payload(size_t chunk, uint64_t offset, uint64_t size, size_t m
   return copy;
 }
 
+bool ChunkedFile::walk(uint64_t start, const std::function<void(uint64_t)>& read_from) {
+  while (true) {
+    try {
+      read_from(start);
+      end_chunk(true);
+      return !has_lost_chunks_;
+    } catch (const Error&) {
+      end_chunk(false);
+      has_lost_chunks_ = true;
+    }
+    const auto next = listed_chunks_.upper_bound(std::max(start, chunks_.back().offset));
+    if (next == listed_chunks_.end()) return false;
+    start = *next;
+  }
+}
+
 void ChunkedFile::scan_back_until(const std::function<bool()>& is_found) {
   // What one scan needs may be in a still earlier chunk, but only a damaged file goes on so.
   constexpr int max_nesting = 16;

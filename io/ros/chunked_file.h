@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "io/ros/bag.h"
 #include "io/ros/compression.h"
 
@@ -49,6 +51,11 @@ class ChunkedFile : public Store {
   // Goes through a chunk's records, calling declare(), and add_message() if asked to.
   virtual void scan(size_t chunk, bool adds_messages) = 0;
 
+  // Has `read_from` go through the file's records. Where that throws Error, it starts again at the
+  // next chunk that the summary listed. Returns whether nothing was lost.
+  bool walk(uint64_t start, const std::function<void(uint64_t)>& read_from);
+  void list_chunk(uint64_t record_at) { listed_chunks_.insert(record_at); }
+
   [[nodiscard]] uint64_t file_size() const { return file_.size(); }
   // A message's own bytes, with its chunk's checksum checked where that costs little.
   [[nodiscard]] Blob payload(size_t chunk, uint64_t offset, uint64_t size, size_t most_bytes) const;
@@ -62,7 +69,6 @@ class ChunkedFile : public Store {
   void begin_chunk(Chunk chunk);
   void add_indexed(uint32_t channel, uint64_t logged_ns, uint64_t offset);
   void end_chunk(bool index_is_whole);
-  [[nodiscard]] bool has_lost_chunks() const { return has_lost_chunks_; }
 
  private:
   struct Indexed {
@@ -77,6 +83,7 @@ class ChunkedFile : public Store {
   Bag& bag_;
   std::vector<Chunk> chunks_;
   std::map<uint32_t, BagTopic*> channels_;  // null where the topic is of no use
+  std::set<uint64_t> listed_chunks_;
   std::vector<Indexed> indexed_;
   std::vector<size_t> unscanned_;
   int nesting_ = 0;

@@ -8,7 +8,7 @@ namespace {
 
 using mcap::Op;
 
-struct Record {
+struct McapRecord {
   Op op;
   uint64_t start, body_at, length;
 
@@ -23,12 +23,12 @@ class McapFile final : public ChunkedFile {
     Cursor file(*this, whole_file);
     if (!has_magic(file, 0)) fail("is not an MCAP file; check that it was copied whole");
     const bool has_footer = read_summary(file);
-    return read_data(file) && has_footer && !has_lost_chunks();
+    return walk(mcap::magic.size(), [&](uint64_t at) { read_data(file, at); }) && has_footer;
   }
 
   [[nodiscard]] Blob read(const Message& message, size_t most_bytes) const override {
     Cursor chunk(*this, message.chunk);
-    const Record record = record_at(chunk, message.offset);
+    const McapRecord record = record_at(chunk, message.offset);
     constexpr size_t skipped = mcap::MessageHeader::bytes;
     if (record.op != Op::message || record.length < skipped)
       fail_damaged("its index does not point at a message");
@@ -41,7 +41,7 @@ class McapFile final : public ChunkedFile {
            as_text(file.at(at, mcap::magic.size()).bytes) == mcap::magic;
   }
 
-  static Record record_at(Cursor& cursor, uint64_t at) {
+  static McapRecord record_at(Cursor& cursor, uint64_t at) {
     const mcap::Prefix prefix{ByteReader(cursor.at(at, mcap::Prefix::bytes).bytes)};
     // Zeros are what a crash leaves in a file's last blocks.
     if (prefix.op == Op{} || prefix.length > INT64_MAX) fail_damaged("a record is not MCAP");
@@ -54,11 +54,14 @@ class McapFile final : public ChunkedFile {
     const uint64_t magic_at = file_size() - mcap::magic.size();
     if (magic_at < footer_bytes || !has_magic(file, magic_at)) return false;
     try {
-      const Record footer = record_at(file, magic_at - footer_bytes);
+      const McapRecord footer = record_at(file, magic_at - footer_bytes);
       auto at = load<uint64_t>(file.at(footer.body_at, 8).bytes.data());
       while (at != 0 && at < footer.start) {
-        const Record record = record_at(file, at);
+        const McapRecord record = record_at(file, at);
         take(file, record, std::nullopt);
+        constexpr uint64_t times_bytes = 16;
+        if (record.op == Op::chunk_index)
+          list_chunk(load<uint64_t>(file.at(record.body_at + times_bytes, 8).bytes.data()));
         at = record.end();
       }
       return true;
@@ -67,29 +70,24 @@ class McapFile final : public ChunkedFile {
     }
   }
 
-  bool read_data(Cursor& file) {
-    try {
-      for (uint64_t at = mcap::magic.size();;) {
-        const Record record = record_at(file, at);
-        at = record.end();
-        if (record.op == Op::message_index) {
-          add_index(file.at(record.body_at, record.length));
-          continue;
-        }
-        end_chunk(true);
-        if (record.op == Op::data_end || record.op == Op::footer) return true;
-        if (record.op == Op::chunk)
-          add_chunk(file, record);
-        else
-          take(file, record, whole_file);
+  void read_data(Cursor& file, uint64_t at) {
+    while (true) {
+      const McapRecord record = record_at(file, at);
+      at = record.end();
+      if (record.op == Op::message_index) {
+        add_index(file.at(record.body_at, record.length));
+        continue;
       }
-    } catch (const Error&) {
-      end_chunk(false);
-      return false;
+      end_chunk(true);
+      if (record.op == Op::data_end || record.op == Op::footer) return;
+      if (record.op == Op::chunk)
+        add_chunk(file, record);
+      else
+        take(file, record, whole_file);
     }
   }
 
-  void add_chunk(Cursor& file, const Record& record) {
+  void add_chunk(Cursor& file, const McapRecord& record) {
     const Blob start = file.at(
         record.body_at, std::min(mcap::ChunkHeader::most_bytes, file_size() - record.body_at));
     ByteReader fields(start.bytes);
@@ -108,7 +106,7 @@ class McapFile final : public ChunkedFile {
   }
 
   // Messages are added only when their chunk is given.
-  void take(Cursor& cursor, const Record& record, std::optional<size_t> chunk) {
+  void take(Cursor& cursor, const McapRecord& record, std::optional<size_t> chunk) {
     cursor.require(record.body_at, record.length);
     if (record.op == Op::schema) schemas_.add(cursor.at(record.body_at, record.length).bytes);
     if (record.op == Op::channel) {
@@ -129,7 +127,7 @@ class McapFile final : public ChunkedFile {
   void scan(size_t chunk, bool adds_messages) override {
     Cursor cursor(*this, chunk);
     for (uint64_t at = 0; cursor.holds(at, 1);) {
-      const Record record = record_at(cursor, at);
+      const McapRecord record = record_at(cursor, at);
       take(cursor, record, adds_messages ? std::optional(chunk) : std::nullopt);
       at = record.end();
     }

@@ -4,9 +4,9 @@
 namespace depthscope::ros {
 namespace {
 
-constexpr std::string_view magic = "#ROSBAG V2.0\n";
+constexpr std::string_view bag_magic = "#ROSBAG V2.0\n";
 
-enum class Op : uint8_t { message = 2, index = 4, chunk = 5, connection = 7 };
+enum class BagOp : uint8_t { message = 2, index = 4, chunk = 5, connection = 7 };
 
 // A list of name=value pairs, each after its length.
 std::optional<Bytes> find_field(Bytes fields, std::string_view name) {
@@ -29,7 +29,7 @@ uint64_t read_time_ns(ByteReader& bytes) {
   return seconds * ns_per_second + bytes.read<uint32_t>();
 }
 
-struct Record {
+struct BagRecord {
   Blob header;
   uint64_t data_at = 0, data_bytes = 0;
 
@@ -37,7 +37,7 @@ struct Record {
   [[nodiscard]] T get(std::string_view name) const {
     return ByteReader(field(header.bytes, name)).read<T>();
   }
-  [[nodiscard]] Op op() const { return get<Op>("op"); }
+  [[nodiscard]] BagOp op() const { return get<BagOp>("op"); }
   [[nodiscard]] uint64_t end() const { return data_at + data_bytes; }
 };
 
@@ -47,27 +47,29 @@ class Ros1File final : public ChunkedFile {
 
   bool index() {
     Cursor file(*this, whole_file);
-    if (!file.holds(0, magic.size()) || as_text(file.at(0, magic.size()).bytes) != magic)
+    if (!file.holds(0, bag_magic.size()) ||
+        as_text(file.at(0, bag_magic.size()).bytes) != bag_magic)
       fail("is not a ROS bag of version 2.0; `rosbag fix` converts older ones");
-    const Record header = record_at(file, magic.size());
+    const BagRecord header = record_at(file, bag_magic.size());
     if (find_field(header.header.bytes, "encryptor"))
       fail("is encrypted; `rosbag decrypt` makes a copy that opens");
     const auto summary_at = header.get<uint64_t>("index_pos");
     const bool has_summary = summary_at != 0 && read_summary(file, summary_at, header);
-    return read_chunks(file, header.end(), summary_at) && has_summary && !has_lost_chunks();
+    return walk(header.end(), [&](uint64_t at) { read_chunks(file, at, summary_at); }) &&
+           has_summary;
   }
 
   [[nodiscard]] Blob read(const Message& message, size_t most_bytes) const override {
     Cursor chunk(*this, message.chunk);
-    Record record = record_at(chunk, message.offset);
+    BagRecord record = record_at(chunk, message.offset);
     // Some writers point at the connection record before a topic's first message.
-    if (record.op() == Op::connection) record = record_at(chunk, record.end());
-    if (record.op() != Op::message) fail_damaged("its index does not point at a message");
+    if (record.op() == BagOp::connection) record = record_at(chunk, record.end());
+    if (record.op() != BagOp::message) fail_damaged("its index does not point at a message");
     return payload(message.chunk, record.data_at, record.data_bytes, most_bytes);
   }
 
  private:
-  static Record record_at(Cursor& cursor, uint64_t at) {
+  static BagRecord record_at(Cursor& cursor, uint64_t at) {
     constexpr uint32_t max_header_bytes = 1 << 20;
     const auto length = load<uint32_t>(cursor.at(at, 4).bytes.data());
     if (length > max_header_bytes) fail_damaged("a record's header is too long");
@@ -75,17 +77,22 @@ class Ros1File final : public ChunkedFile {
             load<uint32_t>(cursor.at(at + 4 + length, 4).bytes.data())};
   }
 
-  void add_connection(Cursor& cursor, const Record& record) {
+  void add_connection(Cursor& cursor, const BagRecord& record) {
     const Blob fields = cursor.at(record.data_at, record.data_bytes);
     declare(record.get<uint32_t>("conn"), Topic(as_text(field(record.header.bytes, "topic")),
                                                 as_text(field(fields.bytes, "type")), "ros1"));
   }
 
-  bool read_summary(Cursor& file, uint64_t at, const Record& header) {
+  bool read_summary(Cursor& file, uint64_t at, const BagRecord& header) {
     try {
-      for (auto left = header.get<uint32_t>("conn_count"); left > 0; --left) {
-        const Record record = record_at(file, at);
-        add_connection(file, record);
+      const uint64_t connections = header.get<uint32_t>("conn_count");
+      for (uint64_t i = 0; i < connections + header.get<uint32_t>("chunk_count"); ++i) {
+        const BagRecord record = record_at(file, at);
+        file.require(record.data_at, record.data_bytes);
+        if (i < connections)
+          add_connection(file, record);
+        else
+          list_chunk(record.get<uint64_t>("chunk_pos"));
         at = record.end();
       }
       return true;
@@ -94,35 +101,26 @@ class Ros1File final : public ChunkedFile {
     }
   }
 
-  bool read_chunks(Cursor& file, uint64_t at, uint64_t summary_at) {
-    try {
-      while (at != summary_at) {
-        const Record record = record_at(file, at);
-        if (record.op() == Op::index) {
-          add_index(file, record);
-        } else {
-          end_chunk(true);
-          if (record.op() != Op::chunk) return false;
-          if (!add_chunk(record)) break;
-        }
-        at = record.end();
+  void read_chunks(Cursor& file, uint64_t at, uint64_t summary_at) {
+    while (at != summary_at) {
+      const BagRecord record = record_at(file, at);
+      at = record.end();
+      if (record.op() == BagOp::index) {
+        add_index(file, record);
+        continue;
       }
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): what came before is kept
+      if (record.op() != BagOp::chunk) fail_damaged("a record is out of place");
+      end_chunk(true);
+      // A chunk's sizes stay 0 until it is finished, and it then runs to the end of the file.
+      const bool is_finished = record.data_bytes > 0;
+      begin_chunk({record.data_at, is_finished ? record.data_bytes : UINT64_MAX,
+                   record.get<uint32_t>("size"),
+                   compression_named(as_text(field(record.header.bytes, "compression")))});
+      if (!is_finished) fail_damaged("a chunk was never finished");
     }
-    end_chunk(at == summary_at);
-    return at == summary_at;
   }
 
-  // A chunk's sizes stay 0 until it is finished, and it then runs to the end of the file.
-  bool add_chunk(const Record& record) {
-    const bool is_finished = record.data_bytes > 0;
-    begin_chunk({record.data_at, is_finished ? record.data_bytes : UINT64_MAX,
-                 record.get<uint32_t>("size"),
-                 compression_named(as_text(field(record.header.bytes, "compression")))});
-    return is_finished;
-  }
-
-  void add_index(Cursor& file, const Record& record) {
+  void add_index(Cursor& file, const BagRecord& record) {
     const auto connection = record.get<uint32_t>("conn");
     const Blob entries = file.at(record.data_at, record.data_bytes);
     for (ByteReader list(entries.bytes); list.remaining() > 0;) {
@@ -134,10 +132,10 @@ class Ros1File final : public ChunkedFile {
   void scan(size_t chunk, bool adds_messages) override {
     Cursor cursor(*this, chunk);
     for (uint64_t at = 0; cursor.holds(at, 1);) {
-      const Record record = record_at(cursor, at);
+      const BagRecord record = record_at(cursor, at);
       cursor.require(record.data_at, record.data_bytes);
-      if (record.op() == Op::connection) add_connection(cursor, record);
-      if (record.op() == Op::message && adds_messages) {
+      if (record.op() == BagOp::connection) add_connection(cursor, record);
+      if (record.op() == BagOp::message && adds_messages) {
         ByteReader time(field(record.header.bytes, "time"));
         add_message(record.get<uint32_t>("conn"), read_time_ns(time), chunk, at);
       }

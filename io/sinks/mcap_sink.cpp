@@ -11,11 +11,10 @@
 #include "io/support/lines.h"
 
 namespace depthscope {
+namespace ros {
 namespace {
 
-using namespace ros;
-
-constexpr size_t queue_budget_bytes = size_t{64} << 20;
+constexpr size_t chunk_budget_bytes = size_t{64} << 20;
 constexpr std::string_view world_frame = "world_optical";  // x right, y down, z forward
 
 enum Schema : uint16_t { image_schema = 1, camera_info_schema, transforms_schema };
@@ -78,8 +77,8 @@ class McapSink final : public Sink {
       : path_(options.path),
         file_(std::move(file)),
         writer_([this](std::initializer_list<std::string_view> parts) { file_->append(parts); }),
-        sealers_(thread_count(), queue_budget_bytes),
-        appender_(1, queue_budget_bytes) {
+        sealers_(thread_count(), chunk_budget_bytes),
+        appender_(1, chunk_budget_bytes) {
     // A pass may leave whole millimetres in one frame and not the next, and a topic should keep to
     // one encoding.
     const bool is_unfiltered = !has_passes(options.preset_toml);
@@ -222,6 +221,7 @@ class McapSink final : public Sink {
 };
 
 }  // namespace
+}  // namespace ros
 
 bool is_mcap_output(const SinkOptions& options) {
   return options.path == "-" || extension_of(options.path.native()) == ".mcap";
@@ -241,7 +241,7 @@ std::unique_ptr<Sink> open_mcap_sink(SinkOptions options, const Rig& rig) {
 
 std::unique_ptr<Sink> open_mcap_sink(std::shared_ptr<GrowingFile> file, const SinkOptions& options,
                                      const Rig& rig) {
-  return std::make_unique<McapSink>(std::move(file), options, rig);
+  return std::make_unique<ros::McapSink>(std::move(file), options, rig);
 }
 
 }  // namespace depthscope
