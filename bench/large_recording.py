@@ -25,9 +25,13 @@ def frames(program: Path, folder: Path, size: int) -> Frames:
     with tempfile.TemporaryDirectory() as out:
         demo = [f"demo:{WIDTH}x{HEIGHT}", "--frames", ":10", "--backend", "cpu"]
         subprocess.check_call([str(program), "process", *demo, "--format", "npy", "-o", out])
-        depths = [np.rint(np.load(f) * 1000).astype("<u2") for f in sorted(Path(out).glob("depth/*"))]
+        depths = [
+            np.rint(np.load(f) * 1000).astype("<u2") for f in sorted(Path(out).glob("depth/*"))
+        ]
         colors = [np.load(f)[..., :3] for f in sorted(Path(out).glob("color/*"))]
-    pixels = [(depth.tobytes(), color.tobytes()) for depth, color in zip(depths, colors)]
+    pixels = [
+        (depth.tobytes(), color.tobytes()) for depth, color in zip(depths, colors, strict=True)
+    ]
     for index, (depth, color) in enumerate(itertools.cycle(pixels)):
         if sum(entry.stat().st_size for entry in os.scandir(folder)) >= size:
             return
@@ -39,14 +43,17 @@ def images(source: Frames) -> Iterator[tuple[str, str, int, int, bytes]]:
     """Topic, encoding, stamp, time of arrival and pixels. Arrivals are up to 50 ms late."""
     random = np.random.default_rng(1)
     for stamp, depth, color in source:
-        for topic, encoding, data in (("/depth/image", "16UC1", depth), ("/rgb/image", "rgb8", color)):
+        for topic, encoding, data in (
+            ("/depth/image", "16UC1", depth),
+            ("/rgb/image", "rgb8", color),
+        ):
             yield topic, encoding, stamp, stamp + int(random.integers(20_000_000, 50_000_000)), data
 
 
 def write_bag(path: Path, source: Frames, _program: Path) -> None:
-    import rosbag  # type: ignore
-    from genpy import Time  # type: ignore
-    from sensor_msgs.msg import Image  # type: ignore
+    import rosbag
+    from genpy import Time
+    from sensor_msgs.msg import Image
 
     with rosbag.Bag(str(path), "w", compression=path.stem) as bag:
         for topic, encoding, stamp, arrival, data in images(source):
@@ -75,7 +82,8 @@ def write_db3(path: Path, source: Frames, _program: Path) -> None:
 
 
 def write_mcap(path: Path, source: Frames, program: Path) -> None:
-    line = f"frame size={WIDTH}x{HEIGHT} depth=u16 color=rgb depth_scale=0.001 intrinsics=525,525,320,240"
+    line = f"frame size={WIDTH}x{HEIGHT} depth=u16 color=rgb depth_scale=0.001"
+    line += " intrinsics=525,525,320,240"
     command = [str(program), "process", "-", "--backend", "cpu", "-o", str(path)]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
         assert process.stdin
@@ -110,8 +118,9 @@ def seconds_to_read(path: Path) -> float:
 def report(label: str, path: Path, build: Path) -> None:
     found = json.loads(subprocess.check_output([build / "bin/seek_recording", path]))
     print(
-        f"{path.name:10} {label}: {found['frames']} frames, first {found['first_ms']:.0f} ms, seek median "
-        f"{found['median_ms']:.1f} ms, worst {found['worst_ms']:.1f} ms, peak {found['peak_mb']} MB",
+        f"{path.name:10} {label}: {found['frames']} frames, first {found['first_ms']:.0f} ms,",
+        f"seek median {found['median_ms']:.1f} ms, worst {found['worst_ms']:.1f} ms,",
+        f"peak {found['peak_mb']} MB",
         flush=True,
     )
 
@@ -126,7 +135,9 @@ def main() -> None:
     for kind in arguments.kind or WRITERS:
         with tempfile.TemporaryDirectory(dir=arguments.build) as folder:
             path = Path(folder, kind)
-            WRITERS[kind](path, frames(program, path.parent, int(arguments.gigabytes * 2**30)), program)
+            WRITERS[kind](
+                path, frames(program, path.parent, int(arguments.gigabytes * 2**30)), program
+            )
             forget(path)
             report("cold", path, arguments.build)
             forget(path)

@@ -1,3 +1,4 @@
+depthscope_python_test(ros_tests)
 depthscope_test(live_source_test depthscope::io)
 add_subdirectory(realsense)
 add_subdirectory(damage)

@@ -71,7 +71,10 @@ def camera_info(topic, stamp=START, lens=LENS, frame="depth", size=(WIDTH, HEIGH
 
 
 def transform(position, rotation):
-    return {"translation": dict(zip("xyz", position)), "rotation": dict(zip("xyzw", rotation))}
+    return {
+        "translation": dict(zip("xyz", position, strict=True)),
+        "rotation": dict(zip("xyzw", rotation, strict=True)),
+    }
 
 
 def static_transforms(*links):
@@ -120,7 +123,9 @@ def as_json(messages):
 
 def mcap_tool(*arguments, messages=()):
     command = node_command("mcap.js", *arguments)
-    return subprocess.check_output(command, input=as_json(messages), env=NODE_ENVIRONMENT, text=True)
+    return subprocess.check_output(
+        command, input=as_json(messages), env=NODE_ENVIRONMENT, text=True
+    )
 
 
 def write_mcap(path, messages, **options):
@@ -137,8 +142,8 @@ def open_db3(path):
     database = sqlite3.connect(path)
     database.executescript(
         """PRAGMA page_size = 512; PRAGMA synchronous = OFF;
-        CREATE TABLE topics(id INTEGER PRIMARY KEY, name TEXT, type TEXT, serialization_format TEXT);
-        CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id INTEGER, timestamp INTEGER, data BLOB);"""
+        CREATE TABLE topics(id INTEGER PRIMARY KEY, name, type, serialization_format);
+        CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id, timestamp, data BLOB);"""
     )
     return database
 
@@ -148,7 +153,9 @@ def fill_db3(database, messages, pack=bytes):
     for message, cdr in zip(messages, json.loads(mcap_tool("cdr", messages=messages)), strict=True):
         if message.topic not in ids:
             row = (message.topic, message.type.replace("/", "/msg/"))
-            ids[message.topic] = database.execute("INSERT INTO topics VALUES(NULL, ?, ?, 'cdr')", row).lastrowid
+            ids[message.topic] = database.execute(
+                "INSERT INTO topics VALUES(NULL, ?, ?, 'cdr')", row
+            ).lastrowid
         row = (ids[message.topic], message.logged, pack(base64.b64decode(cdr)))
         database.execute("INSERT INTO messages VALUES(NULL, ?, ?, ?)", row)
     database.commit()
@@ -162,7 +169,7 @@ def write_db3(path, messages, pack=bytes):
 
 def ros1_message(kind, fields):
     message = get_message_class(kind)()
-    types = dict(zip(message.__slots__, message._slot_types))
+    types = dict(zip(message.__slots__, message._slot_types, strict=True))
     for key, value in fields.items():
         name = key.upper() if len(key) == 1 and key not in types else key
         if key == "stamp":
@@ -179,7 +186,12 @@ def fill_ros1(bag, messages):
     for topic, kind, logged, fields in messages:
         message = ros1_message(kind, fields)
         # Without the long definitions, which keeps a bag small enough to cut at every byte.
-        connection = {"topic": topic, "type": kind, "md5sum": message._md5sum, "message_definition": ""}
+        connection = {
+            "topic": topic,
+            "type": kind,
+            "md5sum": message._md5sum,
+            "message_definition": "",
+        }
         bag.write(topic, message, Time(*divmod(logged, 10**9)), connection_header=connection)
 
 
@@ -216,7 +228,9 @@ def rvl(pixels):
         end = next((i for i in range(holes, len(values)) if not values[i]), len(values))
         numbers += [holes, end - holes]
         for value in values[holes:end]:
-            numbers.append(2 * (value - previous) if value >= previous else 2 * (previous - value) - 1)
+            numbers.append(
+                2 * (value - previous) if value >= previous else 2 * (previous - value) - 1
+            )
             previous = value
         values = values[end:]
     digits = ""

@@ -49,7 +49,9 @@ def test_realsense_recording():
     bag = real_data("realsense.bag")
     facts = info(bag)
     assert (facts["format"], facts["frames"], facts["depth"]["scale"]) == ("realsense", 2, 0.001)
-    assert intrinsics(facts["depth"]) == pytest.approx([390.431, 390.431, 331.388, 242.187], abs=1e-3)
+    assert intrinsics(facts["depth"]) == pytest.approx(
+        [390.431, 390.431, 331.388, 242.187], abs=1e-3
+    )
     assert facts["color"]["intrinsics"]["fx"] == pytest.approx(613.204, abs=1e-3)
     assert facts["color"]["pose"][3] == pytest.approx(-0.0143, abs=1e-4)
     depths = [np.rint(depth * 1000).astype(int) for depth in planes(bag, "depth")]
@@ -64,11 +66,18 @@ def test_realsense_recording():
 def test_every_container_gives_the_same_frames(tmp_path, name):
     bag = write(tmp_path, name, clip())
     facts = info(bag)
-    assert (facts["frames"], facts["fps"], facts["depth"]["scale"], facts["warnings"]) == (4, 30, 0.001, [])
+    assert (facts["frames"], facts["fps"], facts["depth"]["scale"], facts["warnings"]) == (
+        4,
+        30,
+        0.001,
+        [],
+    )
     assert (intrinsics(facts["depth"]), intrinsics(facts["color"])) == (LENS, [30, 31, 8, 6])
     assert facts["color"]["pose"] == pytest.approx(COLOR_POSE, abs=1e-6)
     np.testing.assert_array_equal(planes(bag, "depth"), [metres(depth_image(i)) for i in range(4)])
-    np.testing.assert_array_equal(planes(bag, "color", "--frames", "2:3")[0][..., :3], color_image(2))
+    np.testing.assert_array_equal(
+        planes(bag, "color", "--frames", "2:3")[0][..., :3], color_image(2)
+    )
     assert [file.name for file in tmp_path.iterdir()] == [name]
 
 
@@ -83,9 +92,10 @@ def test_a_recording_that_is_cut_off_gives_its_whole_frames(tmp_path, name):
         numbers = depth_numbers(cut)
         assert numbers == list(range(len(numbers)))
         if name.startswith(("plain", "un")) and not name.endswith("db3"):
-            assert len(numbers) == sum(depth_image(i).tobytes() in whole[:length] for i in range(12))
-        if length < len(whole) - 30 or not name.endswith(".bag"):  # there, only the summary is cut
-            assert "cut off" in warnings(cut)
+            assert len(numbers) == sum(
+                depth_image(i).tobytes() in whole[:length] for i in range(12)
+            )
+        assert "cut off" in warnings(cut)
         assert contents(tmp_path) == before
         counts.append(len(numbers))
     assert counts == sorted(counts) and counts[0] >= 3 and counts[-1] >= 11
@@ -115,7 +125,10 @@ def test_a_database_whose_recorder_was_killed(tmp_path):
 @pytest.mark.parametrize("name", ["plain.mcap", "lz4.mcap", "lz4.bag"])
 def test_one_damaged_chunk_stops_process_there_and_spares_the_rest(tmp_path, name):
     noise = np.random.default_rng(1).integers(1, 60000, (12, 16), np.uint16)
-    messages = [image(DEPTH, START + i * PERIOD, noise if i == 20 else depth_image(i), "16UC1") for i in range(40)]
+    messages = [
+        image(DEPTH, START + i * PERIOD, noise if i == 20 else depth_image(i), "16UC1")
+        for i in range(40)
+    ]
     bag = write(tmp_path, name, messages)
     data = bytearray(bag.read_bytes())
     data[data.index(noise.tobytes()[100:110])] ^= 1
@@ -127,8 +140,21 @@ def test_one_damaged_chunk_stops_process_there_and_spares_the_rest(tmp_path, nam
     assert depth_numbers(bag, "--frames", "30:") == list(range(30, 40))
 
 
+@pytest.mark.parametrize("name", ["zstd.mcap", "lz4.bag"])
+def test_a_lost_sector_costs_only_the_frames_in_it(tmp_path, name):
+    bag = write(tmp_path, name, clip(60))
+    data = bytearray(bag.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 2048] = bytes(2048)
+    bag.write_bytes(data)
+    frames = info(bag)["frames"]
+    assert 50 < frames < 60 and "damaged" in warnings(bag)
+    assert depth_numbers(bag, "--frames", f"{frames - 10}:") == list(range(50, 60))
+
+
 def metadata(*files):
-    return "rosbag2_bagfile_information:\n  relative_file_paths:\n" + "".join(f"    - {f}\n" for f in files)
+    return "rosbag2_bagfile_information:\n  relative_file_paths:\n" + "".join(
+        f"    - {f}\n" for f in files
+    )
 
 
 @pytest.mark.parametrize("kind", ["mcap", "db3"])
@@ -223,4 +249,6 @@ def test_a_chunk_that_claims_an_absurd_size_is_not_allocated(tmp_path, claim):
     data = bytearray(bag.read_bytes())
     struct.pack_into("<Q", data, data.index(b"\4\0\0\0zstd") - 12, claim)
     bag.write_bytes(data)
-    assert "a.mcap: message 0 of /camera/depth/image_raw: damaged" in refusal("info", bag, preexec_fn=cap_memory)
+    assert "a.mcap: message 0 of /camera/depth/image_raw: damaged" in refusal(
+        "info", bag, preexec_fn=cap_memory
+    )

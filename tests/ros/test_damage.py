@@ -17,7 +17,9 @@ def survives(file):
     return output == f"{file.stat().st_size} truncations\n"
 
 
-@pytest.mark.parametrize("name", ["plain.bag", "lz4.bag", "bz2.bag", "zstd.mcap", "unchunked.mcap", "plain.db3"])
+@pytest.mark.parametrize(
+    "name", ["plain.bag", "lz4.bag", "bz2.bag", "zstd.mcap", "unchunked.mcap", "plain.db3"]
+)
 def test_recordings(tmp_path, name):
     transforms, lens, _, _, color = clip(1, (2, 2))
     depth = compressed(DEPTH, START, rvl(depth_image(0, 4, 2)), "16UC1; compressedDepth rvl")

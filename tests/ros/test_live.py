@@ -98,15 +98,21 @@ def test_the_python_example_in_the_manual(tmp_path):
     ],
 )
 def test_bad_input_is_named(tmp_path, piped, data, cause):
-    message = refusal("process", "-", "-o", tmp_path / "out.mcap", stdin=piped(data), preexec_fn=cap_memory)
+    message = refusal(
+        "process", "-", "-o", tmp_path / "out.mcap", stdin=piped(data), preexec_fn=cap_memory
+    )
     assert "standard input: " in message and cause in message
     assert not list(tmp_path.glob("*.mcap"))
 
 
-@pytest.mark.parametrize(("rest", "cause"), [(raw_frame(2)[:-1], "cut off"), (bytes(99), "check the sizes")])
+@pytest.mark.parametrize(
+    ("rest", "cause"), [(raw_frame(2)[:-1], "cut off"), (bytes(99), "check the sizes")]
+)
 def test_a_stream_that_breaks_keeps_its_whole_frames(tmp_path, piped, rest, cause):
     out = tmp_path / "out.mcap"
-    assert cause in refusal("process", "-", "-o", out, stdin=piped(raw_frame(0) + raw_frame(1) + rest))
+    assert cause in refusal(
+        "process", "-", "-o", out, stdin=piped(raw_frame(0) + raw_frame(1) + rest)
+    )
     assert depth_numbers(out) == [0, 1]
 
 
@@ -115,12 +121,15 @@ def test_mcap_from_another_writer_gives_what_the_file_gives(tmp_path, piped, nam
     bag, out = write(tmp_path, name, clip(8)), tmp_path / "out.mcap"
     run("process", "-", "-o", out, stdin=piped(bag.read_bytes()))
     assert depth_numbers(out) == color_numbers(out) == list(range(8))
-    assert [info(out)[key] for key in ("depth", "color", "fps")] == [info(bag)[key] for key in ("depth", "color", "fps")]
+    assert [info(out)[key] for key in ("depth", "color", "fps")] == [
+        info(bag)[key] for key in ("depth", "color", "fps")
+    ]
 
 
 def test_a_pipeline_of_filters_equals_one_run(tmp_path, temporal):
     bag, out = write_ros1(tmp_path / "in.bag", clip(8)), tmp_path / "out.mcap"
-    script = '"$0" process "$1" -o - | "$0" process - --preset "$2" -o - | tee "$3" | "$0" process - -o "$4"'
+    script = '"$0" process "$1" -o - | "$0" process - --preset "$2" -o -'
+    script += ' | tee "$3" | "$0" process - -o "$4"'
     arguments = [PROGRAM, bag, temporal, tmp_path / "piped.mcap", out]
     subprocess.check_call(["bash", "-o", "pipefail", "-c", script, *arguments])
     np.testing.assert_array_equal(planes(out, "depth"), planes(bag, "depth", "--preset", temporal))
@@ -132,7 +141,9 @@ def test_a_pipeline_of_filters_equals_one_run(tmp_path, temporal):
 def bridge(messages, *arguments):
     """Gives the address, and a list that will hold the topics subscribed to."""
     command, pipe, subscribed = node_command("bridge.js", *arguments), subprocess.PIPE, []
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=NODE_ENVIRONMENT, text=True) as server:
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, env=NODE_ENVIRONMENT, text=True
+    ) as server:
         try:
             server.stdin.write(as_json(messages))
             server.stdin.close()
@@ -172,8 +183,12 @@ def test_it_reconnects_and_an_interrupt_completes_the_file(tmp_path):
     with bridge(clip(200), NEW, 200) as (address, subscribed):
         command = [PROGRAM, "process", address, "-o", "-"]
         with (
-            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process,
-            subprocess.Popen([PROGRAM, "process", "-", "-o", out], stdin=subprocess.PIPE) as recorder,
+            subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            ) as process,
+            subprocess.Popen(
+                [PROGRAM, "process", "-", "-o", out], stdin=subprocess.PIPE
+            ) as recorder,
         ):
             # Until a frame from after the break has come through.
             stream = b""
@@ -204,6 +219,9 @@ def test_a_server_that_is_not_a_bridge_is_named():
         assert f"{address}: refuses the connection" in refusal("info", address)
 
 
-@pytest.mark.parametrize(("address", "cause"), [("ws://", "ws://HOST:PORT"), ("ws://:x", "ws://HOST:PORT"), ("wss://", "TLS")])
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [("ws://", "ws://HOST:PORT"), ("ws://:x", "ws://HOST:PORT"), ("wss://", "TLS")],
+)
 def test_an_address_that_can_never_work(address, cause):
     assert cause in refusal("info", address)

@@ -46,7 +46,9 @@ def preset(tmp_path):
 
 
 def pixels(message, kind):
-    return np.frombuffer(base64.b64decode(message["data"]), kind).reshape(message["height"], message["width"], -1)
+    return np.frombuffer(base64.b64decode(message["data"]), kind).reshape(
+        message["height"], message["width"], -1
+    )
 
 
 def stamp(message):
@@ -54,7 +56,9 @@ def stamp(message):
 
 
 def cameras(facts):
-    return [facts[side] and facts[side] | {"type": None, "scale": None} for side in ("depth", "color")]
+    return [
+        facts[side] and facts[side] | {"type": None, "scale": None} for side in ("depth", "color")
+    ]
 
 
 def test_another_reader_finds_images_cameras_stamps_and_the_preset(tmp_path, source, preset):
@@ -70,12 +74,30 @@ def test_another_reader_finds_images_cameras_stamps_and_the_preset(tmp_path, sou
     ):
         images = topics[f"/camera/{name}/image_raw"]
         assert {message["encoding"] for message in images} == {encoding}
-        assert [stamp(message) for message in images] == [START + i * PERIOD + offset for i in range(4)]
-        assert [m["header"] for m in topics[f"/camera/{name}/camera_info"]] == [m["header"] for m in images]
-        expected = [np.atleast_3d(plane)[..., :3] for plane in planes(source, name, "--preset", preset)]
+        assert [stamp(message) for message in images] == [
+            START + i * PERIOD + offset for i in range(4)
+        ]
+        assert [m["header"] for m in topics[f"/camera/{name}/camera_info"]] == [
+            m["header"] for m in images
+        ]
+        expected = [
+            np.atleast_3d(plane)[..., :3] for plane in planes(source, name, "--preset", preset)
+        ]
         np.testing.assert_array_equal([pixels(message, kind) for message in images], expected)
-    assert topics["/camera/depth/camera_info"][0]["k"] == [LENS[0], 0, LENS[2], 0, LENS[1], LENS[3], 0, 0, 1]
-    links = {link["child_frame_id"]: link["transform"] for link in topics["/tf_static"][0]["transforms"]}
+    assert topics["/camera/depth/camera_info"][0]["k"] == [
+        LENS[0],
+        0,
+        LENS[2],
+        0,
+        LENS[1],
+        LENS[3],
+        0,
+        0,
+        1,
+    ]
+    links = {
+        link["child_frame_id"]: link["transform"] for link in topics["/tf_static"][0]["transforms"]
+    }
     pose = links[topics["/camera/color/image_raw"][0]["header"]["frame_id"]]
     numbers = [*pose["translation"].values(), *pose["rotation"].values()]
     assert numbers == pytest.approx([0.05, 0, 0, 0, 0, 0.5**0.5, 0.5**0.5], abs=1e-6)
@@ -89,7 +111,9 @@ def test_it_reads_back_identically(tmp_path, source, preset):
         np.testing.assert_array_equal(planes(out, name), planes(source, name, "--preset", preset))
 
 
-@pytest.mark.parametrize(("scale", "encoding", "kind"), [(0.001, "16UC1", "u2"), (0.00025, "32FC1", "f4")])
+@pytest.mark.parametrize(
+    ("scale", "encoding", "kind"), [(0.001, "16UC1", "u2"), (0.00025, "32FC1", "f4")]
+)
 def test_depth_is_millimetres_only_where_that_loses_nothing(tmp_path, scale, encoding, kind):
     every_value = np.arange(65536, dtype=np.uint16).reshape(256, 256)
     source = write_ros1(tmp_path / "in.bag", [image(DEPTH, START, every_value, "16UC1")])
@@ -97,14 +121,20 @@ def test_depth_is_millimetres_only_where_that_loses_nothing(tmp_path, scale, enc
     (message,) = read_mcap(tmp_path / "out.mcap")["topics"]["/camera/depth/image_raw"]
     assert message["encoding"] == encoding
     np.testing.assert_array_equal(pixels(message, kind)[0, 0], 0 if kind == "u2" else np.nan)
-    np.testing.assert_array_equal(planes(tmp_path / "out.mcap", "depth"), planes(source, "depth", "--depth-scale", scale))
+    np.testing.assert_array_equal(
+        planes(tmp_path / "out.mcap", "depth"), planes(source, "depth", "--depth-scale", scale)
+    )
 
 
 def test_frames_that_share_a_colour_image_keep_their_own_results(tmp_path):
     messages = [image(DEPTH, START + i, depth_image(100 * i), "16UC1") for i in range(3)]
-    source = write_ros1(tmp_path / "in.bag", [*messages, image(COLOR, START, color_image(99), "rgb8")])
+    source = write_ros1(
+        tmp_path / "in.bag", [*messages, image(COLOR, START, color_image(99), "rgb8")]
+    )
     preset = tmp_path / "p.toml"
-    preset.write_text('[[pass]]\ntype = "range_mask"\nfar = 1.3\n[[pass]]\ntype = "apply_mask"\nin = "color"\n')
+    preset.write_text(
+        '[[pass]]\ntype = "range_mask"\nfar = 1.3\n[[pass]]\ntype = "apply_mask"\nin = "color"\n'
+    )
     run("process", source, "-o", tmp_path / "out.mcap", "--preset", preset)
     expected = planes(source, "color", "--preset", preset)
     assert not np.array_equal(expected[0], expected[1])
@@ -122,7 +152,8 @@ def test_a_rig_keeps_its_names_order_poses_and_frames(tmp_path):
     for i, name in enumerate(names):
         make_clip(tmp_path / str(i), frames=3 - i // 2, first=10 * i)
         tables.append(
-            f'[[camera]]\nname = "{name}"\nsource = "{i}"\ndepth_scale = 0.001\nintrinsics = {LENS}\n'
+            f'[[camera]]\nname = "{name}"\nsource = "{i}"\n'
+            f"depth_scale = 0.001\nintrinsics = {LENS}\n"
             f"pose = [0.6,0,0.8,{i}.1, 0,1,0,0, -0.8,0,0.6,0, 0,0,0,1]\n"
         )
     rig, out = tmp_path / "rig.toml", tmp_path / "rig.mcap"
@@ -132,9 +163,13 @@ def test_a_rig_keeps_its_names_order_poses_and_frames(tmp_path):
     assert [camera["name"] for camera in after] == names
     assert list(map(cameras, after)) == list(map(cameras, before))
     for name in names:
-        np.testing.assert_array_equal(planes(out, "depth", "--camera", name), planes(rig, "depth", "--camera", name))
+        np.testing.assert_array_equal(
+            planes(out, "depth", "--camera", name), planes(rig, "depth", "--camera", name)
+        )
     topics = read_mcap(out)["topics"]
-    assert len(topics) == 13 and all(part.isidentifier() and part.isascii() for t in topics for part in t[1:].split("/"))
+    assert len(topics) == 13 and all(
+        part.isidentifier() and part.isascii() for t in topics for part in t[1:].split("/")
+    )
 
 
 def test_nothing_is_replaced_unasked_and_the_input_never(tmp_path, source):
@@ -143,9 +178,13 @@ def test_nothing_is_replaced_unasked_and_the_input_never(tmp_path, source):
     (tmp_path / "other.partial.mcap").write_bytes(b"an interrupted recording")
     before = contents(tmp_path)
     assert "--force" in refusal("process", source, "-o", out)
-    assert "other.partial.mcap: is already there" in refusal("process", source, "-o", tmp_path / "other.mcap")
+    assert "other.partial.mcap: is already there" in refusal(
+        "process", source, "-o", tmp_path / "other.mcap"
+    )
     assert "part of the input" in refusal("process", out, "-o", out, "--force")
-    assert "leave out --format" in refusal("process", source, "-o", out, "--force", "--format", "npy")
+    assert "leave out --format" in refusal(
+        "process", source, "-o", out, "--force", "--format", "npy"
+    )
     assert contents(tmp_path) == before
     run("process", source, "-o", out, "--force", "--frames", "1:3")
     assert info(out)["frames"] == 2
@@ -153,7 +192,9 @@ def test_nothing_is_replaced_unasked_and_the_input_never(tmp_path, source):
 
 def assert_holds_the_start_of_the_demo(partial):
     depths = planes(partial, "depth")
-    np.testing.assert_array_equal(depths, planes("demo:64x48", "depth", "--frames", f":{len(depths)}"))
+    np.testing.assert_array_equal(
+        depths, planes("demo:64x48", "depth", "--frames", f":{len(depths)}")
+    )
     assert not partial.with_name("out.mcap").exists()
     assert "cut off" in warnings(partial)
     return len(depths)
@@ -174,10 +215,17 @@ def test_after_a_full_disk_every_frame_written_opens(tmp_path):
 def test_after_a_kill_every_frame_written_opens(tmp_path):
     run("process", "demo:64x48", "-o", tmp_path / "in.mcap", "--frames", ":5")
     partial = tmp_path / "out.partial.mcap"
-    with subprocess.Popen([PROGRAM, "process", "-", "-o", tmp_path / "out.mcap"], stdin=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [PROGRAM, "process", "-", "-o", tmp_path / "out.mcap"], stdin=subprocess.PIPE
+    ) as process:
         process.stdin.write((tmp_path / "in.mcap").read_bytes())
         process.stdin.flush()
-        while subprocess.run([PROGRAM, "info", partial], capture_output=True, check=False).stdout.count(b" 5, over") == 0:
+        while (
+            subprocess.run(
+                [PROGRAM, "info", partial], capture_output=True, check=False
+            ).stdout.count(b" 5, over")
+            == 0
+        ):
             assert process.poll() is None
             time.sleep(0.02)
         process.kill()
@@ -189,6 +237,8 @@ def test_a_version_1_recording_still_opens():
     facts = info(recording)
     assert (facts["fps"], intrinsics(facts["depth"]), facts["warnings"]) == (30, LENS, [])
     assert facts["color"]["pose"][3] == pytest.approx(0.05)
-    np.testing.assert_array_equal(planes(recording, "depth"), [metres(depth_image(i)) for i in range(3)])
+    np.testing.assert_array_equal(
+        planes(recording, "depth"), [metres(depth_image(i)) for i in range(3)]
+    )
     np.testing.assert_array_equal(planes(recording, "color")[2][..., :3], color_image(2))
     np.testing.assert_array_equal(planes(recording, "mask")[0] > 0, depth_image(0) <= 1300)

@@ -74,7 +74,11 @@ def test_colour_orders(bag, encoding, order):
 
 @pytest.mark.parametrize(
     ("encoding", "code"),
-    [("yuv422_yuy2", cv2.COLOR_YUV2RGB_YUYV), ("YUYV", cv2.COLOR_YUV2RGB_YUYV), ("yuv422", cv2.COLOR_YUV2RGB_UYVY)],
+    [
+        ("yuv422_yuy2", cv2.COLOR_YUV2RGB_YUYV),
+        ("YUYV", cv2.COLOR_YUV2RGB_YUYV),
+        ("yuv422", cv2.COLOR_YUV2RGB_UYVY),
+    ],
 )
 def test_packed_yuv(bag, encoding, code):
     stored = np.random.default_rng(3).integers(16, 236, (12, 16, 2), np.uint8)
@@ -84,8 +88,12 @@ def test_packed_yuv(bag, encoding, code):
 
 def test_jpeg_colour(bag):
     jpeg = cv2.imencode(".jpg", color_image(200)[..., ::-1])[1]
-    path = bag(A_DEPTH, compressed(COLOR + "/compressed", START, jpeg, "rgb8; jpeg compressed bgr8"))
-    np.testing.assert_array_equal(planes(path, "color")[0][..., 2::-1], cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    path = bag(
+        A_DEPTH, compressed(COLOR + "/compressed", START, jpeg, "rgb8; jpeg compressed bgr8")
+    )
+    np.testing.assert_array_equal(
+        planes(path, "color")[0][..., 2::-1], cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    )
 
 
 def payload(codec, pixels):
@@ -106,7 +114,9 @@ def test_compressed_depth_in_millimetres(bag, codec, header):
 def test_compressed_depth_in_metres(bag, codec):
     a, b, form = np.float32(10100), np.float32(-1009), f"32FC1; compressedDepth {codec}"
     data = payload(codec, with_holes())
-    path = bag(compressed(DEPTH + "/compressedDepth", START, struct.pack("<iff", 0, a, b) + data, form))
+    path = bag(
+        compressed(DEPTH + "/compressedDepth", START, struct.pack("<iff", 0, a, b) + data, form)
+    )
     expected = np.where(with_holes() == 0, 0, a / (with_holes().astype(np.float32) - b))
     np.testing.assert_array_equal(planes(path, "depth"), [expected])
     assert "without the header" in refusal("info", bag(compressed(DEPTH, START, data, form)))
@@ -121,10 +131,15 @@ def test_rvl_as_worked_by_hand(bag):
 
 @pytest.mark.parametrize(
     ("stored", "encoding"),
-    [(np.array([[65535, 0, 0, 2000]], "u2"), "16UC1"), (np.array([[np.nan, np.inf, -np.inf, 2]], "f4"), "32FC1")],
+    [
+        (np.array([[65535, 0, 0, 2000]], "u2"), "16UC1"),
+        (np.array([[np.nan, np.inf, -np.inf, 2]], "f4"), "32FC1"),
+    ],
 )
 def test_values_that_mean_no_reading(bag, stored, encoding):
-    np.testing.assert_array_equal(planes(bag(image(DEPTH, START, stored, encoding)), "depth"), [[[0, 0, 0, 2]]])
+    np.testing.assert_array_equal(
+        planes(bag(image(DEPTH, START, stored, encoding)), "depth"), [[[0, 0, 0, 2]]]
+    )
 
 
 def test_scrambled_depth_draws_a_warning(bag):
@@ -137,20 +152,26 @@ def test_depth_that_is_not_metric_is_refused(bag):
     assert "false colour" in refusal("info", bag(image(DEPTH, START, color_image(), "rgb8")))
     grey = bag(image(DEPTH, START, np.full((2, 2), 8, np.uint8), "mono8"))
     assert "8-bit" in refusal("info", grey)
-    np.testing.assert_array_equal(planes(grey, "depth", "--depth-scale", 0.25), np.full((1, 2, 2), 2))
+    np.testing.assert_array_equal(
+        planes(grey, "depth", "--depth-scale", 0.25), np.full((1, 2, 2), 2)
+    )
 
 
 def test_ray_length_in_place_of_z(bag):
     y, x = np.mgrid[:12, :16]
     rays = 2 * np.sqrt(1 + ((x - LENS[2]) / LENS[0]) ** 2 + ((y - LENS[3]) / LENS[1]) ** 2)
-    path = bag(image(DEPTH, START, rays.astype("f4"), "32FC1"), camera_info("/camera/depth/camera_info"))
+    path = bag(
+        image(DEPTH, START, rays.astype("f4"), "32FC1"), camera_info("/camera/depth/camera_info")
+    )
     np.testing.assert_allclose(planes(path, "depth", "--depth-encoding", "ray"), 2, rtol=1e-6)
 
 
 def test_colour_and_depth_of_different_sizes(bag):
     path = bag(
         *clip(1)[:2],
-        camera_info("/camera/color/camera_info", lens=[60, 62, 20, 10], frame="color", size=(40, 20)),
+        camera_info(
+            "/camera/color/camera_info", lens=[60, 62, 20, 10], frame="color", size=(40, 20)
+        ),
         A_DEPTH,
         image(COLOR, START, color_image(0, 40, 20), "rgb8", "color"),
     )
@@ -161,7 +182,9 @@ def test_colour_and_depth_of_different_sizes(bag):
 
 def test_a_frame_that_changes_size_restarts_history(bag, tmp_path):
     frames = [depth_image(0), depth_image(4), depth_image(8, 8, 6)]
-    path = bag(*(image(DEPTH, START + i * PERIOD, frame, "16UC1") for i, frame in enumerate(frames)))
+    path = bag(
+        *(image(DEPTH, START + i * PERIOD, frame, "16UC1") for i, frame in enumerate(frames))
+    )
     (tmp_path / "p.toml").write_text('[[pass]]\ntype = "temporal"\n')
     filtered = planes(path, "depth", "--preset", tmp_path / "p.toml")
     assert not np.array_equal(filtered[1], metres(frames[1]))
@@ -171,7 +194,9 @@ def test_a_frame_that_changes_size_restarts_history(bag, tmp_path):
 def test_the_realsense_unit_is_the_stated_one_or_draws_a_warning(bag):
     sensor = "/device_0/sensor_0"
     depth = image(f"{sensor}/Depth_0/image/data", START, depth_image(), "mono16")
-    place = Message(f"{sensor}/Depth_0/tf/0", "geometry_msgs/Transform", 1, transform((0, 0, 0), (0, 0, 0, 1)))
+    place = Message(
+        f"{sensor}/Depth_0/tf/0", "geometry_msgs/Transform", 1, transform((0, 0, 0), (0, 0, 0, 1))
+    )
     unit = Message(f"{sensor}/option/Depth Units/value", "std_msgs/Float32", 1, {"data": 0.00025})
     assert "unit is not stated" in warnings(bag(place, depth))
     path = bag(place, unit, depth)
@@ -192,16 +217,22 @@ def test_several_candidates_are_listed_and_can_be_chosen(bag):
     rear = ("--depth-topic", "rear/depth/image_raw")
     assert (depth_numbers(path, *rear), color_numbers(path, *rear)) == ([2], [2])
     assert color_numbers(path, "--color-topic", "/rear/rgb/image_raw") == [2]
-    assert "did you mean '/rear/depth/image_raw'" in refusal("info", path, "--depth-topic", "/rear/dept/image_raw")
+    assert "did you mean '/rear/depth/image_raw'" in refusal(
+        "info", path, "--depth-topic", "/rear/dept/image_raw"
+    )
 
 
 def test_a_bag_without_depth_says_what_it_has(bag):
-    assert f"--depth-topic chooses {COLOR}" in refusal("info", bag(image(COLOR, START, color_image(), "rgb8")))
+    assert f"--depth-topic chooses {COLOR}" in refusal(
+        "info", bag(image(COLOR, START, color_image(), "rgb8"))
+    )
     assert "no sensor_msgs Image" in refusal("info", bag(camera_info("/camera_info")))
 
 
 def test_rectified_topics_use_the_projection_and_raw_ones_the_lens(bag):
-    lens = camera_info("/depth/camera_info", d=[0.1, 0.2, 0, 0, 0.3], p=[9, 0, 8, 0, 0, 7, 6, 0, 0, 0, 1, 0])
+    lens = camera_info(
+        "/depth/camera_info", d=[0.1, 0.2, 0, 0, 0.3], p=[9, 0, 8, 0, 0, 7, 6, 0, 0, 0, 1, 0]
+    )
     raw = info(bag(lens, A_DEPTH._replace(topic="/depth/image_raw")))["depth"]
     assert (intrinsics(raw), raw["distortion"][:5]) == (LENS, [0.1, 0.2, 0, 0, 0.3])
     rectified = info(bag(lens, A_DEPTH._replace(topic="/depth/image_rect")))["depth"]
@@ -210,30 +241,55 @@ def test_rectified_topics_use_the_projection_and_raw_ones_the_lens(bag):
 
 def test_a_binned_crop_moves_and_scales_the_camera(bag):
     crop = {"x_offset": 100, "y_offset": 50, "width": 32, "height": 24}
-    lens = camera_info("/camera/depth/camera_info", lens=[40, 40, 115.5, 61.5], size=(640, 480), roi=crop)
+    lens = camera_info(
+        "/camera/depth/camera_info", lens=[40, 40, 115.5, 61.5], size=(640, 480), roi=crop
+    )
     assert intrinsics(info(bag(lens, A_DEPTH))["depth"]) == [20, 20, 7.5, 5.5]
 
 
 def test_registered_depth_shares_the_colour_camera(bag):
-    facts = info(bag(A_DEPTH, image(COLOR, START, color_image(), "rgb8"), camera_info("/camera/color/camera_info")))
-    assert (intrinsics(facts["depth"]), facts["color"]["registered"], facts["warnings"]) == (LENS, True, [])
+    facts = info(
+        bag(
+            A_DEPTH,
+            image(COLOR, START, color_image(), "rgb8"),
+            camera_info("/camera/color/camera_info"),
+        )
+    )
+    assert (intrinsics(facts["depth"]), facts["color"]["registered"], facts["warnings"]) == (
+        LENS,
+        True,
+        [],
+    )
 
 
 def test_what_is_missing_from_the_calibration_is_said(bag):
     assert "no static transform joins 'color' to 'depth'" in warnings(bag(*clip(1)[1:]))
     topic = "/camera/depth/camera_info"
-    assert "intrinsics are not stated" in warnings(bag(A_DEPTH, camera_info(topic, lens=[0, 0, 0, 0])))
-    assert "'equidistant'" in warnings(bag(A_DEPTH, camera_info(topic, distortion_model="equidistant")))
+    assert "intrinsics are not stated" in warnings(
+        bag(A_DEPTH, camera_info(topic, lens=[0, 0, 0, 0]))
+    )
+    assert "'equidistant'" in warnings(
+        bag(A_DEPTH, camera_info(topic, distortion_model="equidistant"))
+    )
 
 
 @pytest.mark.parametrize(
     ("message", "cause"),
     [
         (A_DEPTH._replace(fields=A_DEPTH.fields | {"width": 2**32 - 1}), "limit of 16384"),
-        (A_DEPTH._replace(fields=A_DEPTH.fields | {"width": 16384, "height": 16384}), "do not hold"),
+        (
+            A_DEPTH._replace(fields=A_DEPTH.fields | {"width": 16384, "height": 16384}),
+            "do not hold",
+        ),
         (A_DEPTH._replace(fields=A_DEPTH.fields | {"step": 2**32 - 1}), "do not hold"),
-        (compressed(DEPTH, START, struct.pack("<3I", 10**5, 10**5, 0), "compressedDepth rvl"), "limit of 16384"),
-        (compressed(DEPTH, START, struct.pack("<3I", 16384, 16384, 0), "compressedDepth rvl"), "ends early"),
+        (
+            compressed(DEPTH, START, struct.pack("<3I", 10**5, 10**5, 0), "compressedDepth rvl"),
+            "limit of 16384",
+        ),
+        (
+            compressed(DEPTH, START, struct.pack("<3I", 16384, 16384, 0), "compressedDepth rvl"),
+            "ends early",
+        ),
     ],
 )
 def test_absurd_sizes_are_refused(bag, message, cause):
@@ -241,4 +297,7 @@ def test_absurd_sizes_are_refused(bag, message, cause):
 
 
 def test_the_widest_image_opens(bag):
-    assert info(bag(image(DEPTH, START, np.ones((2, 16384), "u2"), "16UC1")))["depth"]["width"] == 16384
+    assert (
+        info(bag(image(DEPTH, START, np.ones((2, 16384), "u2"), "16UC1")))["depth"]["width"]
+        == 16384
+    )
