@@ -1,6 +1,7 @@
 #include "io/ros/bag_stamps.h"
 
 #include <cmath>
+#include <set>
 
 #include "io/ros/wire.h"
 
@@ -30,12 +31,12 @@ void measure(const BagTopic& topic, size_t index, std::vector<Delay>& delays) {
     delays.push_back({index, topic.messages[index].logged_ns - *stamp});
 }
 
+// Short of the ends, where a driver that is starting or stopping is unusually late.
 std::vector<Delay> sampled_delays(const BagTopic& topic) {
-  constexpr size_t intervals = 2;
   const size_t last = topic.messages.size() - 1;
   std::vector<Delay> delays;
-  for (size_t i = 0; i <= std::min(intervals, last); ++i)
-    measure(topic, last < intervals ? i : last * i / intervals, delays);
+  for (const size_t index : std::set{last / 16, last / 2, last - last / 16})
+    measure(topic, index, delays);
   return delays;
 }
 

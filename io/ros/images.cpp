@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "io/image/yuv.h"
 #include "io/support/lines.h"
 
 namespace depthscope::ros {
@@ -48,7 +49,6 @@ const Encoding* find_encoding(std::string_view format) {
   return found == std::end(encodings) ? nullptr : found;
 }
 
-// BT.601 with studio levels, as UVC cameras send it.
 Image from_yuv422(const RawView& packed, int luma_at) {
   if (packed.size.width % 2 != 0) fail_damaged("a 4:2:2 image has an odd width");
   return decode_yuv({packed.data, packed.bytes()},
