@@ -37,6 +37,8 @@ set_property(SOURCE live/realsense_feed.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION 
 find_package(realsense2 QUIET GLOBAL)
 if(realsense2_FOUND)
   target_link_libraries(depthscope_io PRIVATE realsense2::realsense2)
+  # conda-forge's build needs a newer C++ library, which is found beside it at run time.
+  target_link_options(depthscope_io INTERFACE LINKER:--allow-shlib-undefined)
   set_property(SOURCE live/realsense_feed.cpp PROPERTY COMPILE_DEFINITIONS DEPTHSCOPE_HAS_REALSENSE)
 else()
   message(STATUS "Leaving realsense: out: it needs librealsense, or -Drealsense2_DIR to find it")

@@ -105,17 +105,21 @@ void stream(const Request& request, Inbox& inbox, const std::stop_token& stop) {
       pipeline.start(config_for(request, has_color)).get_device().first<rs2::depth_sensor>();
   const float unit = sensor.get_depth_scale();
 
-  std::optional<unsigned long long> last_number;
+  std::optional<std::pair<uint64_t, uint64_t>> last;  // the numbers of the depth and the colour
   for (unsigned waited_ms = 0; !stop.stop_requested(); waited_ms += slice_ms) {
     if (waited_ms > patience_ms) fail("the camera has stopped sending; check its cable");
     rs2::frameset frames;
     if (!pipeline.try_wait_for_frames(&frames, slice_ms)) continue;
     waited_ms = 0;
-    // A new colour image comes with the last depth image again.
     const rs2::depth_frame depth = frames.get_depth_frame();
-    if (!depth || depth.get_frame_number() == last_number) continue;
-    last_number = depth.get_frame_number();
-    inbox.deliver(arrival_of(depth, frames.get_color_frame(), unit));
+    const rs2::video_frame color = frames.get_color_frame();
+    if (!depth) continue;
+    // A new colour image may come with the last depth image again.
+    const uint64_t color_number = color ? color.get_frame_number() : 0;
+    const bool repeats =
+        last && last->first == depth.get_frame_number() && last->second != color_number;
+    last = {depth.get_frame_number(), color_number};
+    if (!repeats) inbox.deliver(arrival_of(depth, color, unit));
   }
 }
 
