@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "io/image/yuv.h"
 #include "io/support/lines.h"
 
 namespace depthscope::ros {
