@@ -58,6 +58,13 @@ PinnedBytes allocate_pinned(size_t bytes) {
   return PinnedBytes(static_cast<std::byte*>(memory));
 }
 
+void launch_kernel(const void* entry, const Grid& grid, void** arguments, cudaStream_t stream) {
+  check(
+      cudaLaunchKernel(entry, dim3(grid.blocks.x, grid.blocks.y),
+                       dim3(grid.threads.x, grid.threads.y), arguments, grid.shared_bytes, stream),
+      "launch a kernel");
+}
+
 void record(const Event& event, cudaStream_t stream) {
   check(cudaEventRecord(event.get(), stream), "record an event");
 }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "cuda/context.h"
 #include "cuda/device.h"
 
 namespace depthscope::cuda {
@@ -50,6 +51,7 @@ Event make_event(unsigned flags = cudaEventDisableTiming);
 DeviceBytes allocate_device(size_t bytes);
 PinnedBytes allocate_pinned(size_t bytes);
 
+void launch_kernel(const void* entry, const Grid& grid, void** arguments, cudaStream_t stream);
 void record(const Event& event, cudaStream_t stream);
 void wait_in_stream(cudaStream_t stream, const Event& event);
 // Never waits.

@@ -47,11 +47,7 @@ void Recorder::run_stages(const Binding& binding, std::span<const Event> marks) 
 }
 
 void Recorder::enqueue(const void* entry, const Grid& grid, void** arguments) {
-  if (!is_capturing_) return;
-  check(
-      cudaLaunchKernel(entry, dim3(grid.blocks.x, grid.blocks.y),
-                       dim3(grid.threads.x, grid.threads.y), arguments, grid.shared_bytes, stream_),
-      "launch a kernel");
+  if (is_capturing_) launch_kernel(entry, grid, arguments, stream_);
 }
 
 void* Recorder::scratch_bytes(size_t bytes) {

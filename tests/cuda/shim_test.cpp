@@ -1,6 +1,7 @@
 // The shim is only worth its passes if it can fail.
 
 #include "tests/cuda/probes.h"
+#include "tests/cuda/stream_context.h"
 #include "tests/cuda/test_surface.h"
 #include "tests/cuda_shim/stand_in_test.h"
 
@@ -10,28 +11,14 @@ namespace {
 using Results = std::vector<unsigned>;
 using Texts = std::vector<std::string>;
 
-// Launches straight into a stream.
-class Shim : public shim::StandInTest, public Context {
- public:
-  void enqueue(const void* entry, const Grid& grid, void** arguments) override {
-    check(cudaLaunchKernel(entry, dim3(grid.blocks.x, grid.blocks.y),
-                           dim3(grid.threads.x, grid.threads.y), arguments, grid.shared_bytes,
-                           stream()),
-          "launch");
-  }
-
+class Shim : public shim::StandInTest {
  protected:
-  Shim() {
-    use_device(0);
-    stream_ = make_stream();
-  }
-
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] cudaStream_t stream() const { return context.stream(); }
 
   Results run(Probe probe, bool in_reverse = false) {
     shim::settings().in_reverse = in_reverse;
-    auto* on_device = scratch<unsigned>(probe_threads);
-    launch_probe(*this, probe, on_device);
+    auto* on_device = context.scratch<unsigned>(probe_threads);
+    launch_probe(context, probe, on_device);
     Results results(probe_threads);
     check(cudaMemcpyAsync(results.data(), on_device, sizeof(unsigned) * probe_threads,
                           cudaMemcpyDeviceToHost, stream()),
@@ -44,21 +31,12 @@ class Shim : public shim::StandInTest, public Context {
     shim::restart();
     use_device(0);
     const TestSurface surface(Kind::depth, {5, 3});
-    launch_surface_store(*this, surface.handle(), x_bytes, y, is_wide);
+    launch_surface_store(context, surface.handle(), x_bytes, y, is_wide);
     static_cast<void>(cudaStreamSynchronize(stream()));
     return shim::take_violations();
   }
 
- private:
-  void* scratch_bytes(size_t bytes) override {
-    return memory_.emplace_back(allocate_device(bytes)).get();
-  }
-  void set_bytes(void* memory, size_t bytes, uint8_t byte) override {
-    check(cudaMemsetAsync(memory, byte, bytes, stream()), "clear");
-  }
-
-  Stream stream_;
-  std::vector<DeviceBytes> memory_;
+  StreamContext context;
 };
 
 Results for_each_rank(unsigned (*result)(unsigned)) {
@@ -108,7 +86,7 @@ TEST_F(Shim, CatchesBadSurfaceStores) {
 }
 
 TEST_F(Shim, RunsWorkOnlyOnceItIsWaitedFor) {
-  launch_probe(*this, Probe::pass_left, scratch<unsigned>(probe_threads));
+  launch_probe(context, Probe::pass_left, context.scratch<unsigned>(probe_threads));
   EXPECT_EQ(shim::counts().kernels_run, 0);
   synchronize(stream());
   EXPECT_EQ(shim::counts().kernels_run, 1);

@@ -8,32 +8,50 @@
 
 namespace depthscope::cuda {
 
+// Loads a plan, with no history, and holds a surface for each of its wanted planes.
+class PlanSurfaces {
+ public:
+  PlanSurfaces(Backend& backend, std::shared_ptr<const Plan> plan)
+      : backend_(backend), plan_(std::move(plan)) {
+    backend.load(plan_);
+    backend.restore_history({});
+    for (const std::string& name : plan_->request.wanted) {
+      const PlaneId id = plan_->find(name);
+      const PlaneInfo& plane = plan_->planes[id];
+      const auto [surface, is_new] = surfaces_.try_emplace(id, plane.kind, plane.camera.size);
+      if (is_new) targets_.push_back({id, surface->second.handle()});
+    }
+  }
+  ~PlanSurfaces() { backend_.forget_surfaces(); }
+
+  [[nodiscard]] std::span<const SurfaceTarget> targets() const { return targets_; }
+  [[nodiscard]] OwnedPlane read(const std::string& name) const {
+    return surfaces_.at(plan_->find(name)).read(backend_.stream());
+  }
+
+ private:
+  Backend& backend_;
+  std::shared_ptr<const Plan> plan_;
+  std::map<PlaneId, TestSurface> surfaces_;
+  std::vector<SurfaceTarget> targets_;
+};
+
 // As testing::run_case, but the pixels are those that reach a surface for each wanted plane.
 inline std::vector<testing::NamedResult> run_case_to_surfaces(Backend& backend,
                                                               const testing::ChainCase& chain,
                                                               std::span<const Frame> frames) {
-  const auto plan = std::make_shared<const Plan>(
-      make_plan(chain.preset, frames.front().shape(), {chain.wanted()}));
-  backend.load(plan);
-  backend.restore_history({});
-  std::map<PlaneId, TestSurface> surfaces;
-  std::vector<SurfaceTarget> targets;
-  for (const std::string& name : plan->request.wanted) {
-    const PlaneId id = plan->find(name);
-    const PlaneInfo& plane = plan->planes[id];
-    const auto [surface, is_new] = surfaces.try_emplace(id, plane.kind, plane.camera.size);
-    if (is_new) targets.push_back({id, surface->second.handle()});
-  }
+  const PlanRequest request{chain.wanted()};
+  const PlanSurfaces surfaces(backend, std::make_shared<const Plan>(make_plan(
+                                           chain.preset, frames.front().shape(), request)));
   std::vector<testing::NamedResult> results;
   for (const Frame& frame : frames) {
-    backend.run_into(frame, targets);
-    for (const std::string& name : plan->request.wanted) {
+    backend.run_into(frame, surfaces.targets());
+    for (const std::string& name : request.wanted) {
       results.push_back({fmt::format("{}: surface '{}' of frame {}", chain.name, name, frame.index),
-                         surfaces.at(plan->find(name)).read(backend.stream())});
+                         surfaces.read(name)});
     }
     backend.advance();
   }
-  backend.forget_surfaces();
   return results;
 }
 

@@ -49,6 +49,14 @@ int access_depth = 0;
 
 }  // namespace
 
+void copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t row_bytes,
+               size_t rows) {
+  for (size_t row = 0; row < rows; ++row) {
+    std::memcpy(static_cast<char*>(to) + row * to_pitch,
+                static_cast<const char*>(from) + row * from_pitch, row_bytes);
+  }
+}
+
 DeviceAccess::DeviceAccess() {
   if (access_depth++ == 0) device_heap.mark_all(__asan_unpoison_memory_region);
 }
@@ -100,12 +108,7 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
                 from_device == (direction != cudaMemcpyHostToDevice),
             "a copy outside device memory, or in the wrong direction");
     if (!to_device) ++tally().downloads;
-    enqueue(stream, [=] {
-      for (size_t row = 0; row < rows; ++row) {
-        std::memcpy(static_cast<char*>(to) + row * to_pitch,
-                    static_cast<const char*>(from) + row * from_pitch, row_bytes);
-      }
-    });
+    enqueue(stream, [=] { copy_rows(to, to_pitch, from, from_pitch, row_bytes, rows); });
   });
 }
 

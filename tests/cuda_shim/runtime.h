@@ -38,6 +38,9 @@ void drain_all_streams();
 // Runs the stream's work until `is_done`, or until there is none left.
 void drain_until(cudaStream_t stream, const std::function<bool()>& is_done);
 
+void copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t row_bytes,
+               size_t rows);
+
 // Device memory is poisoned for AddressSanitizer, except while one of these lives.
 struct DeviceAccess {
   DeviceAccess();

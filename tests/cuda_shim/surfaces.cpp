@@ -15,6 +15,11 @@ std::map<cudaSurfaceObject_t, cudaArray_t> surfaces;
 cudaSurfaceObject_t last_surface = 0x5f5f'ace0'0000'0000;
 std::map<cudaArray_t, Junk> own_texels;
 
+bool is_whole(const cudaArray& array, size_t left, size_t top, size_t row_bytes, size_t rows) {
+  return left == 0 && top == 0 && row_bytes == array.width * array.texel_bytes &&
+         rows == static_cast<size_t>(array.height);
+}
+
 }  // namespace
 
 size_t texel_bytes(const cudaChannelFormatDesc& format) {
@@ -80,16 +85,20 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t to_pitch, cudaArray_cons
                                        size_t left, size_t top, size_t row_bytes, size_t rows,
                                        cudaMemcpyKind direction, cudaStream_t stream) {
   return call([&] {
-    require(direction == cudaMemcpyDeviceToHost && left == 0 && top == 0 &&
-                row_bytes == array->width * array->texel_bytes &&
-                rows == static_cast<size_t>(array->height),
+    require(direction == cudaMemcpyDeviceToHost && is_whole(*array, left, top, row_bytes, rows),
             "a copy of other than a whole array to the host");
-    enqueue(stream, [=] {
-      for (size_t row = 0; row < rows; ++row) {
-        std::memcpy(static_cast<char*>(to) + row * to_pitch, array->texels + row * array->pitch,
-                    row_bytes);
-      }
-    });
+    enqueue(stream, [=] { copy_rows(to, to_pitch, array->texels, array->pitch, row_bytes, rows); });
+  });
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t left, size_t top, const void* from,
+                                     size_t from_pitch, size_t row_bytes, size_t rows,
+                                     cudaMemcpyKind direction, cudaStream_t stream) {
+  return call([&] {
+    require(direction == cudaMemcpyDeviceToDevice && is_whole(*array, left, top, row_bytes, rows),
+            "a copy to other than a whole array from the device");
+    enqueue(stream,
+            [=] { copy_rows(array->texels, array->pitch, from, from_pitch, row_bytes, rows); });
   });
 }
 
