@@ -42,9 +42,14 @@ class IngestedDepth {
 
   [[nodiscard]] DS_PIXEL Size size() const { return raw_.size; }
 
-  // One thread `owns` each quad, and writes the fused steps' planes there.
-  [[nodiscard]] __device__ __forceinline__ Quad<float> load(int x, int y, bool owns) const {
-    Quad<float> depth = metres(x, y);
+  [[nodiscard]] DS_PIXEL bool has_16_bits() const { return raw_.format.sample == Sample::u16; }
+  // Lets the compiler drop the branch, and so start a kernel's loads together.
+  __device__ __forceinline__ void assume_16_bits() { raw_.format.sample = Sample::u16; }
+
+  // Takes a quad from metres() through the fused steps. One thread `owns` each quad, and writes
+  // their planes there.
+  [[nodiscard]] __device__ __forceinline__ Quad<float> finish(Quad<float> depth, int x, int y,
+                                                              bool owns) const {
     if (owns) ingested_.store(x, y, depth);
     if (!is_scaled_) return depth;
     for (float& lane : depth.lanes) lane = scale_offset_.apply(lane);
@@ -52,7 +57,6 @@ class IngestedDepth {
     return depth;
   }
 
- private:
   [[nodiscard]] __device__ __forceinline__ Quad<float> metres(int x, int y) const {
     switch (raw_.format.sample) {
       case Sample::u8: return metres(x, y, invalid_u8_);
@@ -62,6 +66,8 @@ class IngestedDepth {
       default: return metres(x, y, invalid_f64_);
     }
   }
+
+ private:
   template <class T>
   [[nodiscard]] __device__ __forceinline__ Quad<float> metres(int x, int y, T invalid) const {
     const RawQuad<T> stored(raw_, x, y);
@@ -87,8 +93,12 @@ class IngestedDepth {
 struct StoredDepth {
   View<const float> plane;
 
-  [[nodiscard]] __device__ __forceinline__ Quad<float> load(int x, int y, bool /*owns*/) const {
+  [[nodiscard]] __device__ __forceinline__ Quad<float> metres(int x, int y) const {
     return load_quad(plane, x, y);
+  }
+  [[nodiscard]] __device__ __forceinline__ Quad<float> finish(Quad<float> depth, int /*x*/,
+                                                              int /*y*/, bool /*owns*/) const {
+    return depth;
   }
 };
 

@@ -39,9 +39,11 @@ struct Temporal {
   [[nodiscard]] DS_PIXEL float steadied(float current, float previous, int32_t change_sum,
                                         int32_t count) const {
     const int32_t allowed = limit(current);
-    const bool steady = both_read(current, previous) && change_sum < allowed * count &&
-                        (!guard || change(current, previous) < allowed);
-    return steady ? current + blend * (previous - current) : current;
+    // All is worked out before it is needed, or nvcc makes three branches of it for each pixel.
+    const int32_t own_change = guard ? change(current, previous) : -1;
+    const int32_t room = lesser(allowed * count - change_sum, allowed - own_change);
+    const float blended = current + blend * (previous - current);
+    return both_read(current, previous) && room > 0 ? blended : current;
   }
   [[nodiscard]] DS_PIXEL bool holds(float current, uint8_t held_before) const {
     return current == 0 && held_before < hold;

@@ -4,7 +4,9 @@
 namespace depthscope::cuda {
 namespace {
 
-constexpr int row_threads = 256;
+// A thread takes several pixels of a row, a warp's width apart, which share each weight and each
+// turn of the loop. A warp takes a span, and a block the spans of several rows.
+constexpr int pixels_each = 4, span = 32 * pixels_each, block_rows = 8;
 
 // Colour or a mask, in fixed point.
 template <class Stored>
@@ -12,9 +14,8 @@ struct FixedPoint {
   using Pixel = Stored;
   static constexpr int channels = sizeof(Pixel) == 1 ? 1 : 3;
 
-  struct alignas(2 * sizeof(Pixel)) Cell {
-    int16_t of[sizeof(Pixel)];
-  };
+  // 16 bits for each channel. Two cells add up as whole numbers, since no channel can carry.
+  using Cell = std::conditional_t<sizeof(Pixel) == 1, uint16_t, uint64_t>;
   struct Levels {
     uint8_t of[sizeof(Pixel)];
   };
@@ -27,9 +28,9 @@ struct FixedPoint {
 
   [[nodiscard]] __device__ __forceinline__ Cell expand(Pixel pixel) const {
     const auto levels = detail::same_bits<Levels>(pixel);
-    Cell cell{};
-    for (int c = 0; c < channels; ++c) cell.of[c] = levels.of[c] << Blur::fraction_bits;
-    return cell;
+    Cell cell = 0;
+    for (int c = 0; c < channels; ++c) cell |= Cell{levels.of[c]} << 16 * c;
+    return cell << Blur::fraction_bits;
   }
   [[nodiscard]] __device__ __forceinline__ static Sum weigh(Cell a, const Blur::Axis& axis) {
     Sum sum{};
@@ -39,12 +40,13 @@ struct FixedPoint {
   __device__ __forceinline__ static void add(Sum& sum, Cell a, Cell b, const Blur::Axis& axis,
                                              int k) {
     for (int c = 0; c < channels; ++c)
-      sum.of[c] += Blur::times(a.of[c] + b.of[c], axis.fixed_weights[k]);
+      sum.of[c] += Blur::times(static_cast<uint16_t>((a + b) >> 16 * c), axis.fixed_weights[k]);
   }
   [[nodiscard]] __device__ __forceinline__ Cell finish_across(Sum sum, int x) const {
     const int boost = column_boosts[x * sizeof(Pixel)];
-    Cell cell{};
-    for (int c = 0; c < channels; ++c) cell.of[c] = Blur::boosted(sum.of[c], boost);
+    Cell cell = 0;
+    for (int c = 0; c < channels; ++c)
+      cell |= static_cast<Cell>(Blur::boosted(sum.of[c], boost)) << 16 * c;
     return cell;
   }
   [[nodiscard]] __device__ __forceinline__ Pixel finish(Sum sum, int y, Pixel in, int level) const {
@@ -88,37 +90,69 @@ struct FloatingPoint {
   }
 };
 
+// The sums around a thread's pixels, the first at `own`, along an axis whose cells are `step`
+// apart.
 template <class Format>
-__global__ void __launch_bounds__(row_threads)
-    across_kernel(Format format, View<const typename Format::Pixel> in, Blur::Axis axis,
+__device__ __forceinline__ void convolve(const typename Format::Cell* own, int step,
+                                         const Blur::Axis& axis,
+                                         typename Format::Sum (&sums)[pixels_each]) {
+  for (int i = 0; i < pixels_each; ++i) sums[i] = Format::weigh(own[32 * i], axis);
+  const auto *before = own, *after = own;
+#pragma unroll 2
+  for (int k = 1; k <= axis.radius; ++k) {
+    before -= step;
+    after += step;
+    for (int i = 0; i < pixels_each; ++i)
+      Format::add(sums[i], before[32 * i], after[32 * i], axis, k);
+  }
+}
+
+// `out` has whole spans, and `margin` empty rows above and below, so the way down needs no checks.
+template <class Format>
+__global__ void __launch_bounds__(32 * block_rows)
+    across_kernel(Format format, View<const typename Format::Pixel> in, Blur::Axis axis, int margin,
                   View<typename Format::Cell> out) {
   using Cell = typename Format::Cell;
-  Cell* line = dynamic_shared<Cell>();
-  const int x = thread_x(), y = blockIdx.y, start = blockIdx.x * row_threads - axis.radius;
-  for (int i = threadIdx.x; i < row_threads + 2 * axis.radius; i += row_threads)
-    line[i] = in.contains(start + i, y) ? format.expand(in.at(start + i, y)) : Cell{};
-  __syncthreads();
-  if (x >= in.width) return;
-  const Cell* own = line + threadIdx.x + axis.radius;
-  auto sum = Format::weigh(*own, axis);
-  for (int k = 1; k <= axis.radius; ++k) Format::add(sum, own[-k], own[k], axis, k);
-  out.at(x, y) = format.finish_across(sum, x);
+  const int left = blockIdx.x * span, row = thread_y(), length = span + 2 * axis.radius;
+  if (row >= out.height) return;
+  Cell* line = dynamic_shared<Cell>() + threadIdx.y * length;
+  for (int i = threadIdx.x; i < length; i += 32) {
+    const int x = left - axis.radius + i, y = row - margin;
+    line[i] = in.contains(x, y) ? format.expand(in.at(x, y)) : Cell{};
+  }
+  __syncwarp();
+  typename Format::Sum sums[pixels_each];
+  convolve<Format>(line + axis.radius + threadIdx.x, 1, axis, sums);
+#pragma unroll
+  for (int i = 0; i < pixels_each; ++i) {
+    const int x = left + threadIdx.x + 32 * i;
+    out.at(x, row) = format.finish_across(sums[i], lesser(x, in.width - 1));
+  }
 }
 
 template <class Format>
-__global__ void down_kernel(Format format, View<typename Format::Cell> rows, Blur::Axis axis,
-                            View<const typename Format::Pixel> in, View<const uint8_t> mask,
-                            Mixing mixing, Output<typename Format::Pixel> out) {
-  using Cell = typename Format::Cell;
-  const int x = thread_x(), y = thread_y();
-  if (!out.contains(x, y)) return;
-  const int level = mixing.level(mask, x, y);
-  if (level == 0) return out.store(x, y, in.at(x, y));
-  auto sum = Format::weigh(rows.at(x, y), axis);
-  for (int k = 1; k <= axis.radius; ++k)
-    Format::add(sum, y >= k ? rows.at(x, y - k) : Cell{},
-                y + k < rows.height ? rows.at(x, y + k) : Cell{}, axis, k);
-  out.store(x, y, format.finish(sum, y, in.at(x, y), level));
+__global__ void __launch_bounds__(32 * block_rows)
+    down_kernel(Format format, View<typename Format::Cell> rows, Blur::Axis axis,
+                View<const typename Format::Pixel> in, View<const uint8_t> mask, Mixing mixing,
+                Output<typename Format::Pixel> out) {
+  const int first = blockIdx.x * span + threadIdx.x, y = thread_y();
+  if (!out.contains(first, y)) return;
+  typename Format::Pixel pixels[pixels_each];
+  int levels[pixels_each], any_level = 0;
+#pragma unroll
+  for (int i = 0; i < pixels_each; ++i) {
+    const int x = lesser(first + 32 * i, in.width - 1);
+    pixels[i] = in.at(x, y);
+    any_level |= levels[i] = mixing.level(mask, x, y);
+  }
+  typename Format::Sum sums[pixels_each] = {};
+  if (any_level != 0) convolve<Format>(&rows.at(first, y + axis.radius), rows.stride, axis, sums);
+#pragma unroll
+  for (int i = 0; i < pixels_each; ++i) {
+    if (first + 32 * i >= in.width) break;
+    out.store(first + 32 * i, y,
+              levels[i] == 0 ? pixels[i] : format.finish(sums[i], y, pixels[i], levels[i]));
+  }
 }
 
 template <class Format>
@@ -128,13 +162,14 @@ void run_as(Context& context, const Call& call, Format format) {
   const auto& blur = call.parameters<Blur>();
   const Size size = call.out.size;
   const View<const Pixel> in = call.in[0].as<const Pixel>();
-  const View<Cell> rows = context.scratch_plane<Cell>(size);
-  const size_t line_bytes = sizeof(Cell) * (row_threads + 2 * blur.across.radius);
-  launch(context, across_kernel<Format>,
-         tile_grid(size, {row_threads, 1}, {row_threads, 1}, line_bytes), format, in, blur.across,
-         rows);
-  launch(context, down_kernel<Format>, tile_grid(size, {32, 16}, {32, 16}), format, rows, blur.down,
-         in, call.in[1].as<const uint8_t>(), blur.mixing, Output<Pixel>(call));
+  const Size padded{round_up(size.width, span), size.height + 2 * blur.down.radius};
+  const View<Cell> rows = context.scratch_plane<Cell>(padded);
+  const Extent tile{span, block_rows}, threads{32, block_rows};
+  const size_t lines_bytes = sizeof(Cell) * block_rows * (span + 2 * blur.across.radius);
+  launch(context, across_kernel<Format>, tile_grid(padded, tile, threads, lines_bytes), format, in,
+         blur.across, blur.down.radius, rows);
+  launch(context, down_kernel<Format>, tile_grid(size, tile, threads), format, rows, blur.down, in,
+         call.in[1].as<const uint8_t>(), blur.mixing, Output<Pixel>(call));
 }
 
 void run(Context& context, Calls calls) {

@@ -6,7 +6,8 @@ namespace {
 
 __global__ void depth_kernel(IngestedDepth depth) {
   const int x = 4 * thread_x(), y = thread_y();
-  if (x < depth.size().width && y < depth.size().height) static_cast<void>(depth.load(x, y, true));
+  if (x >= depth.size().width || y >= depth.size().height) return;
+  static_cast<void>(depth.finish(depth.metres(x, y), x, y, true));
 }
 
 template <class T, Channels Order>

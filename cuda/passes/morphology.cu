@@ -1,4 +1,5 @@
 #include "core/passes/morphology.h"
+#include "core/passes/range_mask.h"
 #include "cuda/kernel.cuh"
 
 namespace depthscope::cuda {
@@ -45,7 +46,8 @@ struct Lines {
 };
 
 // From the shape's sides to its middle, the columns under it only grow taller.
-__global__ void shape_kernel(Source in, Morphology pass, Output<uint8_t> out) {
+__global__ void shape_kernel(Source in, const __grid_constant__ Morphology pass,
+                             Output<uint8_t> out) {
   const int x = 4 * thread_x(), y = thread_y();
   if (y >= in.plane.height) return;
   Line& line = shared<Lines>().rows[threadIdx.y];
@@ -122,10 +124,8 @@ void run_round(Context& context, const Morphology& pass, bool dilates, View<cons
   launch(context, rows_kernel, rows, Source{read_only(tall), 0}, pass.radius, source.flip, out);
 }
 
-void run(Context& context, Calls calls) {
-  const Call& call = calls[0];
+void run_on(Context& context, View<const uint8_t> in, const Call& call) {
   const auto& pass = call.parameters<Morphology>();
-  const View<const uint8_t> in = call.in[0].as<const uint8_t>();
   const Output<uint8_t> out(call);
   if (!pass.has_two_rounds()) return run_round(context, pass, pass.dilates_first(), in, out);
   const View<uint8_t> halfway = context.scratch_plane<uint8_t>(call.out.size);
@@ -133,8 +133,97 @@ void run(Context& context, Calls calls) {
   run_round(context, pass, !pass.dilates_first(), read_only(halfway), out);
 }
 
+void run(Context& context, Calls calls) {
+  run_on(context, calls[0].in[0].as<const uint8_t>(), calls[0]);
+}
+
+// A range mask has only two levels, so a thread can hold 64 rows of one column as bits. A block
+// takes a tile of such columns, and keeps all but the border that the shape reaches into.
+using Bits = unsigned long long;
+constexpr int tile_columns = 128, tile_rows = 64, max_bit_reach = 16;
+
+struct BitTile {
+  Bits columns[tile_columns];
+};
+
+__device__ __forceinline__ Bits spread(Bits column, int rows) {
+#pragma unroll 1
+  for (int row = 0; row < rows; ++row) column |= column << 1 | column >> 1;
+  return column;
+}
+
+// The columns nearer to the shape's middle join in sooner, and so are spread further.
+__device__ __forceinline__ Bits dilated(Bits own, const Morphology& pass) {
+  Bits* columns = shared<BitTile>().columns;
+  const int at = threadIdx.x;
+  __syncthreads();
+  columns[at] = own;
+  __syncthreads();
+#pragma unroll 1
+  for (int dx = 1; dx <= pass.radius; ++dx) {
+    own = spread(own, pass.heights[dx - 1] - pass.heights[dx]) | columns[greater(at - dx, 0)] |
+          columns[lesser(at + dx, tile_columns - 1)];
+  }
+  return spread(own, pass.heights[pass.radius]);
+}
+
+__device__ __forceinline__ void store_bits(const Output<uint8_t>& out, int x, int first, int end,
+                                           Bits bits) {
+  if (out.plane.data == nullptr) return;
+  for (int y = first; y < end; ++y, bits >>= 1) out.store(x, y, mask_level((bits & 1) != 0));
+}
+
+__global__ void __launch_bounds__(tile_columns)
+    bits_kernel(View<const float> depth, RangeMask range, Output<uint8_t> ranged,
+                const __grid_constant__ Morphology pass, int reach, Bits flip,
+                Output<uint8_t> out) {
+  const int column = threadIdx.x, x = blockIdx.x * (tile_columns - 2 * reach) - reach + column;
+  const int top = blockIdx.y * (tile_rows - 2 * reach) - reach;
+  Bits inside = 0;
+#pragma unroll
+  for (int row = 0; row < tile_rows; ++row) {
+    const float metres =
+        depth.at(clamped(x, 0, depth.width - 1), clamped(top + row, 0, depth.height - 1));
+    if (range.apply(metres) != 0) inside |= Bits{1} << row;
+  }
+  const Bits rows =
+      ~Bits{0} << greater(-top, 0) & ~Bits{0} >> greater(top + tile_rows - depth.height, 0);
+  const Bits present = depth.contains(x, 0) ? rows : 0;
+  Bits result = inside;
+#pragma unroll 1
+  for (int reached = 0; reached < reach; reached += pass.radius, flip = ~flip)
+    result = dilated((result ^ flip) & present, pass) ^ flip;
+
+  if (column < reach || column >= tile_columns - reach || x >= depth.width) return;
+  const int end = lesser(top + tile_rows - reach, depth.height);
+  store_bits(ranged, x, top + reach, end, inside >> reach);
+  store_bits(out, x, top + reach, end, result >> reach);
+}
+
+void run_from_depth(Context& context, Calls calls) {
+  const View<const float> depth = calls[0].in[0].as<const float>();
+  const auto& range = calls[0].parameters<RangeMask>();
+  const auto& pass = calls[1].parameters<Morphology>();
+  const Size size = calls[1].out.size;
+  Output<uint8_t> ranged(calls[0]);
+  const int reach = pass.radius * (pass.has_two_rounds() ? 2 : 1);
+  if (reach <= max_bit_reach) {
+    const Extent kept{tile_columns - 2 * reach, tile_rows - 2 * reach};
+    return launch(context, bits_kernel, tile_grid(size, kept, {tile_columns, 1}), depth, range,
+                  ranged, pass, reach, pass.dilates_first() ? 0 : ~Bits{0},
+                  Output<uint8_t>(calls[1]));
+  }
+  if (!calls[0].out) ranged.plane = context.scratch_plane<uint8_t>(size);
+  launch(context, detail::map_kernel<float, uint8_t, RangeMask>, quad_grid(size), depth, ranged,
+         range);
+  run_on(context, read_only(ranged.plane), calls[1]);
+}
+
 }  // namespace
 
-void add_morphology(Kernels& kernels) { kernels.add({"morphology"}, run); }
+void add_morphology(Kernels& kernels) {
+  kernels.add({"morphology"}, run);
+  kernels.add({"range_mask", "morphology"}, run_from_depth);
+}
 
 }  // namespace depthscope::cuda

@@ -60,13 +60,24 @@ struct Readings {
   }
 };
 
+// The loads for a quad, with no branch or store that would make the next ones wait for them. Off
+// the image they are of the nearest quad.
 template <class Depth>
-__device__ __forceinline__ Readings read(const Depth& depth, View<const float> previous, int x,
-                                         int y, bool owns) {
-  if (!previous.contains(x, y)) return {};
-  Readings readings{depth.load(x, y, owns), load_quad(previous, x, y)};
+__device__ __forceinline__ Readings fetch(const Depth& depth, View<const float> previous,
+                                          Extent at) {
+  const int x = clamped(at.x, 0, (previous.width - 1) & ~3),
+            y = clamped(at.y, 0, previous.height - 1);
+  const Quad<float> before = load_quad(previous, x, y);
+  return {depth.metres(x, y), before};
+}
+
+template <class Depth>
+__device__ __forceinline__ Readings finish(const Depth& depth, View<const float> previous,
+                                           Extent at, Readings readings, bool owns) {
+  if (!previous.contains(at.x, at.y)) return {};
+  readings.current = depth.finish(readings.current, at.x, at.y, owns);
   for (int lane = 1; lane < 4; ++lane) {
-    if (x + lane >= previous.width) readings.current[lane] = 0;
+    if (at.x + lane >= previous.width) readings.current[lane] = 0;
   }
   return readings;
 }
@@ -117,9 +128,16 @@ __device__ __forceinline__ void hold(const Temporal& temporal, const Readings& r
   store_quad(history.held_after, x, y, held);
 }
 
-template <class Depth>
-__global__ void __launch_bounds__(block_threads)
+// The default radius on 16-bit depth has a kernel of its own, whose loops unroll.
+constexpr int usual_radius = 2;
+
+template <class Depth, bool IsUsual>
+__global__ void __launch_bounds__(block_threads, 4)
     temporal_kernel(Depth depth, History history, Temporal temporal, Output<float> out) {
+  if constexpr (IsUsual) {
+    temporal.radius = usual_radius;
+    depth.assume_16_bits();
+  }
   const Apron apron{temporal.radius};
   Tallies* tallies = dynamic_shared<Tallies>();
   Tallies* row_sums = tallies + apron.rows() * apron.quads();
@@ -127,18 +145,25 @@ __global__ void __launch_bounds__(block_threads)
   const int quad = threadIdx.x, x = left + 4 * quad;
   Tallies* column = tallies + apron.side_quads() + quad;
 
+  const auto own_pixel = [&](int part) {
+    return Extent{x, top + static_cast<int>(threadIdx.y) + part * thread_rows};
+  };
   Readings own[rows_each];
 #pragma unroll
-  for (int part = 0; part < rows_each; ++part) {
-    const int row = threadIdx.y + part * thread_rows;
-    own[part] = read(depth, history.previous, x, top + row, true);
-    column[(apron.radius + row) * apron.quads()] = own[part].tallies();
-  }
+  for (int part = 0; part < rows_each; ++part)
+    own[part] = fetch(depth, history.previous, own_pixel(part));
+#pragma unroll 1
   for (int index = thread_rank(); index < apron.border_count(); index += block_threads) {
     const Extent at = apron.border_quad(index);
-    const int border_x = left + 4 * (at.x - apron.side_quads());
+    const Extent pixel{left + 4 * (at.x - apron.side_quads()), top + at.y - apron.radius};
     tallies[at.y * apron.quads() + at.x] =
-        read(depth, history.previous, border_x, top + at.y - apron.radius, false).tallies();
+        finish(depth, history.previous, pixel, fetch(depth, history.previous, pixel), false)
+            .tallies();
+  }
+#pragma unroll
+  for (int part = 0; part < rows_each; ++part) {
+    own[part] = finish(depth, history.previous, own_pixel(part), own[part], true);
+    column[(apron.radius + threadIdx.y + part * thread_rows) * apron.quads()] = own[part].tallies();
   }
   __syncthreads();
 
@@ -157,22 +182,29 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-template <class Depth>
+template <bool IsUsual, class Depth>
 void run_on(Context& context, const Depth& depth, const Call& call) {
   const auto& temporal = call.parameters<Temporal>();
   const History history{call.before[0].as<const float>(), call.before[1].as<const uint8_t>(),
                         call.after[1].as<uint8_t>()};
   const Grid grid = tile_grid(call.out.size, {4 * tile_quads, tile_rows}, {tile_quads, thread_rows},
                               Apron{temporal.radius}.shared_bytes());
-  launch(context, temporal_kernel<Depth>, grid, depth, history, temporal, Output<float>(call));
+  launch(context, temporal_kernel<Depth, IsUsual>, grid, depth, history, temporal,
+         Output<float>(call));
 }
 
 void run(Context& context, Calls calls) {
-  run_on(context, StoredDepth{calls[0].in[0].as<const float>()}, calls[0]);
+  run_on<false>(context, StoredDepth{calls[0].in[0].as<const float>()}, calls[0]);
 }
 
 void run_from_raw(Context& context, Calls calls) {
-  run_on(context, IngestedDepth(calls.first(calls.size() - 1)), calls.back());
+  const IngestedDepth depth(calls.first(calls.size() - 1));
+  const Call& call = calls.back();
+  if (depth.has_16_bits() && call.parameters<Temporal>().radius == usual_radius) {
+    run_on<true>(context, depth, call);
+  } else {
+    run_on<false>(context, depth, call);
+  }
 }
 
 }  // namespace
