@@ -261,5 +261,19 @@ TEST(BackgroundMask, UsesASavedSceneOfTheSameSize) {
             std::string::npos);
 }
 
+TEST(Cutout, HoldsTheDemosSubjectWithoutTheFloorFromEitherCamera) {
+  for (const Size color_size : {demo_size, Size{640, 480}}) {
+    Frame frame = demo_scene().frame(demo_index);
+    frame.color =
+        as_image(OwnedPlane(Kind::color, color_size), frame.depth.camera.resized(color_size));
+    const Region matte = inside(Chain(load_preset("cutout")).push(frame).plane("matte"));
+    const int zoom = color_size.width / demo_size.width;
+    const auto is_kept = [&](int x, int y) { return matte(x * zoom, y * zoom); };
+    EXPECT_GT(share(demo_size, labelled(Label::subject), is_kept), 0.9);
+    EXPECT_GT(share(demo_size, is_kept, labelled(Label::subject)), 0.9);
+    EXPECT_LT(share(demo_size, labelled(Label::floor), is_kept), 0.01);
+  }
+}
+
 }  // namespace
 }  // namespace depthscope::testing
