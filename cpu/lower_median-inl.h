@@ -12,23 +12,39 @@
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 
-// `depth_at(i)` gives the i-th of `Count` vectors.
-template <int Count, class DepthAt>
-HWY_INLINE HWY_FLATTEN Floats lower_medians(const DepthAt& depth_at) {
-  Floats depths[Count];
-  Floats next_hole = splat(Count % 2 == 0 ? INFINITY : 0);
+HWY_INLINE void order_lanes(Floats& low, Floats& high) {
+  const Floats least = Min(low, high);
+  high = Max(low, high);
+  low = least;
+}
+
+template <int Count, int... Step>
+HWY_INLINE void sort_vectors(Floats (&values)[Count],
+                             std::integer_sequence<int, Step...> /*steps*/) {
+  (order_lanes(values[sorting_network<Count>.low[Step]], values[sorting_network<Count>.high[Step]]),
+   ...);
+}
+
+template <int Count>
+HWY_INLINE void sort_vectors(Floats (&values)[Count]) {
+  sort_vectors(values, SortingSteps<Count>());
+}
+
+template <int Count>
+HWY_INLINE Floats lower_medians(Floats (&depths)[Count]) {
+  Floats least = depths[0];
 #pragma GCC unroll 25
-  for (int i = 0; i < Count; ++i) {
-    const Floats depth = depth_at(i);
-    const Floats hole = IfThenElseZero(Eq(depth, Zero(f32)), splat(INFINITY));
-    depths[i] = Or(depth, And(hole, next_hole));
-    next_hole = Xor(next_hole, hole);
+  for (int i = 1; i < Count; ++i) least = Min(least, depths[i]);
+  if (!AllTrue(f32, is_reading(least))) {
+    Floats next_hole = splat(Count % 2 == 0 ? INFINITY : 0);
+#pragma GCC unroll 25
+    for (int i = 0; i < Count; ++i) {
+      const Floats hole = IfThenElseZero(Eq(depths[i], Zero(f32)), splat(INFINITY));
+      depths[i] = Or(depths[i], And(hole, next_hole));
+      next_hole = Xor(next_hole, hole);
+    }
   }
-  sort_by_network<Count>([&](int low, int high) HWY_ATTR {
-    const Floats least = Min(depths[low], depths[high]);
-    depths[high] = Max(depths[low], depths[high]);
-    depths[low] = least;
-  });
+  sort_vectors(depths);
   return depths[(Count - 1) / 2];
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/passes/masks.h"
 #include "core/passes/tolerance.h"
 #include "core/plane.h"
 
@@ -37,7 +38,7 @@ struct BackgroundMask {
   [[nodiscard]] DS_PIXEL uint8_t classify(float depth, float background) const {
     const bool is_new =
         background > 0 ? background - depth > tolerance.at(background) : keep_unknown;
-    return depth > 0 && is_new ? 255 : 0;
+    return mask_level(depth > 0 && is_new);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/passes/masks.h"
 #include "core/passes/rays.h"
 
 namespace depthscope {
@@ -14,9 +15,9 @@ struct BoxMask {
   [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const View<const float>& in,
                                     const Rays& rays) const {
     const Vec3 point = to_box.apply(rays.point(x, y, in.at(x, y)));
-    const bool is_inside = fabsf(point.x) <= half_size.x && fabsf(point.y) <= half_size.y &&
+    const bool is_in_box = fabsf(point.x) <= half_size.x && fabsf(point.y) <= half_size.y &&
                            fabsf(point.z) <= half_size.z;
-    return in.at(x, y) > 0 && is_inside ? 255 : 0;
+    return mask_level(in.at(x, y) > 0 && is_in_box);
   }
 };
 

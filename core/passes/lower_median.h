@@ -6,9 +6,8 @@
 #include "core/portable.h"
 
 namespace depthscope {
-namespace detail {
 
-// Batcher's odd-even merge sort.
+// Batcher's odd-even merge sort. The compiler drops the steps whose results nobody reads.
 template <int Count>
 struct SortingNetwork {
   int low[Count * Count]{}, high[Count * Count]{};
@@ -26,21 +25,20 @@ struct SortingNetwork {
 template <int Count>
 inline constexpr SortingNetwork<Count> sorting_network;
 
-template <int Count, class Order, int... Step>
-DS_PIXEL void run_network(const Order& order, std::integer_sequence<int, Step...> /*steps*/) {
-  (order(std::integral_constant<int, sorting_network<Count>.low[Step]>::value,
-         std::integral_constant<int, sorting_network<Count>.high[Step]>::value),
-   ...);
+template <int Count>
+using SortingSteps = std::make_integer_sequence<int, sorting_network<Count>.size>;
+
+template <int Low, int High>
+DS_PIXEL void put_in_order(float* values) {
+  const float least = fminf(values[Low], values[High]);
+  values[High] = fmaxf(values[Low], values[High]);
+  values[Low] = least;
 }
 
-}  // namespace detail
-
-// Calls order(low, high) for the pairs of positions that sort `Count` values. The compiler drops
-// the steps whose results nobody reads.
-template <int Count, class Order>
-DS_PIXEL void sort_by_network(const Order& order) {
-  detail::run_network<Count>(
-      order, std::make_integer_sequence<int, detail::sorting_network<Count>.size>());
+template <int Count, int... Step>
+DS_PIXEL void sort_by_network(float (&values)[Count],
+                              std::integer_sequence<int, Step...> /*steps*/) {
+  (put_in_order<sorting_network<Count>.low[Step], sorting_network<Count>.high[Step]>(values), ...);
 }
 
 // The lower median of the readings among `depths`, or 0. Holes are sent to either end in turn,
@@ -53,11 +51,7 @@ DS_PIXEL float lower_median(float (&depths)[Count]) {
     depth = is_hole && goes_high ? INFINITY : depth;
     goes_high = goes_high != is_hole;
   }
-  sort_by_network<Count>([&](int low, int high) {
-    const float least = fminf(depths[low], depths[high]);
-    depths[high] = fmaxf(depths[low], depths[high]);
-    depths[low] = least;
-  });
+  sort_by_network(depths, SortingSteps<Count>());
   return depths[(Count - 1) / 2];
 }
 

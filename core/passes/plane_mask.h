@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/passes/masks.h"
 #include "core/passes/rays.h"
 
 namespace depthscope {
@@ -107,7 +108,7 @@ struct PlaneMask {
   [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const View<const float>& in, const Rays& rays,
                                     const Ground* ground) const {
     const float height = ground->height(rays.point(x, y, in.at(x, y)));
-    return in.at(x, y) > 0 && height >= min_height_m && height <= max_height_m ? 255 : 0;
+    return mask_level(in.at(x, y) > 0 && height >= min_height_m && height <= max_height_m);
   }
 };
 

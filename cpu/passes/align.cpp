@@ -52,6 +52,7 @@ void project_row(const Align align, const Rays corners, const float* depths, int
     FloatMask kept = And(is_reading(depth), FirstN(f32, align.depth_size.width - x));
     Floats low_x = splat(Align::max_z), low_y = low_x, high_x = Neg(low_x), high_y = high_x;
     Floats z_sum = Zero(f32);
+#pragma GCC unroll 4
     for (int corner = 0; corner < 4; ++corner) {
       const Points point =
           moved(align.to_other, unproject(corners, x + corner % 2, y + corner / 2, depth));

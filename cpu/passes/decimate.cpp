@@ -11,8 +11,8 @@ HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 namespace {
 
-// The blocks behind one vector of the output. `Factor` is the pass's own, known to the compiler,
-// or 0.
+// The blocks behind one vector of the output. `Factor` is the pass's own, for blocks that lie
+// within the picture's width, or 0 for any.
 template <class T, int Factor>
 struct Blocks {
   Decimate pass;
@@ -22,50 +22,71 @@ struct Blocks {
   // One pixel from each block, in the low bits of its lane.
   [[nodiscard]] HWY_INLINE Words at(int column, int row) const {
     const T* pixels = in.row(pass.source(y, row, in.height));
-    const auto* words = reinterpret_cast<const uint32_t*>(pixels);
-    if constexpr (Factor == 2 && sizeof(T) == 1) {
-      const Words pairs =
-          PromoteTo(u32, LoadU(u16_per_float, reinterpret_cast<const uint16_t*>(pixels) + x));
-      return column == 0 ? pairs : ShiftRight<8>(pairs);
-    } else if constexpr (Factor == 2) {
-      const Words left = LoadU(u32, words + 2 * x), right = LoadU(u32, words + 2 * x + lanes);
-      return column == 0 ? ConcatEven(u32, right, left) : ConcatOdd(u32, right, left);
-    } else {
+    if constexpr (Factor == 0) {
       const Ints columns =
           Min(Iota(i32, x) * Set(i32, pass.factor) + Set(i32, column), Set(i32, in.width - 1));
-      return GatherOffset(u32, words, ShiftLeft<sizeof(T) == 1 ? 0 : 2>(columns));
+      return GatherOffset(u32, reinterpret_cast<const uint32_t*>(pixels),
+                          ShiftLeft<sizeof(T) == 1 ? 0 : 2>(columns));
+    } else {
+      using Lane = hwy::UnsignedFromSize<sizeof(T)>;
+      const Rebind<Lane, decltype(u32)> tag;
+      const Lane* first =
+          reinterpret_cast<const Lane*>(pixels) + static_cast<ptrdiff_t>(Factor) * x;
+      Vec<decltype(tag)> columns[4];
+      if constexpr (Factor == 2) LoadInterleaved2(tag, first, columns[0], columns[1]);
+      if constexpr (Factor == 3) LoadInterleaved3(tag, first, columns[0], columns[1], columns[2]);
+      if constexpr (Factor == 4)
+        LoadInterleaved4(tag, first, columns[0], columns[1], columns[2], columns[3]);
+      if constexpr (sizeof(T) == 1) {
+        return PromoteTo(u32, columns[column]);
+      } else {
+        return columns[column];
+      }
     }
   }
 
   template <int Samples>
   [[nodiscard]] HWY_INLINE Floats median() const {
     const auto offset = [&](int sample) {
-      return Factor == 2 ? sample : pass.sample_offset(sample);
+      return Factor == 0 ? pass.sample_offset(sample) : sample;
     };
-    return lower_medians<Samples * Samples>(
-        [&](int i) HWY_ATTR { return BitCast(f32, at(offset(i % Samples), offset(i / Samples))); });
+    Floats depths[Samples * Samples];
+#pragma GCC unroll 16
+    for (int i = 0; i < Samples * Samples; ++i)
+      depths[i] = BitCast(f32, at(offset(i % Samples), offset(i / Samples)));
+    return lower_medians(depths);
   }
 
   HWY_INLINE void reduce(float* out) const {
-    if (Factor == 2 || pass.factor == 2) return store(median<2>(), out);
-    store(pass.factor == 3 ? median<3>() : median<Decimate::max_samples>(), out);
+    const int factor = Factor == 0 ? pass.factor : Factor;
+    store(factor == 2   ? median<2>()
+          : factor == 3 ? median<3>()
+                        : median<Decimate::max_samples>(),
+          out);
   }
 
-  // Channels are summed in pairs, 16 bits each.
+  [[nodiscard]] HWY_INLINE Ints mean(Words sums) const {
+    if constexpr (Factor == 2 || Factor == 4) {
+      return BitCast(i32, ShiftRight<Factor>(sums + Set(u32, Factor * Factor / 2)));
+    } else {
+      return to_ints(to_floats(BitCast(i32, sums)) / splat(pass.factor * pass.factor) +
+                     splat(0.5F));
+    }
+  }
+
+  // Red and blue are summed together, 16 bits each.
   HWY_INLINE void reduce(auto* out) const {
     const int factor = Factor == 0 ? pass.factor : Factor;
     const Words keep = Set(u32, sizeof(T) == 1 ? 0xFF : 0xFF00FF);
     Words red_blue = Zero(u32), green = Zero(u32);
     for (int row = 0; row < factor; ++row) {
+#pragma GCC unroll 4
       for (int column = 0; column < factor; ++column) {
         const Words pixels = at(column, row);
         red_blue = red_blue + And(pixels, keep);
         green = green + And(pixels, Set(u32, 0xFF00));
       }
     }
-    const auto mean = [&](Words sums) HWY_ATTR {
-      return to_ints(to_floats(BitCast(i32, sums)) / splat(factor * factor) + splat(0.5F));
-    };
     if constexpr (sizeof(T) == 1) {
       store_levels(mean(red_blue), out);
     } else {
@@ -76,15 +97,39 @@ struct Blocks {
   }
 };
 
+// These two give the first column that they leave undone.
+template <int Factor, class T>
+int reduce_whole_blocks(const View<T> in, int y, T* out) {
+  int x = 0;
+  for (; Factor * (x + lanes) <= in.width; x += lanes)
+    Blocks<T, Factor>{{Factor}, in, x, y}.reduce(out + x);
+  return x;
+}
+
+template <>
+int reduce_whole_blocks<2>(const View<uint8_t> in, int y, uint8_t* out) {
+  const uint8_t *upper = in.row(2 * y), *lower = in.row(Decimate{2}.source(y, 1, in.height));
+  constexpr Rebind<uint8_t, decltype(i16)> u8_per_short;
+  int x = 0;
+  for (; 2 * (x + short_lanes) <= in.width;
+       x += short_lanes, upper += byte_lanes, lower += byte_lanes) {
+    const auto a = BitCast(u16, load(upper)), b = BitCast(u16, load(lower)), low = Set(u16, 255);
+    const auto sums = And(a, low) + And(b, low) + ShiftRight<8>(a) + ShiftRight<8>(b);
+    StoreU(DemoteTo(u8_per_short, BitCast(i16, ShiftRight<2>(sums + Set(u16, 2)))), u8_per_short,
+           out + x);
+  }
+  return x;
+}
+
 template <class T>
 void run_on(const Call& call) {
   for_rows(call.out.size.height, [&](int y, int /*worker*/) HWY_ATTR {
     const auto pass = call.parameters<Decimate>();
     const View<T> in = call.in[0].as<T>(), out = call.out.as<T>();
     int x = 0;
-    if (pass.factor == 2)
-      for (; 2 * (x + lanes) <= in.width; x += lanes)
-        Blocks<T, 2>{{2}, in, x, y}.reduce(&out.at(x, y));
+    if (pass.factor == 2) x = reduce_whole_blocks<2>(in, y, out.row(y));
+    if (pass.factor == 3) x = reduce_whole_blocks<3>(in, y, out.row(y));
+    if (pass.factor == 4) x = reduce_whole_blocks<4>(in, y, out.row(y));
     for (; x < out.width; x += lanes) Blocks<T, 0>{pass, in, x, y}.reduce(&out.at(x, y));
   });
 }

@@ -1,4 +1,5 @@
 #include "core/passes/components.h"
+#include "core/passes/masks.h"
 #include "cuda/each_pixel.cuh"
 
 namespace depthscope::cuda {
@@ -17,7 +18,7 @@ struct Pieces {
     return y * parents.stride + x;
   }
   [[nodiscard]] __device__ __forceinline__ bool is_inside(int x, int y) const {
-    return in.contains(x, y) && in.at(x, y) >= 128;
+    return in.contains(x, y) && depthscope::is_inside(in.at(x, y));
   }
   [[nodiscard]] __device__ __forceinline__ bool joins(int x, int y, int dx, int dy) const {
     return is_inside(x, y) && is_inside(x + dx, y + dy) &&

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numbers>
+#include <random>
 
 #include "tests/cleaning/chain.h"
 
@@ -8,9 +9,13 @@ namespace {
 
 using Reference = std::function<float(const View<float>& in, int x, int y)>;
 
-// Also on depth with many more holes than the frames have.
+// Also on depth with many more holes than the frames have, and with none.
 void expect_exactly(const std::string& settings, const Reference& reference) {
-  for (const Frame& frame : awkward_frames()) {
+  std::vector<Frame> frames = awkward_frames();
+  std::mt19937 random(1);
+  frames.push_back(depth_frame({530, 12}, [&](int, int) { return 1 + random() % 1000 / 999.0F; }));
+  frames.back().depth.camera.fx *= 0.9F;  // as the others' is
+  for (const Frame& frame : frames) {
     for (const std::string in : {"depth", "sparse"}) {
       Chain chain(
           fmt::format("{{type = 'flying_pixels', max_slant = 5, out = 'sparse'}},"
