@@ -44,6 +44,18 @@ Stand find_stand(std::span<const Vec3> points, std::span<const Vec3> landmarks, 
   return {(high - low) / 2, -(high + low) / (2 * slope)};
 }
 
+// A wall that runs along the right of the picture is seen from its left, and not edge on.
+bool is_nearer_on_the_right(const DepthSurvey& survey) {
+  const Pose to_camera = survey.camera_to_world.inverse();
+  std::array<float, 2> totals{}, counts{};
+  for (const Vec3 in_world : survey.points) {
+    const Vec3 point = to_camera.apply(in_world);
+    totals[point.x > 0] += point.z;
+    ++counts[point.x > 0];
+  }
+  return totals[1] * counts[0] < 0.75F * totals[0] * counts[1];
+}
+
 void frame(Orbit& orbit, const DepthSurvey& survey, Size size) {
   const Pose to_world = orientation(orbit), to_view = to_world.inverse();
   std::vector<Vec3> points;
@@ -104,7 +116,7 @@ Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from) {
   Orbit orbit{.upright = find_ground(survey), .is_flat = from != Viewpoint::opening};
   if (from == Viewpoint::opening) {
     const Vec3 ahead = (orbit.upright.inverse() * survey.camera_to_world).rotate({0, 0, 1});
-    orbit.yaw = glm::radians(-16.0F);
+    orbit.yaw = glm::radians(is_nearer_on_the_right(survey) ? 16.0F : -16.0F);
     orbit.pitch = std::asin(-ahead.y) - glm::radians(9.0F);
   }
   if (from == Viewpoint::top) orbit.pitch = -glm::half_pi<float>();

@@ -187,14 +187,17 @@ TEST_P(Clouds, AMeshHasNoCracksIsTornAtTheJumpAndIsLitByItsSlope) {
   expect_picture([&](const Hit& hit) { return sees(sensor, hit) ? clay : view_background; });
 }
 
-TEST_P(Clouds, PointSizeScalesAPoint) {
+TEST_P(Clouds, PointSizeScalesAPointAboutItsExactPixel) {
   const auto lone = [](int x, int y) { return x == 77 && y == 64 ? 2.0F : 0.0F; };
-  cloud.eye = {cloud.area.size, 600, 624, 90, 70};
+  cloud.eye = {cloud.area.size, 600, 624, 90, 70.3F};
   for (const auto& [size, side] : {std::pair(0.1F, 1), {1.0F, 5}, {2.5F, 13}}) {
     cloud.layers = {{studio.add(make_plane(Kind::depth, sensor.size, lone).view(), sensor)}};
     cloud.point_size = size;
     paint(cloud);
     EXPECT_EQ(drawn_pixels(), side * side);
+    // It projects to (90.8, 71.9) in the area.
+    for (const int reach : {-side / 2, side / 2})
+      EXPECT_NE(at(cloud.area.x + 91 + reach, cloud.area.y + 72 + reach), view_background);
   }
 }
 

@@ -77,6 +77,17 @@ TEST(Orbit, EveryViewpointIsFilledByTheScene) {
   }
 }
 
+TEST(Orbit, OpensFacingAWallOnEitherSide) {
+  for (const float side : {-1.0F, 1.0F}) {
+    DepthSurvey survey;
+    for (const float z : {1.0F, 2.0F, 3.0F}) {
+      survey.points.push_back({side * 0.5F, 0, z});
+      survey.points.push_back({-side * z / 2, 0, 4});
+    }
+    EXPECT_GT(side * opening_orbit(survey, view).camera(view).to_world.rotate({0, 0, 1}).x, 0.2);
+  }
+}
+
 TEST(Orbit, FlatViewsAreSquareToTheFloor) {
   const Vec3 up = demo::floor_plane().up;
   const auto axis = [](Viewpoint from, Vec3 own) {
