@@ -40,11 +40,12 @@ def make_input(program: str, source: str, scratch: Path, frames: int) -> Path:
     return folder
 
 
-def seconds_for(command: list[str], out: Path) -> float:
+def seconds_for(command: list[str], out: Path) -> tuple[float, float]:
+    """By the clock, and of processor time, which other load on the machine disturbs less."""
     shutil.rmtree(out, ignore_errors=True)
-    start = time.perf_counter()
+    start, used = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - used
 
 
 def check_same_pixels(ours: Path, theirs: Path) -> None:
@@ -87,15 +88,18 @@ def main() -> None:
             {label: seconds_for(*run) for label, run in runs.items()} for _ in range(options.rounds)
         ]
         check_same_pixels(ours, theirs)
-        print(f"{'':20}{'frames/s':>10}{'our speed':>11}{'colour kB':>11}{'depth kB':>10}")
+        print(f"{'':20}  frames/s       time   CPU time  colour kB  depth kB")
         for label, (_, out) in runs.items():
-            rate = options.frames / statistics.median(times[label] for times in rounds)
-            ratio = statistics.median(times[label] / times["depthscope"] for times in rounds)
+            rate = options.frames / statistics.median(times[label][0] for times in rounds)
+            clock, cpu = (
+                statistics.median(times[label][i] / times["depthscope"][i] for times in rounds)
+                for i in (0, 1)
+            )
             color, depth = (
                 statistics.mean(file.stat().st_size for file in (out / kind).iterdir()) / 1000
                 for kind in ("color", "depth")
             )
-            print(f"{label:20}{rate:10.1f}{ratio:10.2f}x{color:11.0f}{depth:10.0f}")
+            print(f"{label:20}{rate:10.1f}{clock:10.2f}x{cpu:10.2f}x{color:11.0f}{depth:10.0f}")
 
 
 if __name__ == "__main__":

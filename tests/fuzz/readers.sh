@@ -14,17 +14,19 @@ read -ra includes < <(pkg-config --cflags OpenEXR libavformat)
 read -ra libraries < <(pkg-config --libs OpenEXR spng libturbojpeg libdeflate yaml-cpp fmt tbb \
   tomlplusplus libzstd liblz4 sqlite3)
 sanitizers=(-g1 "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
-objects=()
-for source in "$root"/io/{image,video,folder}/*.cpp "$root"/io/support/{lines,document}.cpp \
-  "$root"/io/{description,raw_image,recording,rig,pairing}.cpp "$root"/tests/fuzz/file_fuzzer.cpp; do
-  object=$out/$(basename "$source" .cpp).o
-  objects+=("$object")
-  [[ $object -nt $source && $object -nt $build/io/libdepthscope_io.a ]] ||
-    clang++-22 -std=c++20 -O1 "${sanitizers[@]}" -I"$root" "${includes[@]}" \
-      -DDEPTHSCOPE_HAS_FFMPEG -DDEPTHSCOPE_HAS_OPENEXR -c "$source" -o "$object"
-done
-clang++-22 "${sanitizers[@]}" "${objects[@]}" "$build/io/libdepthscope_io.a" \
-  "$build/core/libdepthscope_core.a" "${libraries[@]}" -lbz2 -o "$out/file_fuzzer"
+# Compiles the files as one. Their symbols take the place of the library's.
+compile() {
+  printf '#include "%s"\n' "${@:2}" | clang++-22 -std=c++20 -O1 "${sanitizers[@]}" -I"$root" \
+    "${includes[@]}" -DDEPTHSCOPE_HAS_FFMPEG -DDEPTHSCOPE_HAS_OPENEXR -x c++ -c - -o "$out/$1.o"
+}
+if [[ ! $out/file_fuzzer -nt $build/io/libdepthscope_io.a ]]; then
+  for folder in image video folder; do compile $folder "$root"/io/$folder/*.cpp; done
+  compile text "$root"/io/support/{lines,document}.cpp "$root"/tests/fuzz/file_fuzzer.cpp
+  compile source "$root"/io/{description,raw_image,recording,rig,pairing}.cpp
+  clang++-22 "${sanitizers[@]}" -Wl,--allow-multiple-definition "$out"/*.o \
+    "$build/io/libdepthscope_io.a" "$build/core/libdepthscope_core.a" "${libraries[@]}" -lbz2 \
+    -o "$out/file_fuzzer"
+fi
 
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
