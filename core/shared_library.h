@@ -26,7 +26,9 @@ class SharedLibrary {
 };
 
 // Declares a member that is called like the C function of that name.
+// NOLINTBEGIN(bugprone-macro-parentheses): `function` is a name
 #define DS_LOADED(library, function) \
   decltype(&::function) function = (library).find<decltype(::function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace depthscope

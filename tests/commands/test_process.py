@@ -1,5 +1,7 @@
 """What `process` writes."""
 
+import re
+
 import numpy as np
 import pytest
 from program import (
@@ -139,6 +141,24 @@ def test_every_still_processes_each_frame(tmp_path, out, temporal, every):
     assert names(out / "depth") == [f"{frame:06}.npy" for frame in range(every, 24, every)]
     np.testing.assert_array_equal(
         arrays(out / "depth"), planes(clip, "depth", "--preset", temporal)[every::every]
+    )
+
+
+def test_masks_fields_and_tensors(clip, out):
+    text = '[[pass]]\ntype = "range_mask"\nfar = 1.2\n[[pass]]\ntype = "sdf"\n'
+    text += '[[pass]]\ntype = "letterbox"\nwidth = 8\nheight = 4'
+    preset = ("--preset", save(clip.parent / "a.toml", text), "--frames", ":1")
+    run("process", clip, "-o", out, *preset, "--planes", "mask,field")
+    np.testing.assert_array_equal(
+        load_image(out / "mask/000000.png") == 255, metres(depth_image()) <= np.float32(1.2)
+    )
+    file, [field] = out / "field/000000.png", planes(clip, "field", *preset)
+    low, high = map(float, re.search(rb"range = \[(.*?), (.*?)\]", file.read_bytes()).groups())
+    np.testing.assert_allclose(low + load_image(file) * ((high - low) / 65535), field, atol=2e-4)
+    [tensor] = planes(clip, "tensor", *preset)
+    assert (tensor.shape, tensor.dtype) == ((3, 4, 8), np.float32)
+    assert "use --format npy" in refusal(
+        "process", clip, "-o", out / "b", *preset, "--planes", "tensor"
     )
 
 
