@@ -16,7 +16,7 @@ read -ra libraries < <(pkg-config --libs OpenEXR spng libturbojpeg libdeflate ya
 sanitizers=(-g1 "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 # Compiles the files as one. Their symbols take the place of the library's.
 compile() {
-  printf '#include "%s"\n' "${@:2}" | clang++-22 -std=c++20 -O1 "${sanitizers[@]}" -I"$root" \
+  printf '#include "%s"\n' "${@:2}" | clang++-22 -std=c++20 -O1 -w "${sanitizers[@]}" -I"$root" \
     "${includes[@]}" -DDEPTHSCOPE_HAS_FFMPEG -DDEPTHSCOPE_HAS_OPENEXR -x c++ -c - -o "$out/$1.o"
 }
 if [[ ! $out/file_fuzzer -nt $build/io/libdepthscope_io.a ]]; then
