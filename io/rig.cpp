@@ -162,10 +162,6 @@ Rig open_rig(std::span<const std::string> addresses, const SourceOptions& option
   return Rig(std::move(cameras));
 }
 
-std::vector<RigCamera> open_cameras(const std::string& address, const SourceOptions& options) {
-  return open_rig({&address, 1}, options).cameras();
-}
-
 std::shared_ptr<const Source> open_source(const std::string& address,
                                           const SourceOptions& options) {
   std::vector<Member> all = open_members({&address, 1}, options);

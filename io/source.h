@@ -65,7 +65,4 @@ struct RigCamera {
   int64_t time_offset_ns = 0;
 };
 
-// Every camera of a source description or an MPEG camera file; any other source has one.
-std::vector<RigCamera> open_cameras(const std::string& address, const SourceOptions& options = {});
-
 }  // namespace depthscope

@@ -57,12 +57,17 @@ void add_predictions(std::byte* row, const std::byte* previous, size_t count, Pr
 }
 
 template <size_t Step>
+void add_left(uint8_t* row, size_t count) {
+  uint8_t left[Step] = {};
+  for (size_t i = 0; i < count; i += Step)
+    for (size_t k = 0; k < Step; ++k) row[i + k] = left[k] += row[i + k];
+}
+
+template <size_t Step>
 bool unfilter_row(std::byte* row, const std::byte* previous, size_t count) {
   switch (static_cast<Filter>(row[-1])) {
     case Filter::none: return true;
-    case Filter::sub:
-      add_predictions<Step>(row, previous, count, [](Wide left, Wide, Wide) { return left; });
-      return true;
+    case Filter::sub: add_left<Step>(reinterpret_cast<uint8_t*>(row), count); return true;
     case Filter::up:
       for (size_t i = 0; i < count; ++i)
         row[i] = static_cast<std::byte>(static_cast<uint8_t>(row[i]) +

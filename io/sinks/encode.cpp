@@ -52,10 +52,13 @@ Image depth_pixels(const PlaneView& plane, double scale, std::atomic<int64_t>& l
   for (int y = 0; y < plane.size.height; ++y) {
     const float* in = plane.as<const float>().row(y);
     auto* out = image.row<uint16_t>(y);
+    // Two loops, since the compiler vectorises each but not their sum.
+    for (int x = 0; x < width; ++x)
+      out[x] = static_cast<uint16_t>(static_cast<int>(clamped(in[x] / unit + 0.5, 0.0, 65535.0)));
     for (int x = 0; x < width; ++x) {
-      const int units = static_cast<int>(clamped(in[x] / unit + 0.5, 0.0, 65535.0));
-      out[x] = units == 65535 ? 0 : units;
-      lost += static_cast<int>(units == 65535);
+      const uint16_t is_lost = out[x] == 65535 ? 1 : 0;
+      out[x] += is_lost;  // wraps round to 0
+      lost += is_lost;
     }
   }
   lost_readings += lost;
