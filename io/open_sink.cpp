@@ -12,6 +12,10 @@ bool holds_one_frame(const SinkOptions& options) {
 std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig) {
   if (options.path.empty()) fail("the output has no name; give a folder");
   if (is_mcap_output(options)) return open_mcap_sink(options, rig);
+  if (const std::string kind = extension_of(options.path.native());
+      kind == ".bag" || kind == ".db3")
+    fail("{}: is a kind of recording that is only read; end the name in .mcap",
+         options.path.string());
   if (options.format == "ply" || holds_one_frame(options)) return open_ply_sink(options, rig);
   if (options.format == "png" || options.format == "npy") return open_folder_sink(options, rig);
   fail("'{}' is not an output format; choose png, npy or ply", options.format);

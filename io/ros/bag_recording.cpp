@@ -120,6 +120,22 @@ class Assembly {
     return stream;
   }
 
+  // A recording has one camera for each track, which only follows the size of the images.
+  [[nodiscard]] bool is_recalibrated(const Stream& stream) const {
+    if (!stream.info || !stream.info->raw) return false;
+    const BagTopic& topic = bag_->topics.at(stream.info->topic);
+    try {
+      const auto last = parse_camera_info(topic.read(topic.messages.size() - 1).bytes, topic).raw;
+      if (!last) return false;
+      Camera first = *stream.info->raw;
+      if (first.size != Size{} && last->size != Size{}) first = first.resized(last->size);
+      return std::max({std::abs(first.fx - last->fx), std::abs(first.fy - last->fy),
+                       std::abs(first.cx - last->cx), std::abs(first.cy - last->cy)}) > 1;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
   // The values of a RealSense sensor's unit, by when each was set.
   [[nodiscard]] std::map<int64_t, double> realsense_units(const Topic& depth) const {
     const std::string_view stream = realsense_stream_of(depth.name);
@@ -187,6 +203,10 @@ class Assembly {
     std::ranges::for_each(choice.warnings, warn);
     std::ranges::for_each(in_file(address_, [&] { return calibrate(recording, streams, frames_); }),
                           warn);
+    for (const std::optional<Stream>& stream : {std::optional(streams.depth), streams.color})
+      if (stream && is_recalibrated(*stream))
+        warn(fmt::format("{} changes by more than a pixel, and only its first message is used",
+                         stream->info->topic));
     // Leaving frames out changes their numbers, which must not rest on estimates.
     if (const auto warning = stamp_tracks(tracks, topics, options.skip_unpaired)) warn(*warning);
     return recording;

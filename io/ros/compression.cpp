@@ -17,7 +17,7 @@ struct Step {
 
 template <class Decode>
 Blob run_decoder(Bytes packed, size_t most_bytes, const Decode& decode) {
-  constexpr size_t least_room = size_t{4} << 20;
+  constexpr size_t least_room = size_t{64} << 10;
   Buffer out(std::min(most_bytes, std::max(least_room, 8 * packed.size())));
   size_t filled = 0;
   while (filled < most_bytes) {

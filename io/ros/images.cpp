@@ -1,9 +1,9 @@
 #include "io/ros/images.h"
-#include "io/image/yuv.h"
 
 #include <cmath>
 
 #include "core/text.h"
+#include "io/image/yuv.h"
 #include "io/support/lines.h"
 
 namespace depthscope::ros {

@@ -66,6 +66,12 @@ def test_raw_frames_are_all_taken(tmp_path, piped):
     assert (facts["fps"], intrinsics(facts["depth"]), facts["warnings"]) == (10, LENS, [])
 
 
+def test_a_stream_can_become_a_folder(tmp_path, piped):
+    stream = piped(b"".join(map(raw_frame, range(9))))
+    run("process", "-", "-o", tmp_path / "out", "--every", 2, "--frames", "1:7", stdin=stream)
+    assert (depth_numbers(tmp_path / "out"), color_numbers(tmp_path / "out")) == ([2, 4, 6],) * 2
+
+
 def test_info_describes_a_stream_and_warns_about_what_it_leaves_out(piped):
     done = run("info", "-", stdin=piped(b"".join(raw_frame(i, "") for i in range(9))))
     assert re.search(r"frames +live\nrate +10 frames", done.stdout)

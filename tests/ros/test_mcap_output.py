@@ -185,6 +185,7 @@ def test_nothing_is_replaced_unasked_and_the_input_never(tmp_path, source):
     assert "leave out --format" in refusal(
         "process", source, "-o", out, "--force", "--format", "npy"
     )
+    assert "end the name in .mcap" in refusal("process", source, "-o", tmp_path / "out.bag")
     assert contents(tmp_path) == before
     run("process", source, "-o", out, "--force", "--frames", "1:3")
     assert info(out)["frames"] == 2
