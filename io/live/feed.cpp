@@ -32,7 +32,7 @@ Track track_of(Image image) {
 DecodedArrival decode(Arrival arrival, int64_t index, const std::string& address,
                       const SourceOptions& options) {
   Recording& recording = arrival.recording;
-  const std::string name = fmt::format("{}: frame {}", address, index);
+  std::string name = fmt::format("{}: frame {}", address, index);
   const auto complete = [&](Track& track) {
     // Decoded here, since a source reads its first images twice.
     track.read = track_of(in_file(name, [&] { return track.read(0); })).read;

@@ -29,7 +29,7 @@ Blob ChunkCache::get(const Key& key, const std::function<Blob()>& load) {
 
 Blob BagTopic::read(size_t index, size_t most_bytes) const {
   const Message& message = messages[index];
-  const Blob stored = message.store->read(message, most_bytes);
+  Blob stored = message.store->read(message, most_bytes);
   // ROS 2 can compress each message by itself. CDR never starts like this.
   if (wire != Wire::cdr || !as_text(stored.bytes).starts_with("\x28\xB5\x2F\xFD")) return stored;
   return unpack_up_to(Compression::zstd,
