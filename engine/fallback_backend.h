@@ -48,6 +48,18 @@ class FallbackBackend final : public Backend {
   std::shared_ptr<const Plan> plan_;
 };
 
+// Does `work`, and does it again whenever the GPU fails under it.
+template <class Work>
+void despite_gpu_failure(const Work& work) {
+  for (;;) {
+    try {
+      return work();
+    } catch (const MovedToCpu&) {
+      continue;  // the backend has told the user
+    }
+  }
+}
+
 // A FallbackBackend that warns on standard error, or the CPU's if the device has failed already.
 std::shared_ptr<Backend> make_gpu_backend(const cuda::Device& device);
 

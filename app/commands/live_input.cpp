@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "engine/fallback_backend.h"
 #include "engine/output_planes.h"
 
 namespace depthscope {
@@ -79,10 +80,12 @@ void process_live(const std::string& address, const SourceOptions& options,
     const std::shared_ptr<const Source> latest = input.source().description();
     for (const std::string& warning : latest->info().warnings)
       if (warned.insert(warning).second) warn(warning);
-    engine.stage_next(*frame);
-    require_runnable(job.preset, *engine.plan());  // the frame's shape may be new
-    engine.backend().run(*frame);
-    if (taken >= job.first && taken % job.every == 0) sink->write(planes.read(*frame));
+    despite_gpu_failure([&] {
+      engine.stage_next(*frame);
+      require_runnable(job.preset, *engine.plan());  // the frame's shape may be new
+      engine.backend().run(*frame);
+      if (taken >= job.first && taken % job.every == 0) sink->write(planes.read(*frame));
+    });
   }
   for (const std::string& warning : sink->close()) warn(warning);
   if (const int64_t dropped = last_index + 1 - taken; dropped > 0)

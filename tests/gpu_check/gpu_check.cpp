@@ -8,7 +8,7 @@ namespace depthscope::gpu_check {
 bool run(const Scale& scale, const VulkanSource& vulkan, Report& report) {
   const cuda::Survey survey = cuda::survey_devices();
   const cuda::Device* gpu = survey.first_usable();
-  if (gpu != nullptr && gpu->name.starts_with("Emulated")) report.mark_emulated();
+  if (gpu != nullptr && is_emulated(*gpu)) report.mark_emulated();
   report.heading("Machine");
   report.fact("depthscope", DEPTHSCOPE_VERSION);
   report.fact("CPU", fmt::format("{}, {} threads", cpu::make_backend()->device(), thread_count()));

@@ -25,6 +25,8 @@ struct Scale {
 using VulkanSource = std::function<const render::Instance&()>;
 bool run(const Scale& scale, const VulkanSource& vulkan, Report& report);
 
+inline bool is_emulated(const cuda::Device& gpu) { return gpu.name.starts_with("Emulated"); }
+
 // Its parts.
 void check_passes(const cuda::Device& gpu, const Scale& scale, Report& report);
 void check_screen(const VulkanSource& vulkan, const Scale& scale, Report& report);

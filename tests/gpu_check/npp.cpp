@@ -44,11 +44,6 @@ NppStream describe(const cuda::Device& gpu, cudaStream_t stream) {
           0};
 }
 
-// Null when it is not installed. It stays loaded.
-void* open_library(const char* part) {
-  return dlopen(fmt::format("libnpp{}.so.{}", part, CUDART_VERSION / 1000).c_str(), RTLD_NOW);
-}
-
 // The arguments must have exactly the types that the function takes.
 template <class... Arguments>
 void call(void* library, const char* name, Arguments... arguments) {
@@ -69,7 +64,8 @@ class Npp {
       : context_(gpu.ordinal),
         stream_(describe(gpu, context_.stream())),
         size_(scale.chain_size),
-        timed_frames_(scale.timed_frames) {
+        timed_frames_(scale.timed_frames),
+        is_emulated_(is_emulated(gpu)) {
     const Workload work = reference_chain(size_, {{"raw_color", "mask"}});
     const auto cpu = cpu::make_backend();
     cpu->load(work.plan);
@@ -152,6 +148,12 @@ class Npp {
     RawView depth, color, mask;
   };
 
+  // Null when it is not installed, or would be handed the host shim's pointers. It stays loaded.
+  [[nodiscard]] void* open_library(const char* part) const {
+    if (is_emulated_) return nullptr;
+    return dlopen(fmt::format("libnpp{}.so.{}", part, CUDART_VERSION / 1000).c_str(), RTLD_NOW);
+  }
+
   double time(RawView Input::* which, const std::function<void(const std::byte*, int)>& work) {
     return median_ms(context_.stream(), timed_frames_, [&](int frame) {
       const RawView& in = inputs_[frame % inputs_.size()].*which;
@@ -163,6 +165,7 @@ class Npp {
   NppStream stream_;
   Size size_;
   int timed_frames_;
+  bool is_emulated_;
   std::vector<Input> inputs_;
 };
 

@@ -85,6 +85,18 @@ TEST_F(Fallback, AnExportIsExactWhicheverCallFails) {
   EXPECT_GT(calls, 80);
 }
 
+TEST_F(Fallback, ALiveStreamStartsItsHistoryAfresh) {
+  Engine engine = engine_on(gpu());
+  for (int64_t index = 0; index < 3; ++index) engine.push(source->read(index));
+  shim::inject_fault();
+  reference.reset();
+  for (int64_t index = 3; index < 6; ++index) {
+    despite_gpu_failure([&] { engine.push(source->read(index)); });
+    reference.push(source->read(index));
+    EXPECT_TRUE(OwnedPlane(engine.read("depth")) == OwnedPlane(reference.read("depth")));
+  }
+}
+
 TEST_F(Fallback, PlaybackIsMarkedInexactUntilItsHistoryIsReplayed) {
   Engine engine = engine_on(gpu());
   std::promise<void> caught_up;
