@@ -62,7 +62,7 @@ struct Steady {
     const float evidence = turned ? lesser(fabsf(surprise), float{noise_surprise_cap}) : 0;
     if (both) noise = greater(noise * (noise_decay + noise_gain * evidence), float{least_noise});
 
-    const auto rounded = [](float value) { return static_cast<uint32_t>(value + 0.5F); };
+    const auto rounded = [](float value) { return static_cast<uint32_t>(floorf(value + 0.5F)); };
     memory = rounded((kept + 1) * Memory::frame_steps) |
              rounded(drift * Memory::drift_steps + Memory::drift_zero) << Memory::drift_shift |
              rose << Memory::rose_shift |

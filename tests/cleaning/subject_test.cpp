@@ -129,8 +129,9 @@ TEST(PlaneMask, TakesNoWallForAFloor) {
 
 using Piece = std::vector<std::pair<int, int>>;
 
-std::vector<Piece> flood_pieces(OwnedPlane mask, const View<float>* depth) {
-  const View<uint8_t> left = mask.as<uint8_t>();
+std::vector<Piece> flood_pieces(const OwnedPlane& mask, const View<float>* depth) {
+  const OwnedPlane unvisited(mask.view());
+  const View<uint8_t> left = unvisited.as<uint8_t>();
   const auto joins = [](float a, float b) {
     return (a == 0 && b == 0) || (a > 0 && b > 0 && std::abs(a - b) <= 0.008F * lesser(a, b));
   };
@@ -162,7 +163,7 @@ TEST(Components, EqualsAFloodFill) {
                       by_depth ? ", depth = 'depth', threshold = 0.008" : ""));
       const OwnedPlane mask = chain.push(frame).plane("mask"), depth = chain.plane("depth");
       const View<float> depths = depth.as<float>();
-      const OwnedPlane all(Kind::mask, mask.view().size), largest = all;
+      const OwnedPlane all(Kind::mask, mask.view().size), largest(Kind::mask, mask.view().size);
       const auto keep = [&](const Piece& piece, const OwnedPlane& into) {
         if (piece.size() < 3) return;
         for (const auto& [x, y] : piece) into.as<uint8_t>().at(x, y) = mask.as<uint8_t>().at(x, y);
