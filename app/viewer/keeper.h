@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/viewer/state/file_watch.h"
+#include "app/viewer/workbench.h"
+
+namespace depthscope::viewer {
+
+// Keeps the window and the disk in step: the preset's file, unsaved work and the preferences.
+class Keeper {
+ public:
+  Keeper(Workbench& bench, std::function<void()> wake);
+
+  // Takes in an edit that was made on disk.
+  void reload_preset();
+  // Writes what has changed. A failure is reported once.
+  void keep();
+
+ private:
+  Workbench& bench_;
+  std::function<void()> wake_;
+  std::optional<FileWatch> watch_;
+  std::string first_toml_;  // what the command line gave is not work that can be lost
+  Preferences kept_;
+  bool has_failed_ = false;
+};
+
+Path preferences_file();
+
+}  // namespace depthscope::viewer

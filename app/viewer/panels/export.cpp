@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/viewer/panels/panels.h"
+#include "app/viewer/saving.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using ui::px;
+
+void folder_row(Workbench& bench) {
+  std::string& folder = bench.preferences.export_folder;
+  ui::row("Folder");
+  if (const auto typed = ui::text_field("Folder", folder, -px(26)); typed && !typed->empty())
+    folder = typed_path(*typed);
+  ui::tip(folder + ". Each export gets a new name here, so nothing is replaced");
+  ImGui::SameLine(0, px(2));
+  if (ui::flat_button("Choose the folder", ui::Icon::folder))
+    bench.file_request = {"Export to", FileRequest::Mode::folder, folder,
+                          [&folder](const std::string& chosen) { folder = chosen; }};
+  ui::tip("Choose the folder");
+}
+
+void plane_switches(Workbench& bench) {
+  if (bench.snapshot() == nullptr) return;
+  const Plan& plan = *bench.snapshot()->plan;
+  std::vector<std::string> chosen = planes_to_export(bench);
+  const ui::Scope scope("planes");
+  ui::row("Planes", "Until you choose, they are the preset's outputs and those on screen");
+  ImGui::BeginGroup();
+  for (const auto& [name, plane] : plan.names) {
+    if (plane == no_plane) continue;
+    bool is_on = std::ranges::count(chosen, name) > 0;
+    if (ui::toggle(name, is_on)) {
+      is_on ? chosen.push_back(name) : void(std::erase(chosen, name));
+      bench.export_planes = chosen;
+    }
+    if (is_on && bench.stream->is_live()) bench.want(name);
+    ImGui::SameLine();
+    ui::text(name, is_on ? ui::color::text : ui::color::dim);
+  }
+  ImGui::EndGroup();
+}
+
+}  // namespace
+
+void draw_export(Workbench& bench) {
+  ui::heading("Frames");
+  folder_row(bench);
+  const std::vector<std::string> formats{"png", "npy", "ply", "mcap"};
+  int format = static_cast<int>(std::ranges::find(formats, bench.export_format) - formats.begin());
+  ui::row("Format");
+  if (ui::segments(formats, format)) bench.export_format = formats[format];
+  ui::tip(
+      "png: images, with 16-bit depth. npy: exact floats. ply: coloured clouds. mcap: one ROS 2 "
+      "recording");
+  if (bench.export_format != "ply") plane_switches(bench);
+  ImGui::Dummy({0, px(2)});
+  const float half = (ImGui::GetContentRegionAvail().x - px(6)) / 2;
+  offer(bench, "This frame", ui::button("This frame", true, half));
+  if (!bench.stream->is_live()) {
+    const Transport& range = bench.status.transport;
+    ImGui::SameLine();
+    if (ui::button(fmt::format("Frames {} to {}", range.first, range.end - 1), true, half))
+      bench.later([&bench] { export_range(bench); });
+    ui::tip("Export the loop range in the background. Set it on the timeline", "[ ]");
+  }
+
+  ui::heading("More");
+  offer(bench, "This cloud", ui::button("This cloud as PLY", false, half));
+  ImGui::SameLine();
+  offer(bench, "Screenshot", ui::button("Screenshot", false, half));
+  offer(bench, "Copy as command", ui::button("Copy as command", false, -1));
+  ui::paragraph(
+      "The command writes the same bytes as an export of the loop range, with no window.");
+}
+
+}  // namespace depthscope::viewer

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/viewer/panels/panels.h"
+#include "app/viewer/state/numbers.h"
+#include "io/support/lines.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using ui::px;
+
+// `buttons` draws its own; the words get the room that is left.
+void banner(ImRect& area, const std::string& words, float buttons_width,
+            const std::function<void()>& buttons) {
+  const ImRect strip(area.Min, {area.Max.x, area.Min.y + px(34)});
+  area.Min.y = strip.Max.y;
+  const ui::Region region("banner", strip, {px(12), px(5)});
+
+  const std::string shown = ui::shortened(words, ImGui::GetContentRegionAvail().x - buttons_width);
+  ui::text(shown, ui::color::warning);
+  if (shown != words) ui::tip(words);
+  ui::report("banner", words);
+  const ui::Scope scope("banner");
+  ImGui::SameLine(0, px(14));
+  buttons();
+}
+
+void offer_recovery(Workbench& bench) {
+  if (ui::button("Restore", true))
+    bench.later([&bench] {
+      bench.document.edit(load_preset(*bench.recovery.offer()));
+      bench.recovery.keep(bench.document.toml());
+      bench.recovery.discard_offer();
+    });
+  ImGui::SameLine();
+  if (ui::button("Discard")) bench.recovery.discard_offer();
+}
+
+}  // namespace
+
+void draw_banner(Workbench& bench, ImRect& area) {
+  if (bench.recovery.offer())
+    return banner(area, "Changes to a preset were left unsaved last time.", px(180),
+                  [&] { offer_recovery(bench); });
+  const auto source = bench.stream->source(bench.camera);
+  if (!source || bench.hides_source_warnings) return;
+  const auto dismiss = [&] {
+    ui::from_right(px(24));
+    if (ui::flat_button("Dismiss", ui::Icon::close)) bench.hides_source_warnings = true;
+  };
+  const SourceInfo& info = source->info();
+  if (info.unit.is_assumed && !bench.stream->is_live() && bench.stream->camera_count() == 1)
+    return banner(
+        area,
+        fmt::format("The depth unit is not stated, so it is taken as {}. Confirm or correct it:",
+                    number_text(info.depth_scale * 1000, "mm")),
+        px(440), [&] {
+          offer_units(bench);
+          dismiss();
+        });
+  const std::vector<std::string> warnings = bench.stream->warnings();
+  if (warnings.empty()) return;
+  std::string words = warnings[0];
+  if (words.starts_with(info.address + ": ")) words.erase(0, info.address.size() + 2);
+  if (warnings.size() > 1)
+    words += fmt::format(" (and {})", counted(warnings.size() - 1, "other warning"));
+  banner(area, words, px(130), [&] {
+    if (ui::button("Details")) {
+      bench.preferences.tab = Tab::source;
+      bench.preferences.shows_side = true;
+    }
+    dismiss();
+  });
+}
+
+void draw_notices(Workbench& bench, const ImRect& area) {
+  const double now = ImGui::GetTime();
+  std::erase_if(bench.notices, [&](Notice& notice) {
+    if (!notice.shown_s) notice.shown_s = now;
+    const double left = *notice.shown_s + 4 + notice.text.size() / 40.0 - now;
+    if (!notice.is_error && left > 0) ui::redraw_in(left);
+    return !notice.is_error && left <= 0;
+  });
+  if (bench.notices.empty()) return;
+  ImGui::SetNextWindowPos(area.Max - ImVec2(px(12), px(12)), 0, {1, 1});
+  ImGui::Begin("notices", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  for (const Notice& notice : bench.notices) {
+    ImGui::PushTextWrapPos(std::min(px(460), area.GetWidth() - px(80)));
+    ui::paragraph(notice.text, notice.is_error ? ui::color::error : ui::color::text,
+                  ui::Font::regular);
+    ImGui::PopTextWrapPos();
+    if (&notice != &bench.notices.back()) ImGui::Separator();
+  }
+  if (std::ranges::any_of(bench.notices, &Notice::is_error)) ui::paragraph("Click to dismiss");
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) bench.notices.clear();
+  ImGui::End();
+}
+
+}  // namespace depthscope::viewer

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/viewer/actions.h"
+
+// Each of these has a file of its own. Those given an area fill it; the rest draw into the side
+// panel, or float above all else.
+namespace depthscope::viewer {
+
+void draw_toolbar(Workbench& bench, const ImRect& area);
+void draw_timeline(Workbench& bench, const ImRect& area);
+void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_second);
+// Takes the room that it needs from the top of `area`.
+void draw_banner(Workbench& bench, ImRect& area);
+void draw_notices(Workbench& bench, const ImRect& area);
+void draw_help(Workbench& bench);
+
+void draw_chain(Workbench& bench);
+void draw_pass_card(Workbench& bench, const Preset& preset, size_t position);
+void draw_parameter(Workbench& bench, const PassEntry& entry, size_t position);
+void draw_display(Workbench& bench);
+void draw_source(Workbench& bench);
+void draw_export(Workbench& bench);
+
+// Buttons for the units that depth is usually stored in.
+void offer_units(Workbench& bench);
+
+}  // namespace depthscope::viewer

@@ -1,0 +1,166 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/viewer/panels/panels.h"
+#include "app/viewer/saving.h"
+#include "app/viewer/state/numbers.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using ui::px;
+
+void correct(Workbench& bench, const std::function<void(SourceOptions&)>& change) {
+  SourceOptions options = bench.stream->options();
+  change(options);
+  bench.open(bench.stream->addresses(), options);
+}
+
+void draw_cameras(Workbench& bench) {
+  ui::heading("Cameras");
+  for (size_t i = 0; i < bench.stream->camera_count(); ++i) {
+    const std::string& name = bench.stream->camera_name(i);
+    const ui::Scope scope("camera " + name);
+    if (bool is_on = bench.is_camera_on[i]; ui::toggle("switch", is_on))
+      bench.is_camera_on[i] = is_on;
+    ui::tip("Whether it is part of the cloud");
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!bench.recording_file.empty());
+    if (ui::labelled_button("choose", ui::shortened(name, px(160)), ui::Icon::record,
+                            ui::packed(render::camera_color(i)), i == bench.camera))
+      bench.later([&bench, i] {
+        bench.camera = i;
+        bench.marks = {};
+      });
+    ImGui::EndDisabled();
+    ui::tip("Show this camera in the flat views. Its frustum has this colour");
+    if (!bench.status.sits_out[i]) continue;
+    ImGui::SameLine();
+    ui::text("no frame now", ui::color::warning, ui::Font::small);
+  }
+}
+
+void draw_facts(const Workbench& bench, const SourceInfo& info) {
+  const auto size_text = [](Size size) { return fmt::format("{} × {}", size.width, size.height); };
+  ui::heading("Source");
+  ui::fact("Address", info.address);
+  ui::fact("Format", info.format);
+  if (!bench.stream->is_live()) ui::fact("Frames", std::to_string(info.frames));
+  ui::fact("Rate", fmt::format("{:.4g} fps{}", info.fps, info.rate.is_assumed ? ", assumed" : ""));
+  ui::fact("Depth", size_text(info.shape.depth.size));
+  const std::optional<Camera>& color = info.shape.color;
+  ui::fact("Colour",
+           !color ? "none"
+                  : size_text(color->size) +
+                        (*color == info.shape.depth ? ", registered" : ", from its own camera"));
+}
+
+// Returns whether the correction is to be taken back.
+bool provenance_heading(const char* title, const Provenance& known, bool is_corrected) {
+  ui::heading(title);
+  ImGui::SameLine();
+  ui::text(is_corrected       ? "set by you"
+           : known.is_assumed ? "assumed"
+                              : ui::shortened("from " + known.origin, px(190)),
+           known.is_assumed ? ui::color::warning : ui::color::dim, ui::Font::small);
+  if (!is_corrected) return false;
+  ui::from_right(px(24));
+  const bool resets = ui::flat_button(fmt::format("{} reset", title), ui::Icon::reset);
+  ui::tip("Go back to what the source says");
+  return resets;
+}
+
+void draw_unit(Workbench& bench, const SourceInfo& info) {
+  if (provenance_heading("Depth unit", info.unit, bench.stream->options().depth_scale.has_value()))
+    correct(bench, [](SourceOptions& options) { options.depth_scale.reset(); });
+  ui::row("One step is");
+  if (const auto metres = ui::number_field("Unit", info.depth_scale, "m")) {
+    if (*metres > 1e-12 && *metres < 1e12) {
+      correct(bench, [&](SourceOptions& options) { options.depth_scale = metres; });
+    } else {
+      bench.tell("The unit must be a length above 0, such as 0.001 m or 0.25 mm", true);
+    }
+  }
+  ui::tip("Metres for each stored unit");
+  offer_units(bench);
+}
+
+void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
+  if (provenance_heading("Intrinsics", info.intrinsics,
+                         bench.stream->options().intrinsics.has_value()))
+    correct(bench, [](SourceOptions& options) { options.intrinsics.reset(); });
+  const Camera& camera = info.shape.depth;
+  // Through text, so that 617.549 does not become 617.5490112304688.
+  const auto plain = [](float value) { return typed_number(fmt::format("{}", value)); };
+  std::array numbers{plain(camera.fx), plain(camera.fy), plain(camera.cx), plain(camera.cy)};
+  const std::array names{"fx", "fy", "cx", "cy"};
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i % 2 == 0) ui::row(i == 0 ? "fx, fy" : "cx, cy");
+    if (i % 2 == 1) ImGui::SameLine();
+    const float width = i % 2 == 0 ? (ImGui::GetContentRegionAvail().x - px(6)) / 2 : 0;
+    const auto typed = ui::number_field(names[i], numbers[i], "px", width);
+    ui::tip(i < 2 ? "Focal length, in depth pixels" : "Principal point, in depth pixels");
+    if (!typed) continue;
+    numbers[i] = *typed;
+    if (std::abs(*typed) < 1e9 && (i >= 2 || *typed > 1e-3)) {
+      correct(bench, [&](SourceOptions& options) { options.intrinsics = numbers; });
+    } else {
+      bench.tell(fmt::format("{} must be a number of pixels{}", names[i], i < 2 ? " above 0" : ""),
+                 true);
+    }
+  }
+}
+
+}  // namespace
+
+void offer_units(Workbench& bench) {
+  struct Unit {
+    const char* name;
+    double metres;
+    const char* users;
+  };
+  constexpr Unit units[] = {{"1 mm", 0.001, "Most cameras and data sets"},
+                            {"0.25 mm", 0.00025, "RealSense L515"},
+                            {"0.2 mm", 0.0002, "The TUM data set: 5000 to a metre"},
+                            {"0.1 mm", 0.0001, "RealSense D405"},
+                            {"1/256 m", 1.0 / 256, "KITTI and VOID"},
+                            {"1 m", 1, "Most floating-point depth"}};
+  for (const Unit& unit : units) {
+    if (&unit != units && ImGui::GetItemRectMax().x + px(76) < ImGui::GetContentRegionMaxAbs().x)
+      ImGui::SameLine(0, px(4));
+    if (ui::button(unit.name))
+      correct(bench, [&](SourceOptions& options) { options.depth_scale = unit.metres; });
+    ui::tip(unit.users);
+  }
+}
+
+void draw_source(Workbench& bench) {
+  const Stream& stream = *bench.stream;
+  if (stream.camera_count() > 1) draw_cameras(bench);
+  const auto source = stream.source(bench.camera);
+  if (!source) return ui::paragraph("No frame has arrived yet.");
+  draw_facts(bench, source->info());
+  // A camera or a pipe cannot be opened a second time while it is open.
+  ImGui::BeginDisabled(stream.is_live());
+  draw_unit(bench, source->info());
+  draw_intrinsics(bench, source->info());
+  ImGui::EndDisabled();
+  ImGui::Dummy({0, px(2)});
+  if (stream.camera_count() > 1) ui::paragraph("A correction here applies to every camera.");
+  if (stream.is_live()) {
+    ui::paragraph("For a live source, give --depth-scale and --intrinsics when starting.");
+  } else if (stream.camera_count() > stream.addresses().size()) {
+    ui::paragraph("To keep one, edit the rig's own file.");
+  } else {
+    if (ui::button("Save as a description…", false, -1))
+      bench.later([&bench] { save_description(bench); });
+    ui::tip("A small file that opens this source with these corrections, in every command");
+  }
+  const std::vector<std::string> warnings = stream.warnings();
+  if (!warnings.empty()) ui::heading("Warnings");
+  for (const std::string& warning : warnings) ui::paragraph(warning, ui::color::warning);
+}
+
+}  // namespace depthscope::viewer

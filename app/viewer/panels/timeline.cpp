@@ -1,0 +1,187 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/viewer/panels/panels.h"
+#include "app/viewer/saving.h"
+#include "app/viewer/state/numbers.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using ui::Icon;
+using ui::px;
+
+// Each frame has an equal stretch of it.
+struct Ruler {
+  ImRect box;
+  int64_t frames;
+
+  [[nodiscard]] float x_of(double frame) const {
+    return std::floor(box.Min.x + box.GetWidth() * frame / frames);
+  }
+  [[nodiscard]] double under_mouse() const {
+    return (ImGui::GetMousePos().x - box.Min.x) / box.GetWidth() * static_cast<double>(frames);
+  }
+  // At most one for each column of pixels.
+  template <class Frames>
+  void mark(const Frames& marked, double offset, ImU32 color) const {
+    float last = -1;
+    for (const int64_t frame : marked)
+      if (const float x = x_of(frame + offset); std::exchange(last, x) != x)
+        ImGui::GetWindowDrawList()->AddRectFilled({x - px(1), box.Min.y + px(8)},
+                                                  {x + px(1), box.Max.y - px(2)}, color);
+  }
+};
+
+double seconds_at(const Workbench& bench, int64_t frame) {
+  const Source& source = bench.stream->rig().first();
+  return (source.stamp_ns(frame) - source.stamp_ns(0)) * 1e-9;
+}
+
+void loop_handle(Workbench& bench, const Ruler& ruler, bool is_start) {
+  const Transport range = bench.status.transport;
+  const float x = ruler.x_of(is_start ? range.first : range.end), top = ruler.box.Min.y - px(2);
+  const char* name = is_start ? "Loop start" : "Loop end";
+  ImGui::SetCursorScreenPos({is_start ? x - px(4) : x - px(10), top});
+  ImGui::InvisibleButton(name, {px(14), px(11)});
+  ui::report_item(name);
+  offer(bench, name, false);
+  const bool is_lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  if (is_lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  ImGui::GetWindowDrawList()->AddTriangleFilled(
+      {x - (is_start ? 0 : px(9)), top + px(1)}, {x + (is_start ? px(9) : 0), top + px(1)},
+      {x, top + px(11)}, is_lit ? ui::color::text : ui::color::dim);
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(0, 1)) return;
+  const int64_t edge = std::llround(ruler.under_mouse());
+  bench.steer([&](Transport& transport) {
+    if (is_start) transport.first = std::clamp<int64_t>(edge, 0, range.end - 1);
+    if (!is_start) transport.end = std::clamp<int64_t>(edge, range.first + 1, ruler.frames);
+  });
+}
+
+void scrub(Workbench& bench, const Ruler& ruler) {
+  ImGui::SetCursorScreenPos(ruler.box.Min);
+  ImGui::InvisibleButton("Timeline", ruler.box.GetSize());
+  ui::report_item("Timeline");
+  const auto frame =
+      static_cast<int64_t>(std::clamp<double>(ruler.under_mouse(), 0, ruler.frames - 1));
+  bool& resumes = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
+  if (ImGui::IsItemActivated()) resumes = bench.status.transport.is_playing;
+  if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
+    const bool plays = resumes && !ImGui::IsItemActive();
+    if (ImGui::IsItemActive()) bench.seek(frame);
+    bench.steer([&](Transport& transport) { transport.is_playing = plays; });
+  }
+  if (!ImGui::IsItemHovered()) return;
+  std::string words = fmt::format("Frame {} at {}", frame, clock_text(seconds_at(bench, frame)));
+  const auto gap = std::ranges::lower_bound(bench.gaps, frame - ruler.frames / 200);
+  if (gap != bench.gaps.end() && *gap <= frame + 1 + ruler.frames / 200)
+    words += fmt::format(". A gap of {:.0f} ms before frame {}",
+                         (seconds_at(bench, *gap) - seconds_at(bench, *gap - 1)) * 1000, *gap);
+  ui::tip(words);
+}
+
+void draw_track(Workbench& bench, const Ruler& ruler) {
+  loop_handle(bench, ruler, true);
+  loop_handle(bench, ruler, false);
+  scrub(bench, ruler);
+  const Transport& range = bench.status.transport;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float y = ruler.box.Min.y + px(15);
+  const auto stretch = [&](double from, double to, ImU32 color) {
+    if (to > from)
+      list.AddRectFilled({ruler.x_of(from), y - px(3)}, {ruler.x_of(to), y + px(3)}, color, px(2));
+  };
+  const double now = bench.status.position + 0.5;
+  stretch(0, ruler.frames, ui::color::card);
+  stretch(range.first, range.end, ui::color::hovered);
+  stretch(range.first, std::min<double>(now, range.end), ui::color::accent);
+  ruler.mark(bench.gaps, 0, ui::color::warning);
+  ruler.mark(bench.player->damaged_frames(), 0.5, ui::color::error);
+  list.AddCircleFilled({ruler.x_of(now), y}, px(7), ui::color::text);
+  ui::report("gaps", std::to_string(bench.gaps.size()));
+  ui::report("loop range", fmt::format("{}:{}", range.first, range.end));
+}
+
+void draw_recorded(Workbench& bench) {
+  const int64_t frames = bench.stream->frames();
+  ImGui::SameLine(0, px(2));
+  action_button(bench, "Previous", Icon::previous);
+  ImGui::SameLine(0, px(2));
+  action_button(bench, "Next", Icon::next);
+  ImGui::SameLine(0, px(10));
+  const std::string last = std::to_string(frames - 1);
+  const auto typed =
+      ui::text_field("Frame", std::to_string(bench.status.position), ui::text_width(last) + px(24));
+  ui::tip("The frame, counted from 0. Type one to go there");
+  if (const double frame = typed ? typed_number(*typed) : NAN; std::isfinite(frame)) {
+    bench.steer([](Transport& transport) { transport.is_playing = false; });
+    bench.seek(std::llround(std::clamp<double>(frame, 0, frames)));
+  }
+  ImGui::SameLine();
+  ui::text("/ " + last, ui::color::dim);
+  const ImVec2 start(ImGui::GetItemRectMax().x + px(18), ImGui::GetItemRectMin().y);
+
+  const std::string length = " / " + clock_text(seconds_at(bench, frames - 1));
+  const float clock_width = 2 * ui::text_width(length);
+  ui::from_right(clock_width + px(104));
+  const ImVec2 end = ImGui::GetCursorScreenPos() + ImVec2(-px(16), ImGui::GetFrameHeight());
+  ui::text(clock_text(seconds_at(bench, bench.status.position)));
+  ImGui::SameLine(0, 0);
+  ui::text(length, ui::color::dim);
+  ui::from_right(px(100));
+  action_button(bench, "Loop", Icon::loop, bench.status.transport.loops);
+  ImGui::SameLine(0, px(4));
+  const float speed = bench.status.transport.speed;
+  if (ui::begin_dropdown("Speed", fmt::format("{}×", speed), px(72))) {
+    for (const float each : speeds)
+      if (ui::item(fmt::format("{}×", each), each == speed))
+        bench.steer([&](Transport& transport) { transport.speed = each; });
+    ImGui::EndPopup();
+  }
+  ui::tip("Speed of playback", "- +");
+  if (end.x > start.x) draw_track(bench, {{start, end}, frames});
+}
+
+void draw_live(Workbench& bench) {
+  using State = LiveStatus::State;
+  const LiveStatus live = bench.stream->live(bench.camera).status();
+  const bool is_up = live.state == State::connected;
+  const char* state =
+      std::array{"Connecting", "Live", "Reconnecting", "Ended"}[static_cast<size_t>(live.state)];
+  if (is_up && !bench.status.transport.is_playing) state = "Held";
+  ImGui::SameLine(0, px(10));
+  ui::text(state, is_up ? ui::color::good : ui::color::warning, ui::Font::bold);
+  ui::report("live", state);
+  const auto count = [](const char* what, int64_t number, ImU32 ink = ui::color::dim) {
+    ImGui::SameLine(0, px(18));
+    ui::text(fmt::format("{} {}", number, what), ink);
+    ui::report(what, std::to_string(number));
+  };
+  count("received", live.received);
+  count("dropped", live.dropped);
+  if (live.reconnections > 0) count("reconnections", live.reconnections);
+  const RecordingStatus recording = recording_status(bench);
+  if (recording.is_on) count("recorded", recording.written, ui::color::error);
+  if (recording.lost > 0) count("lost", recording.lost, ui::color::error);
+  if (recording.is_on) ui::redraw_in(0.5);
+  const std::string& problem = recording.problem.empty() ? live.reason : recording.problem;
+  ImGui::SameLine(0, px(18));
+  ui::text(ui::shortened(problem, ImGui::GetContentRegionAvail().x), ui::color::warning);
+  ui::tip(problem);
+}
+
+}  // namespace
+
+void draw_timeline(Workbench& bench, const ImRect& area) {
+  const ui::Region region("timeline", area, {px(8), px(7)});
+  offer(bench, "Play",
+        ui::flat_button("Play", bench.status.transport.is_playing ? Icon::pause : Icon::play, false,
+                        ui::color::text));
+  ui::report("playing", bench.status.transport.is_playing ? "yes" : "no");
+  bench.stream->is_live() ? draw_live(bench) : draw_recorded(bench);
+}
+
+}  // namespace depthscope::viewer

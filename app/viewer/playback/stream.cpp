@@ -1,0 +1,78 @@
+#include "app/viewer/playback/stream.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/error.h"
+#include "io/demo/demo.h"
+
+namespace depthscope::viewer {
+bool is_path(const std::string& address) {
+  return !is_live_address(address) && !is_demo_address(address);
+}
+
+std::filesystem::path typed_path(const std::string& text) {
+  const char* home = std::getenv("HOME");
+  const bool is_home = home != nullptr && (text == "~" || text.starts_with("~/"));
+  return is_home ? home + text.substr(1) : text;
+}
+
+Stream::Stream(std::vector<std::string> addresses, SourceOptions options)
+    : addresses_(std::move(addresses)), options_(std::move(options)) {
+  if (std::ranges::none_of(addresses_, is_live_address)) {
+    rig_ = open_rig(addresses_, options_);
+    return;
+  }
+  const auto on_change = [this] {
+    const std::scoped_lock lock(mutex_);
+    if (listener_) listener_();
+  };
+  for (const std::string& address : addresses_) {
+    if (!is_live_address(address))
+      fail("{}: a recording cannot play in step with a live source; open one or the other",
+           address);
+    live_.push_back(open_live(address, options_, {on_change}));
+  }
+}
+
+std::string Stream::title() const {
+  const std::string first = short_address(addresses_[0]);
+  return addresses_.size() == 1 ? first : fmt::format("{} +{}", first, addresses_.size() - 1);
+}
+
+const std::string& Stream::camera_name(size_t camera) const {
+  return rig_ ? rig_->cameras()[camera].name : addresses_[camera];
+}
+
+std::shared_ptr<const Source> Stream::source(size_t camera) const {
+  return rig_ ? rig_->cameras()[camera].source : live_[camera]->description();
+}
+
+std::vector<std::string> Stream::warnings() const {
+  if (rig_) return rig_->warnings();
+  std::vector<std::string> all;
+  for (const auto& each : live_)
+    if (const auto source = each->description())
+      all.insert(all.end(), source->info().warnings.begin(), source->info().warnings.end());
+  return all;
+}
+
+void Stream::listen(std::function<void()> listener) {
+  const std::scoped_lock lock(mutex_);
+  listener_ = std::move(listener);
+}
+
+std::string lasting_address(const std::string& address) {
+  if (!is_path(address)) return address;
+  std::error_code no_working_folder;
+  const auto path = std::filesystem::absolute(address, no_working_folder).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
+std::string short_address(const std::string& address) {
+  if (address == "-") return "standard input";
+  const std::string path = lasting_address(address);
+  return is_path(address) ? std::filesystem::path(path).filename().string() : address;
+}
+
+}  // namespace depthscope::viewer

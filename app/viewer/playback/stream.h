@@ -1,0 +1,53 @@
+#pragma once
+
+#include <mutex>
+
+#include "io/live.h"
+#include "io/rig.h"
+
+namespace depthscope::viewer {
+
+// What the window has open: recordings that play in step, or live sources.
+class Stream {
+ public:
+  // Throws Error.
+  Stream(std::vector<std::string> addresses, SourceOptions options);
+
+  [[nodiscard]] const std::vector<std::string>& addresses() const { return addresses_; }
+  [[nodiscard]] const SourceOptions& options() const { return options_; }
+  // Short enough for a title bar.
+  [[nodiscard]] std::string title() const;
+
+  [[nodiscard]] bool is_live() const { return !rig_; }
+  [[nodiscard]] const Rig& rig() const { return *rig_; }
+  [[nodiscard]] LiveSource& live(size_t camera) const { return *live_[camera]; }
+  // 0 when it is live.
+  [[nodiscard]] int64_t frames() const { return rig_ ? rig_->frames() : 0; }
+  [[nodiscard]] size_t camera_count() const { return rig_ ? rig_->cameras().size() : live_.size(); }
+  [[nodiscard]] const std::string& camera_name(size_t camera) const;
+  // Null until a live source has given a frame.
+  [[nodiscard]] std::shared_ptr<const Source> source(size_t camera) const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+  // `listener` is called from a live source's thread when it has news.
+  void listen(std::function<void()> listener);
+
+ private:
+  std::vector<std::string> addresses_;
+  SourceOptions options_;
+  std::optional<Rig> rig_;
+  std::mutex mutex_;
+  std::function<void()> listener_;
+  std::vector<std::unique_ptr<LiveSource>> live_;  // last, so that they stop before the rest goes
+};
+
+// As opposed to the demo or a live address.
+bool is_path(const std::string& address);
+// With a leading ~ taken as the home folder.
+std::filesystem::path typed_path(const std::string& text);
+// A path is made absolute, so that it means the same from any folder. Others stay as they are.
+std::string lasting_address(const std::string& address);
+// The last part of a path.
+std::string short_address(const std::string& address);
+
+}  // namespace depthscope::viewer

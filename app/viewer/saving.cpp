@@ -1,0 +1,231 @@
+#include "app/viewer/saving.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/viewer/state/chain_edits.h"
+#include "app/viewer/state/recipes.h"
+#include "app/viewer/ui/report.h"
+#include "core/text.h"
+#include "io/description.h"
+#include "io/image/png_writer.h"
+#include "io/support/lines.h"
+
+namespace depthscope::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path unused_path(const Path& folder, const std::string& stem, std::string_view extension,
+                 const std::set<Path>& taken = {}) {
+  for (int number = 1;; ++number) {
+    const std::string name = number == 1 ? stem : fmt::format("{}-{}", stem, number);
+    const Path path = folder / fmt::format("{}{}", name, extension);
+    if (!fs::exists(path) && !fs::exists(folder / fmt::format("{}.partial{}", name, extension)) &&
+        !taken.contains(path))
+      return path;
+  }
+}
+
+// A job makes its files some time after it is given their name, so names are not given twice.
+Path export_path(const Workbench& bench, std::string_view what, std::string_view extension) {
+  static std::set<Path> given;
+  const Path folder = fs::absolute(bench.preferences.export_folder);
+  std::error_code error;
+  if (fs::create_directories(folder, error); error)
+    fail("{}: cannot be made ({}); choose another export folder", folder.string(), error.message());
+  std::string source(
+      bench.stream->is_live() ? "live" : stem_of(short_address(bench.stream->addresses()[0])));
+  std::ranges::replace(source, ':', '-');
+  const Path path = unused_path(folder, fmt::format("{}-{}", source, what), extension, given);
+  given.insert(path);
+  return path;
+}
+
+ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::string& format) {
+  ExportJob job{.preset = bench.document.preset(), .first = first, .end = end};
+  std::string what = end - first == 1 ? fmt::format("frame-{}", first)
+                                      : fmt::format("frames-{}-{}", first, end - 1);
+  if (bench.stream->is_live())
+    what = fmt::format("{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
+  job.sink.path =
+      export_path(bench, format == "ply" ? what + "-cloud" : what, format == "mcap" ? ".mcap" : "");
+  if (format != "mcap") job.sink.format = format;
+  job.planes = planes_to_export(bench);
+  if (format == "ply" && bench.snapshot() != nullptr) {
+    job.planes = {bench.look.cloud_color, bench.look.cloud_depth};
+    std::erase_if(job.planes, [&](const std::string& name) {
+      return bench.snapshot()->plan->find(name) == no_plane;
+    });
+  }
+  return job;
+}
+
+void start_export(Workbench& bench, ExportJob job) {
+  bench.start_job("Exporting", [&bench, job = std::move(job), stream = bench.stream,
+                                make_backend = bench.path.make_backend](Job& self) {
+    std::vector<std::string> warnings;
+    const ExportResult result = export_frames(
+        stream->rig(), job,
+        {.make_backend = make_backend,
+         .on_progress = [&](int64_t frame) { self.show_progress((frame + 1.0F) / job.end); },
+         .on_warning = [&](const std::string& warning) { warnings.push_back(warning); },
+         .stop = self.stop_token()});
+    return [&bench, result, warnings, path = job.sink.path] {
+      for (const std::string& warning : warnings) bench.tell(warning);
+      bench.tell(fmt::format("Exported {} to {}", counted(result.written, "frame"), path.string()));
+    };
+  });
+}
+
+// A live frame cannot be read again, so it is saved as the window holds it.
+void export_held_frame(Workbench& bench, ExportJob job) {
+  const std::shared_ptr<const Snapshot> held = bench.snapshots[bench.camera];
+  std::vector<OutputPlane> planes;
+  for (const std::string& name : job.planes) {
+    const HostPlane plane = held ? held->plane(name) : HostPlane{};
+    if (!plane || bench.status.transport.is_playing)
+      fail("Pause the live source with '{}' on screen, and then export its frame", name);
+    planes.push_back({name, plane.pixels, plane.camera});
+  }
+  job.sink.preset_toml = bench.document.toml();
+  bench.start_job("Exporting", [&bench, held, planes, options = job.sink,
+                                source = bench.stream->source(bench.camera)](Job&) {
+    const std::unique_ptr<Sink> sink = open_sink(options, *source);
+    sink->write({held->index, held->stamp_ns, held->stamp_ns, planes});
+    sink->close();
+    return [&bench, options] { bench.tell("Exported 1 frame to " + options.path.string()); };
+  });
+}
+
+void export_one(Workbench& bench, const std::string& format) {
+  ExportJob job = make_job(bench, bench.status.position, bench.status.position + 1, format);
+  (bench.stream->is_live() ? export_held_frame : start_export)(bench, std::move(job));
+}
+
+void stop_recording(Workbench& bench) {
+  const Path file = std::exchange(bench.recording_file, {});
+  bench.recorded_planes.clear();
+  const RecordingStatus total = bench.records_filtered
+                                    ? bench.player->stop_recording()
+                                    : bench.stream->live(bench.camera).stop_recording();
+  bench.tell(fmt::format("Recorded {} to {}", counted(total.written, "frame"), file.string()));
+  if (total.lost > 0)
+    bench.tell(
+        fmt::format("The recording lacks {}: {}", counted(total.lost, "frame"), total.problem),
+        true);
+}
+
+}  // namespace
+
+void save_preset(Workbench& bench, bool asks_for_name) {
+  const auto save = [&bench](const std::string& file) {
+    const auto source = bench.stream->source(0);
+    bench.document.save(file, source ? std::optional<float>(source->info().fps) : std::nullopt);
+    bench.tell("Saved " + bench.document.origin().name);
+  };
+  const Document::Origin& origin = bench.document.origin();
+  if (origin.is_file && !asks_for_name) return save(origin.name);
+  bench.file_request = {
+      "Save the preset", FileRequest::Mode::save,
+      origin.is_file ? Path(origin.name) : unused_path(fs::current_path(), "preset", ".toml"),
+      save};
+}
+
+void save_description(Workbench& bench) {
+  const std::shared_ptr<Stream> stream = bench.stream;
+  const Path first = lasting_address(stream->addresses()[0]);
+  // Under its usual name, a folder's description is found by opening the folder.
+  const Path suggested =
+      stream->addresses().size() == 1 && fs::is_directory(first)
+          ? unused_path(first, std::string(stem_of(folder_description_name)), ".toml")
+          : unused_path(fs::absolute(folder_of(first)), first.stem(), ".toml");
+  const auto save = [&bench, stream](const std::string& file) {
+    for (const RigCamera& camera : stream->rig().cameras())
+      for (const Path& input : camera.source->info().inputs)
+        if (is_same_file(input, file))
+          fail("{}: the source is read from it; choose another name", file);
+    write_whole_file(
+        file,
+        as_bytes(source_description(stream->addresses(), stream->options(), stream->rig(), file)),
+        true);
+    bench.tell("Saved " + file);
+    bench.preferences.add_recent({lasting_address(file)});
+  };
+  bench.file_request = {"Save the source description", FileRequest::Mode::save, suggested, save};
+}
+
+std::vector<std::string> planes_to_export(Workbench& bench) {
+  if (bench.snapshot() == nullptr) return {};
+  const Plan& plan = *bench.snapshot()->plan;
+  std::vector<std::string> names = bench.export_planes;
+  if (names.empty()) {
+    names = default_outputs(bench.document.preset(), plan.shape);
+    for (const Pane& pane : bench.panes())
+      if (!pane.is_3d() && pane.pass == 0 && !is_raw_name(pane.plane)) names.push_back(pane.plane);
+  }
+  std::erase_if(names, [&](const std::string& name) { return plan.find(name) == no_plane; });
+  return without_repeats(names);
+}
+
+void export_frame(Workbench& bench) { export_one(bench, bench.export_format); }
+void export_cloud(Workbench& bench) { export_one(bench, "ply"); }
+
+void export_range(Workbench& bench) {
+  const Transport& range = bench.status.transport;
+  start_export(bench, make_job(bench, range.first, range.end, bench.export_format));
+}
+
+void save_screenshot(Workbench& bench, OwnedPlane picture) {
+  const Path file = export_path(bench, "screenshot", ".png");
+  bench.start_job("Saving", [&bench, file, picture = std::move(picture)](Job&) {
+    const PlaneView pixels = picture.view();
+    const std::string png =
+        encode_png({pixels.row(0), pixels.size, pixels.pitch, {Sample::u8, Channels::rgba}});
+    if (!write_whole_file(file, as_bytes(png), false))
+      fail("{}: is already there; try again", file.string());
+    return [&bench, file] { bench.tell("Saved " + file.string()); };
+  });
+}
+
+void copy_as_command(Workbench& bench) {
+  const Transport& range = bench.status.transport;
+  const Stream& stream = *bench.stream;
+  ExportJob job =
+      make_job(bench, range.first, range.end, stream.is_live() ? "mcap" : bench.export_format);
+  if (range.first == 0 && range.end == stream.frames()) job.end = INT64_MAX;
+  const std::string command = process_command(stream.addresses(), stream.options(), bench.document,
+                                              job, state_folder() / "presets");
+  ImGui::SetClipboardText(command.c_str());
+  bench.tell("Copied: " + command);
+}
+
+void toggle_recording(Workbench& bench) {
+  if (!bench.recording_file.empty()) return stop_recording(bench);
+  const Transport& range = bench.status.transport;
+  ExportJob job = make_job(bench, range.first, range.end, "mcap");
+  if (!bench.records_filtered) {
+    job.preset = {};
+    job.planes = {};
+  }
+  if (!bench.stream->is_live()) return start_export(bench, std::move(job));
+  if (bench.snapshot() == nullptr) fail("There is nothing to record until the first frame arrives");
+  if (bench.records_filtered) {
+    job.sink.preset_toml = bench.document.toml();
+    bench.player->start_recording(bench.camera, job.sink, job.planes);
+    bench.recorded_planes = job.planes;
+  } else {
+    bench.stream->live(bench.camera).start_recording(job.sink);
+  }
+  bench.recording_file = job.sink.path;
+}
+
+RecordingStatus recording_status(const Workbench& bench) {
+  if (bench.recording_file.empty()) return {};
+  return bench.records_filtered ? bench.player->recording()
+                                : bench.stream->live(bench.camera).status().recording;
+}
+
+}  // namespace depthscope::viewer

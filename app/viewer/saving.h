@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/viewer/workbench.h"
+
+// All that the window writes. Exports get new names in the export folder, and replace nothing.
+// Call these between frames: they throw Error.
+namespace depthscope::viewer {
+
+void save_preset(Workbench& bench, bool asks_for_name);
+void save_description(Workbench& bench);
+
+// Those chosen, else the preset's outputs and those on screen.
+std::vector<std::string> planes_to_export(Workbench& bench);
+void export_frame(Workbench& bench);
+void export_cloud(Workbench& bench);
+// The loop range.
+void export_range(Workbench& bench);
+void save_screenshot(Workbench& bench, OwnedPlane picture);
+void copy_as_command(Workbench& bench);
+
+// Starts or stops recording a live source. Of a recording it saves the loop range.
+void toggle_recording(Workbench& bench);
+RecordingStatus recording_status(const Workbench& bench);
+
+}  // namespace depthscope::viewer

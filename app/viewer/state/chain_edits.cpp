@@ -1,0 +1,103 @@
+#include "app/viewer/state/chain_edits.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/wiring.h"
+
+namespace depthscope::viewer {
+namespace {
+
+bool only_cleans_depth(const Pass& pass) {
+  const auto needs_mask = [](const Input& input) {
+    return !input.initial.empty() && input.use != Input::Use::camera_only &&
+           input.use != Input::Use::guide;
+  };
+  return pass.signatures.front().in == Kind::depth && pass.signatures.front().out == Kind::depth &&
+         std::ranges::none_of(pass.inputs, needs_mask);
+}
+
+// The plane of these kinds that was made last. Empty when there is none, or it is `usual`.
+std::string newest_plane(const Plan& plan, std::vector<NamedPlane> planes,
+                         std::span<const Kind> kinds, const std::string& usual) {
+  std::erase_if(planes, [](const NamedPlane& named) { return is_raw_name(named.name); });
+  std::ranges::stable_sort(planes, {}, &NamedPlane::plane);
+  const std::vector<std::string> names = names_of_kinds(plan, planes, kinds);
+  const bool is_source_plane = usual == "depth" || usual == "color";
+  if (names.empty() || names.back() == usual ||
+      (is_source_plane && std::ranges::count(names, usual) > 0))
+    return {};
+  return names.back();
+}
+
+}  // namespace
+
+std::optional<size_t> position_of(const Preset& preset, uint64_t id) {
+  const auto found = std::ranges::find(preset.passes, id, &PassEntry::id);
+  if (found == preset.passes.end()) return std::nullopt;
+  return found - preset.passes.begin();
+}
+
+size_t add_pass(Preset& preset, const Pass& pass, const FrameShape& shape) {
+  if (preset.passes.size() >= max_passes)
+    fail("a chain holds at most {} passes; remove one first", max_passes);
+  auto place = preset.passes.end();
+  if (only_cleans_depth(pass))
+    place = std::ranges::find_if_not(
+        preset.passes, [](const PassEntry& entry) { return only_cleans_depth(*entry.pass); });
+  place = preset.passes.insert(place, PassEntry(pass));
+  const size_t position = place - preset.passes.begin();
+
+  const Plan plan = wire_chain(preset, shape, {});
+  const std::vector<NamedPlane>& planes = plan.passes[position].available;
+  const Kind first_kind = pass.signatures.front().in;
+  place->in = newest_plane(plan, planes, {&first_kind, 1}, pass.initial_in());
+  for (size_t i = 0; i < pass.inputs.size(); ++i)
+    if (const Input& input = pass.inputs[i]; !input.initial.empty())
+      place->inputs[i] = newest_plane(plan, planes, input.kinds, input.initial);
+  return position;
+}
+
+void move_pass(Preset& preset, size_t from, size_t to) {
+  PassEntry moved = std::move(preset.passes[from]);
+  preset.passes.erase(preset.passes.begin() + from);
+  preset.passes.insert(preset.passes.begin() + to, std::move(moved));
+}
+
+void switch_on_inputs(Preset& preset, size_t position, const FrameShape& shape) {
+  const Plan plan = wire_chain(preset, shape, {});
+  const PassEntry& entry = preset.passes[position];
+  std::vector<std::string> names{entry.in.empty() ? entry.pass->initial_in() : entry.in};
+  for (size_t i = 0; entry.enabled && i < entry.inputs.size(); ++i)
+    names.push_back(entry.inputs[i].empty() ? entry.pass->inputs[i].initial : entry.inputs[i]);
+  for (const std::string& name : names) {
+    size_t maker = position;
+    while (maker > 0 && plan.passes[maker - 1].out_name != name) --maker;
+    if (maker-- == 0 || plan.passes[maker].output != no_plane) continue;
+    // One that keeps the kind hands its input on, so it can stay off.
+    const Signature kinds = preset.passes[maker].pass->signatures.front();
+    if (kinds.in != kinds.out) preset.passes[maker].enabled = true;
+    switch_on_inputs(preset, maker, shape);
+  }
+}
+
+std::vector<std::string> names_of_kinds(const Plan& plan, std::span<const NamedPlane> planes,
+                                        std::span<const Kind> kinds) {
+  std::vector<std::string> names;
+  for (const NamedPlane& named : planes)
+    if (named.plane != no_plane && std::ranges::count(kinds, plan.planes[named.plane].kind) > 0)
+      names.push_back(named.name);
+  return names;
+}
+
+std::vector<Kind> kinds_taken(const Pass& pass) {
+  std::vector<Kind> kinds;
+  for (const Signature& signature : pass.signatures) kinds.push_back(signature.in);
+  return kinds;
+}
+
+bool is_raw_name(std::string_view name) {
+  return name == "raw_color" || name == "raw_depth" || name == "raw_mask";
+}
+
+}  // namespace depthscope::viewer

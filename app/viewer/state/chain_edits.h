@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/plan.h"
+
+// Changes to a chain that take some thought about its wiring.
+namespace depthscope::viewer {
+
+// Where the entry with this id is.
+std::optional<size_t> position_of(const Preset& preset, uint64_t id);
+
+// Adds a pass where it belongs, reading planes that exist there, and returns its position. Depth is
+// cleaned before anything is made from it; all else goes last.
+size_t add_pass(Preset& preset, const Pass& pass, const FrameShape& shape);
+void move_pass(Preset& preset, size_t from, size_t to);
+// Switches on the passes before it whose planes it lacks.
+void switch_on_inputs(Preset& preset, size_t position, const FrameShape& shape);
+
+// The names of those that are of one of these kinds.
+std::vector<std::string> names_of_kinds(const Plan& plan, std::span<const NamedPlane> planes,
+                                        std::span<const Kind> kinds);
+std::vector<Kind> kinds_taken(const Pass& pass);
+// "raw_depth" and the like.
+bool is_raw_name(std::string_view name);
+
+}  // namespace depthscope::viewer

@@ -1,0 +1,129 @@
+#include "app/viewer/state/recipes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/viewer/playback/stream.h"
+#include "core/hash.h"
+#include "core/toml_text.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// The --set assignments that turn `from` into `to`, where there are such.
+std::optional<Words> assignments(Preset from, Preset to) {
+  if (from.passes.size() != to.passes.size()) return std::nullopt;
+  Words all;
+  for (size_t i = 0; i < to.passes.size(); ++i) {
+    const PassEntry &old = from.passes[i], &now = to.passes[i];
+    if (old.pass != now.pass) return std::nullopt;
+    const auto set = [&](std::string_view key, const std::string& value) {
+      all.push_back(fmt::format("{}.{}={}", from.label(i), key, value));
+    };
+    if (old.enabled != now.enabled) set("enabled", now.enabled ? "true" : "false");
+    for (size_t j = 0; j < now.values.size(); ++j) {
+      const Parameter& parameter = now.pass->parameters[j];
+      if (old.values[j] == now.values[j]) continue;
+      set(parameter.key, parameter.type == ParameterType::choice
+                             ? std::get<std::string>(now.values[j])
+                             : parameter.to_toml(now.values[j]));
+    }
+  }
+  try {
+    for (const std::string& assignment : all) override_setting(from, assignment);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  to.tuned_fps = from.tuned_fps;
+  return to_toml(from) == to_toml(to) ? std::optional(all) : std::nullopt;
+}
+
+Words preset_words(const Document& document, const Path& spare_folder) {
+  if (const auto changes = assignments(document.origin().preset, document.preset())) {
+    Words words{"--preset", document.origin().name};
+    for (const std::string& change : *changes) words.insert(words.end(), {"--set", change});
+    return words;
+  }
+  const Path file =
+      spare_folder / fmt::format("{:016x}.toml", Hash().add_text(document.toml()).value());
+  std::filesystem::create_directories(spare_folder);
+  write_whole_file(file, as_bytes(document.toml()), true);
+  return {"--preset", file};
+}
+
+Words source_words(const SourceOptions& options) {
+  Words words;
+  const auto add = [&](const char* name, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {name, value});
+  };
+  if (options.depth_scale) add("--depth-scale", fmt::to_string(*options.depth_scale));
+  if (options.intrinsics) add("--intrinsics", fmt::to_string(fmt::join(*options.intrinsics, ",")));
+  if (options.skip_unpaired) words.emplace_back("--skip-unpaired");
+  if (options.swap_bytes) words.emplace_back("--swap-bytes");
+  add("--depth-encoding", options.depth_encoding);
+  add("--depth-topic", options.depth_topic);
+  add("--color-topic", options.color_topic);
+  add("--camera", options.camera);
+  return words;
+}
+
+}  // namespace
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return c < 0x80 && (std::isalnum(c) != 0 ||
+                        std::string_view("_-+=.,:/@").find(c) != std::string_view::npos);
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string process_command(const Words& addresses, const SourceOptions& options,
+                            const Document& document, const ExportJob& job,
+                            const Path& spare_folder) {
+  Words words{"depthscope", "process"};
+  const auto add = [&](const Words& more) { words.insert(words.end(), more.begin(), more.end()); };
+  for (const std::string& address : addresses) words.push_back(lasting_address(address));
+  add(source_words(options));
+  add(preset_words(document, spare_folder));
+  if (!job.planes.empty()) add({"--planes", fmt::to_string(fmt::join(job.planes, ","))});
+  if (job.end != INT64_MAX) add({"--frames", fmt::format("{}:{}", job.first, job.end)});
+  if (job.sink.format != SinkOptions{}.format) add({"--format", job.sink.format});
+  add({"-o", job.sink.path});
+  std::ranges::transform(words, words.begin(), shell_word);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+std::string source_description(const Words& addresses, const SourceOptions& options, const Rig& rig,
+                               const Path& file) {
+  std::string text = "version = 1\n";
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    const auto add_text = [&](const char* key, const std::string& value) {
+      if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
+    };
+    const RigCamera& camera = rig.cameras()[i];
+    // Data that lies with the description can be moved with it.
+    const Path address = lasting_address(addresses[i]);
+    const Path near = address.lexically_relative(lasting_address(folder_of(file)));
+    text += "\n[[camera]]\n";
+    if (addresses.size() > 1) add_text("name", camera.name);
+    add_text("source", near.empty() || *near.begin() == ".." ? address : near);
+    if (options.depth_scale) text += fmt::format("depth_scale = {}\n", *options.depth_scale);
+    if (options.intrinsics)
+      text += fmt::format("intrinsics = [{}]\n", fmt::join(*options.intrinsics, ", "));
+    if (options.swap_bytes) text += "swap_bytes = true\n";
+    add_text("encoding", options.depth_encoding);
+    add_text("depth_topic", options.depth_topic);
+    add_text("color_topic", options.color_topic);
+    if (camera.time_offset_ns != 0)
+      text += fmt::format("time_offset = {:.9f}\n", camera.time_offset_ns * 1e-9);
+  }
+  return text;
+}
+
+}  // namespace depthscope::viewer

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/viewer/state/document.h"
+#include "engine/export.h"
+
+// What is on screen, as text that does the same outside the window.
+namespace depthscope::viewer {
+
+// As one word of a POSIX shell.
+std::string shell_word(const std::string& text);
+
+// The `process` line for a job that runs the document's preset. Changes that --set cannot make are
+// saved in a preset file in `spare_folder`. Throws Error.
+std::string process_command(const std::vector<std::string>& addresses, const SourceOptions& options,
+                            const Document& document, const ExportJob& job,
+                            const Path& spare_folder);
+
+// A source description, to be saved as `file`, of a rig that has one camera for each address.
+std::string source_description(const std::vector<std::string>& addresses,
+                               const SourceOptions& options, const Rig& rig, const Path& file);
+
+}  // namespace depthscope::viewer

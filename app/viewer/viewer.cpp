@@ -1,0 +1,246 @@
+#include "app/viewer/viewer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "app/viewer/keeper.h"
+#include "app/viewer/layout.h"
+#include "app/viewer/saving.h"
+#include "app/viewer/screen/window.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// ImGui lays a change out over a few frames.
+constexpr int frames_after_change = 2;
+
+double seconds_between(Clock::time_point from, Clock::time_point to) {
+  return std::chrono::duration<double>(to - from).count();
+}
+
+// New frames shown each second.
+class RateMeter {
+ public:
+  void count(uint64_t delivery) {
+    if (std::exchange(last_, delivery) != delivery) times_.push_back(Clock::now());
+    while (!times_.empty() && seconds_between(times_.front(), Clock::now()) > 2) times_.pop_front();
+  }
+  [[nodiscard]] float rate() const {
+    return times_.size() < 2 ? 0
+                             : (times_.size() - 1) / seconds_between(times_.front(), times_.back());
+  }
+
+ private:
+  uint64_t last_ = 0;
+  std::deque<Clock::time_point> times_;
+};
+
+struct Gui {
+  Gui() {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    ui::apply_theme(1);
+  }
+  ~Gui() { ImGui::DestroyContext(); }
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+};
+
+// Draws a frame whenever something has happened, and otherwise sleeps.
+class Viewer {
+ public:
+  Viewer(const ViewerOptions& options, Document document, Preferences preferences,
+         std::shared_ptr<Stream> stream)
+      : window_(options.window_size ? options.window_size : preferences.window),
+        path_(interop::choose_screen_path(window_.instance(), window_.surface(), options.backend)),
+        input_(window_.handle()),
+        screen_(*path_.device, *path_.queue, window_.surface()),
+        bench_(path_, std::move(document), std::move(preferences), waker()),
+        keeper_(bench_, waker()) {
+    bench_.show(std::move(stream));
+    if (options.starts_paused)
+      bench_.steer([](Transport& transport) { transport.is_playing = false; });
+  }
+
+  void run() {
+    while (!closes()) {
+      wait();
+      const bool is_due = redraw_at_ && Clock::now() >= *redraw_at_;
+      if (input_.has_events()) frames_owed_ = std::max(frames_owed_, 1);
+      if (!window_.is_minimised() && (is_woken_.exchange(false) || frames_owed_ > 0 || is_due))
+        draw();
+    }
+    if (!bench_.recording_file.empty()) toggle_recording(bench_);
+    keeper_.keep();
+  }
+
+ private:
+  std::function<void()> waker() {
+    return [this] {
+      is_woken_ = true;
+      Window::wake();
+    };
+  }
+
+  // An export under way is given up only when asked twice.
+  bool closes() {
+    if (!window_.take_close_request() && !std::exchange(bench_.wants_to_quit, false)) return false;
+    const bool is_exporting = std::ranges::any_of(bench_.jobs, [](const Job& job) {
+      return job.title() == "Exporting" && !job.is_done() && !job.is_cancelled();
+    });
+    const std::string warning = "An export is still running. Close again to cancel it";
+    if (!is_exporting || std::ranges::count(bench_.notices, warning, &Notice::text) > 0)
+      return true;
+    bench_.tell(warning, true);
+    frames_owed_ = frames_after_change;
+    return false;
+  }
+
+  void wait() {
+    if (window_.is_minimised()) return Window::wait(std::nullopt);
+    if (frames_owed_ > 0 || input_.has_events() || is_woken_) return Window::wait(0);
+    Window::wait(redraw_at_ ? std::optional(seconds_between(Clock::now(), *redraw_at_))
+                            : std::nullopt);
+  }
+
+  // A desktop that states no scale still gets larger text on a very large window.
+  void fit_theme(Size pixels) {
+    const float by_size =
+        std::floor(std::min(pixels.width / 1920.0F, pixels.height / 1000.0F) * 2) / 2;
+    const float wanted =
+        std::max({window_.content_scale(), by_size, 1.0F}) * bench_.preferences.text_scale;
+    const float most = std::floor(std::min(pixels.width / 800.0F, pixels.height / 480.0F) * 8) / 8;
+    const float scale = std::min(wanted, std::max(most, 1.0F));
+    ui::report("scale", std::to_string(scale));
+    if (std::exchange(scale_, scale) == scale) return;
+    ui::apply_theme(scale);
+    screen_.reload_fonts();
+  }
+
+  void take_input(Size pixels) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.DisplaySize = ImVec2(pixels.width, pixels.height);
+    const Clock::time_point now = Clock::now();
+    io.DeltaTime = std::max(1e-4, seconds_between(std::exchange(last_frame_, now), now));
+    const bool is_in_menu = ImGui::IsPopupOpen(ImGuiID{0}, ImGuiPopupFlags_AnyPopup);
+    const bool is_typing =
+        ImGui::GetInputTextState(ImGui::GetActiveID()) != nullptr && ImGui::GetActiveID() != 0;
+    const uint64_t fed = input_.fed();
+    const bool drags = input_.has_events() && ImGui::IsAnyMouseDown();
+    const Gestures& gestures =
+        input_.feed(static_cast<float>(pixels.width) / std::max(1, window_.size().width));
+    // A mouse that only hovers changes nothing that takes further frames.
+    if (input_.fed() != fed || drags) frames_owed_ = frames_after_change;
+    bench_.shows_raw = false;
+    obey_keys(bench_, gestures, is_typing || is_in_menu);
+    if (!gestures.dropped_files.empty()) bench_.open_dropped(gestures.dropped_files);
+    const bool escapes = std::ranges::count(gestures.strokes, "Esc", &Gestures::Stroke::chord) > 0;
+    if (is_in_menu && escapes && !is_typing) ImGui::ClosePopupToLevel(0, true);
+  }
+
+  void draw() {
+    const Size pixels = window_.pixels();
+    frames_owed_ = std::max(0, frames_owed_ - 1);
+    redraw_at_.reset();
+    if (pixels.area() == 0) return;
+    take_input(pixels);
+    keeper_.reload_preset();
+    const size_t notices = bench_.notices.size();
+    if (bench_.begin_frame()) frames_owed_ = frames_after_change;
+    fit_theme(pixels);
+
+    render::Submission& submission = path_.queue->begin();
+    std::vector<const interop::Delivery*> deliveries;
+    for (const auto& lane : bench_.player->lanes())
+      deliveries.push_back(lane->handoff().acquire(submission));
+    const interop::Delivery* shown = deliveries[bench_.camera];
+    if (shown != nullptr) rate_.count(shown->index);
+    const auto release = [&] {
+      for (const auto& lane : bench_.player->lanes()) lane->handoff().release(submission);
+    };
+
+    // A screenshot is of the frame after the click, without the notices and the tooltip.
+    const bool takes_screenshot = std::exchange(bench_.wants_screenshot, false);
+    std::vector<Notice> hidden =
+        takes_screenshot ? std::exchange(bench_.notices, {}) : std::vector<Notice>();
+    ImGui::NewFrame();
+    const Backdrop backdrop = layout_.draw(bench_, deliveries, rate_.rate());
+    const bool is_in_gesture = ImGui::IsAnyMouseDown();
+    ImGui::Render();
+    bench_.notices.insert(bench_.notices.begin(), hidden.begin(), hidden.end());
+    if (!is_in_gesture) bench_.document.end_gesture();
+    const bool has_ordered = bench_.end_frame();
+
+    bool is_shown = false;
+    if (takes_screenshot) {
+      bench_.later([this, picture = screen_.capture(submission, pixels, backdrop, release)] {
+        save_screenshot(bench_, picture);
+      });
+    } else {
+      is_shown = screen_.present(submission, pixels, backdrop, release);
+    }
+    if (!is_shown || bench_.has_tasks() || notices != bench_.notices.size())
+      frames_owed_ = frames_after_change;
+    if (const auto seconds = ui::take_redraw_request())
+      redraw_at_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                      std::chrono::duration<double>(*seconds));
+    bench_.preferences.window = window_.size();
+    if (!is_in_gesture && frames_owed_ == 0) keeper_.keep();
+    window_.set_title(bench_.stream->title() + " – depthscope");
+    report(shown,
+           frames_owed_ == 0 && !has_ordered && !bench_.status.is_busy && !input_.has_events());
+  }
+
+  void report(const interop::Delivery* shown, bool is_settled) {
+    ui::report("source", bench_.stream->title());
+    ui::report("shown", shown != nullptr ? std::to_string(shown->index) : "");
+    ui::report("settled", is_settled ? "yes" : "no");
+    ui::report("events", std::to_string(input_.fed()));
+    ui::report("mouse", fmt::format("{} {}", ImGui::GetMousePos().x, ImGui::GetMousePos().y));
+    ui::report("drawn", std::to_string(ImGui::GetFrameCount()));
+    ui::report("jobs", std::to_string(bench_.jobs.size()));
+    ui::report("notice", bench_.notices.empty() ? "" : bench_.notices.back().text);
+    ui::report_place("window", {{}, ImGui::GetIO().DisplaySize});
+    ui::finish_report();
+  }
+
+  std::atomic<bool> is_woken_ = false;
+  Window window_;
+  interop::ScreenPath path_;
+  Gui gui_;
+  InputQueue input_;
+  Screen screen_;
+  Layout layout_;
+  Workbench bench_;
+  Keeper keeper_;
+  RateMeter rate_;
+  float scale_ = 1;
+  int frames_owed_ = frames_after_change;
+  Clock::time_point last_frame_ = Clock::now();
+  std::optional<Clock::time_point> redraw_at_;
+};
+
+}  // namespace
+
+void run_viewer(const ViewerOptions& options) {
+  Document document(options.preset);
+  Preset preset = document.preset();
+  for (const std::string& setting : options.settings) override_setting(preset, setting);
+  document.edit(preset);
+  document.end_gesture();
+  auto stream = std::make_shared<Stream>(options.addresses, options.source);
+  std::vector<std::string> warnings = stream->warnings();
+  if (const auto source = stream->source(0))
+    if (const auto warning = rate_warning(preset, source->info().fps)) warnings.push_back(*warning);
+  Viewer viewer(options, std::move(document), read_preferences(preferences_file()),
+                std::move(stream));
+  if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
+  viewer.run();
+}
+
+}  // namespace depthscope::viewer

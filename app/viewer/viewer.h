@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "core/preset.h"
+#include "engine/backend_choice.h"
+#include "io/source.h"
+
+namespace depthscope::viewer {
+
+struct ViewerOptions {
+  std::vector<std::string> addresses{"demo"};
+  SourceOptions source;
+  std::string preset = "default";     // a file or a built-in name
+  std::vector<std::string> settings;  // PASS.KEY=VALUE
+  BackendRequest backend = BackendRequest::automatic;
+  std::optional<Size> window_size;  // none takes the last one's
+  bool starts_paused = false;
+  std::function<void(const std::string&)> on_warning;  // about the source, as it is opened
+};
+
+// Opens the window, and returns when it is closed. Throws Error when the source, the preset, the
+// display or Vulkan cannot be had.
+void run_viewer(const ViewerOptions& options);
+
+}  // namespace depthscope::viewer

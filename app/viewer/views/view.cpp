@@ -1,0 +1,171 @@
+#include "app/viewer/views/view.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/viewer/state/chain_edits.h"
+#include "app/viewer/state/numbers.h"
+#include "core/length.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using ui::px;
+
+void split_handle(const View& view) {
+  const ImRect& body = view.body;
+  float& split = view.pane.split;
+  ImGui::SetCursorScreenPos({body.Min.x + split * body.GetWidth() - px(8), body.Min.y});
+  ImGui::InvisibleButton("split", {px(16), body.GetHeight()});
+  ui::report_item("split");
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive())
+    split = std::clamp((ImGui::GetMousePos().x - body.Min.x) / body.GetWidth(), 0.01F, 0.99F);
+  const ImVec2 middle(std::round(body.Min.x + split * body.GetWidth()), body.GetCenter().y);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled({middle.x - px(1), body.Min.y}, {middle.x + px(1), body.Max.y},
+                     ui::color::text);
+  list.AddRectFilled(middle - ImVec2(px(5), px(14)), middle + ImVec2(px(5), px(14)),
+                     ui::color::text, px(5));
+  const bool is_pass = view.pane.pass != 0;
+  ui::draw_tag(is_pass ? "before" : "raw", {middle.x - px(6), body.Min.y + px(6)}, {1, 0});
+  ui::draw_tag(is_pass ? "after" : "filtered", {middle.x + px(6), body.Min.y + px(6)}, {0, 0});
+}
+
+// Outlined, so that it shows on any picture.
+void draw_dot(ImVec2 centre, ImU32 color) {
+  ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(5), ui::color::shade);
+  ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(3), color);
+}
+
+void set_range_around(PassEntry& entry, float metres) {
+  const float width = std::get<float>(entry.value("far")) - std::get<float>(entry.value("near"));
+  const float reach = std::clamp(width / 2, metres * 0.05F, metres * 0.2F);
+  entry.set("near", std::floor((metres - reach) * 100) / 100);
+  entry.set("far", std::ceil((metres + reach) * 100) / 100);
+}
+
+void take_color(PassEntry& entry, const std::string& key, Rgba color) {
+  const Parameter& declared = entry.pass->parameters[entry.pass->find_parameter(key)];
+  auto levels = std::get<std::vector<float>>(entry.value(key));
+  if (declared.type == ParameterType::color) levels.clear();
+  for (const uint8_t level : {color.r, color.g, color.b}) levels.push_back(level);
+  entry.set(key, levels);
+}
+
+}  // namespace
+
+render::PlaneImage View::image(const std::string& plane, size_t lane) const {
+  const interop::Delivery* delivery = deliveries[lane];
+  const PlaneId id = delivery != nullptr ? delivery->plan->find(plane) : no_plane;
+  if (id == no_plane) return {};
+  return {delivery->image(id), delivery->plan->planes[id].kind, delivery->plan->planes[id].camera};
+}
+
+void View::take_mouse(bool is_split) const {
+  if (is_split) split_handle(*this);
+  ImGui::SetCursorScreenPos(body.Min);
+  ImGui::InvisibleButton("body", body.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+  ui::report_item("body");
+  if (!ImGui::IsItemHovered()) return;
+  if (bench.dropper || bench.tool != Tool::move) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
+  if (!bench.dropper) return;
+  bench.want(bench.dropper_plane(), true);
+  ui::draw_tag(bench.dropper->key.empty() ? "Click a depth" : "Click colours. Esc when done",
+               {body.GetCenter().x, body.Min.y + px(8)}, {0.5F, 0}, ui::color::accent);
+}
+
+bool View::is_panning() const {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!ImGui::IsItemActive() || ImGui::IsItemActivated()) return false;
+  const bool left_moves = bench.tool == Tool::move && !bench.dropper;
+  return !io.MouseDown[ImGuiMouseButton_Left] || (left_moves && (io.KeyShift || !pane.is_3d()));
+}
+
+void View::use_tool(const std::function<std::optional<Spot>()>& spot) const {
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  const bool starts = ImGui::IsItemActivated();
+  if ((bench.tool == Tool::move && !bench.dropper) ||
+      (!starts && ImLengthSqr(ImGui::GetIO().MouseDelta) == 0))
+    return;
+  // A drag that began on nothing, or with the dropper, marks nothing.
+  bool& is_marking = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
+  const std::optional<Spot> here = spot();
+  if (starts) is_marking = here && !bench.dropper;
+  if (here && starts && bench.dropper) drop_at(bench, *here);
+  if (!here || !is_marking) return;
+  Marks& marks = bench.marks;
+  if (bench.tool == Tool::probe) {
+    marks.probe = here;
+    if (here->lane == bench.camera || !bench.recording_file.empty()) return;
+    bench.camera = here->lane;
+    marks.box.reset();
+  } else if (bench.tool == Tool::line || (bench.tool == Tool::box && !pane.is_3d())) {
+    auto& pair = bench.tool == Tool::line ? marks.line : marks.box;
+    // A line can also be made with two clicks.
+    const bool is_second_click = bench.tool == Tool::line && pair && (*pair)[0] == (*pair)[1];
+    pair = {pair && (!starts || is_second_click) ? (*pair)[0] : *here, *here};
+  } else if (starts) {
+    bench.tell("Drag the box in a flat view");
+  }
+}
+
+void View::draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& place) const {
+  const Marks& marks = bench.marks;
+  if (marks.line) {
+    const auto from = place((*marks.line)[0]), to = place((*marks.line)[1]);
+    if (from && to) {
+      ImGui::GetWindowDrawList()->AddLine(to_im(*from), to_im(*to), ui::color::shade, px(4));
+      ImGui::GetWindowDrawList()->AddLine(to_im(*from), to_im(*to), ui::color::text, px(2));
+      draw_dot(to_im(*from), ui::color::accent);
+      draw_dot(to_im(*to), ui::color::text);
+      if (const auto metres = line_length(bench, "depth"); metres && *metres > 0)
+        ui::draw_tag(length_text(*metres), (to_im(*from) + to_im(*to)) / 2 - ImVec2(0, px(8)),
+                     {0.5F, 1});
+    }
+  }
+  if (const auto at = marks.probe ? place(*marks.probe) : std::nullopt) {
+    ImGui::GetWindowDrawList()->AddCircle(to_im(*at), px(5), ui::color::shade, 0, px(4));
+    ui::draw_icon(ui::Icon::probe, to_im(*at), ui::color::text);
+  }
+}
+
+void View::draw_message(std::string_view words) const {
+  ImFont* font = ui::font(ui::Font::regular);
+  const float width = body.GetWidth() - px(48);
+  const ImVec2 size =
+      font->CalcTextSizeA(font->FontSize, FLT_MAX, width, words.begin(), words.end());
+  ImGui::GetWindowDrawList()->AddText(font, font->FontSize, ImFloor(body.GetCenter() - size / 2),
+                                      ui::color::dim, words.begin(), words.end(), width);
+  ui::report("message", words);
+}
+
+void drop_at(Workbench& bench, const Spot& spot) {
+  const Dropper dropper = *bench.dropper;
+  const HostPlane plane = bench.inspect(bench.dropper_plane(), spot.lane);
+  const Pixel pixel = spot.in(plane.camera);
+  if (!plane || !plane.pixels.as<Rgba>().contains(pixel.x, pixel.y))
+    return bench.tell("The pass cannot see that place; pick another");
+  if (!dropper.key.empty()) {
+    const Rgba color = plane.pixels.as<Rgba>().at(pixel.x, pixel.y);
+    return bench.edit_pass(dropper.pass,
+                           [&](PassEntry& entry) { take_color(entry, dropper.key, color); });
+  }
+  const std::optional<Vec3> point = spot.point(plane);
+  if (!point) return bench.tell("There is no reading there; pick another place");
+  bench.edit_pass(dropper.pass, [&](PassEntry& entry) { set_range_around(entry, point->z); });
+  bench.dropper.reset();
+}
+
+std::optional<float> line_length(Workbench& bench, const std::string& plane) {
+  std::vector<Vec3> ends;
+  for (const Spot& spot : *bench.marks.line) {
+    const HostPlane depth = bench.inspect(plane, spot.lane);
+    if (const std::optional<Vec3> point = spot.point(depth))
+      ends.push_back(depth.camera.to_world.apply(*point));
+  }
+  return ends.size() == 2 ? std::optional(length(ends[0] - ends[1])) : std::nullopt;
+}
+
+}  // namespace depthscope::viewer

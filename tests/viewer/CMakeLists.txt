@@ -1,0 +1,1 @@
+depthscope_test(viewer_tests depthscope::viewer)

@@ -1,0 +1,126 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "app/viewer/state/chain_edits.h"
+#include "app/viewer/state/numbers.h"
+#include "app/viewer/state/preferences.h"
+#include "app/viewer/state/recipes.h"
+#include "app/viewer/state/recovery.h"
+#include "app/viewer/state/study.h"
+#include "core/text.h"
+#include "core/wiring.h"
+#include "tests/support/scratch_folder.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using testing::ScratchFolder;
+
+const Camera lens{{64, 48}, 50, 50, 31.5F, 23.5F};
+const FrameShape registered{lens, lens};
+
+TEST(TypedNumbers, AreReadAsPeopleTypeThem) {
+  for (const char* text : {"0.035", " 0,035 ", "3,5 cm", "35mm", "0.035 M", "35e-3"})
+    EXPECT_DOUBLE_EQ(typed_number(text, "m"), 0.035) << text;
+  for (const char* text : {"", "m", "1,000", "1,000 mm", "3 px", "1.2.3", "1 2"})
+    EXPECT_TRUE(std::isnan(typed_number(text, "m"))) << text;
+  EXPECT_TRUE(std::isnan(typed_number("3 mm", "px")));
+}
+
+TEST(Sliders, ReachBothEndsAndNeverGoBack) {
+  for (const Range range : {Range{0, 0.99F}, Range{-255, 255}, Range{0.3F, 32}, Range{1, 16384}}) {
+    float last = slider_value(range, 0);
+    EXPECT_EQ(last, range.low);
+    for (int step = 1; step <= 200; ++step) {
+      const float value = slider_value(range, step / 200.0F);
+      EXPECT_GE(value, last);
+      EXPECT_NEAR(slider_place(range, value), step / 200.0F, 0.01F);
+      last = value;
+    }
+    EXPECT_EQ(last, range.high);
+  }
+}
+
+TEST(ShellWords, ComeOutOfAShellUnchanged) {
+  const ScratchFolder folder;
+  for (const char* text : {"", "a b", "it's", "$HOME `x` \\ \"", "*?[a]", "~", "é\n#;&|<>(){}!"}) {
+    const std::string line =
+        "printf %s " + shell_word(text) + " >" + shell_word(folder / "printed");
+    ASSERT_EQ(std::system(line.c_str()), 0);  // NOLINT(bugprone-command-processor)
+    EXPECT_EQ(read_text_file(folder / "printed", 100), text);
+  }
+}
+
+TEST(CopiedCommands, SetWhatTheyCanAndSaveTheRest) {
+  const ScratchFolder folder;
+  Document document("default");
+  const auto command = [&] {
+    return process_command({"demo"}, {.depth_scale = 0.0002}, document, {.sink = {"o"}},
+                           folder.path());
+  };
+  Preset preset = document.preset();
+  preset.passes[0].set("blend", 0.75F);
+  document.edit(preset);
+  EXPECT_EQ(command(),
+            "depthscope process demo --depth-scale 0.0002 --preset default "
+            "--set temporal.blend=0.75 -o o");
+
+  preset.passes[0].out = "steady";
+  document.edit(preset);
+  const std::string line = command();
+  const Path saved = *std::filesystem::directory_iterator(folder.path());
+  EXPECT_NE(line.find("--preset " + saved.string() + " -o"), std::string::npos) << line;
+  EXPECT_EQ(to_toml(load_preset(saved)), document.toml());
+}
+
+TEST(AddedPasses, AreWiredToTheNewestPlaneThatFits) {
+  Preset preset = parse_preset("[[pass]]\ntype = 'range_mask'\nout = 'near'", "test");
+  EXPECT_EQ(add_pass(preset, *find_pass("apply_mask"), registered), 1U);
+  EXPECT_EQ(preset.passes[1].inputs[0], "near");
+  EXPECT_EQ(add_pass(preset, *find_pass("temporal"), registered), 0U);
+  for (const PassStatus& status : wire_chain(preset, registered, {}).passes)
+    EXPECT_EQ(status.reason, "");
+}
+
+TEST(UnsavedWork, IsOfferedOnlyOnceItsWindowHasGone) {
+  const ScratchFolder folder;
+  {
+    Recovery running(folder.path());
+    running.keep("version = 1\n");
+    EXPECT_FALSE(Recovery(folder.path()).offer());
+  }
+  Recovery next(folder.path());
+  ASSERT_TRUE(next.offer());
+  EXPECT_EQ(read_text_file(*next.offer(), 100), "version = 1\n");
+  next.discard_offer();
+  EXPECT_FALSE(Recovery(folder.path()).offer());
+}
+
+TEST(RememberedPreferences, ReadBackAndSurviveDamage) {
+  const ScratchFolder folder;
+  Preferences all{.window = Size{900, 500}, .view_count = 2, .export_folder = "a \"b\"\\"};
+  all.panes[0] = {.plane = "mask", .comparison = render::Comparison::split};
+  all.add_recent({"left é", "right"});
+  const std::string text = to_toml(all);
+  EXPECT_EQ(read_preferences(folder.write("whole", text)), all);
+  for (size_t length = 0; length < text.size(); length += 7) {
+    const int views = read_preferences(folder.write("cut", text.substr(0, length))).view_count;
+    EXPECT_TRUE(views == 2 || views == Preferences{}.view_count);
+  }
+  EXPECT_EQ(read_preferences(folder.write("wild", "views = 99")).view_count, 4);
+}
+
+TEST(Spots, AreFoundInTheDepthFromAColourCameraBesideIt) {
+  const OwnedPlane wall(Kind::depth, lens.size);
+  std::fill_n(wall.as<float>().data, lens.size.area(), 0.5F);
+  Camera color = lens;
+  color.to_world.translation.x = 0.1F;
+  // At half a metre, 0.1 m is 10 pixels.
+  const Spot spot = spot_at(0, color, {20, 10}, {wall.view(), lens}, 3);
+  EXPECT_EQ(spot.in(lens), (Pixel{30, 10}));
+}
+
+}  // namespace
+}  // namespace depthscope::viewer

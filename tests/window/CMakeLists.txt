@@ -1,0 +1,3 @@
+add_test(NAME window_tests
+  COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/window_test.py $<TARGET_FILE:depthscope>)
+set_tests_properties(window_tests PROPERTIES TIMEOUT 900)

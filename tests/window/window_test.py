@@ -1,0 +1,425 @@
+"""The real window under Xvfb, used as a person would use it. The argument is the program."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+import x11
+from desktop import Desktop, Window, until
+from PIL import Image
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+DEMO = "demo:320x240"
+# Of the demo at that size: the camera is 0.9 m up and looks 12 degrees down.
+FOCAL = 230
+
+
+def floor_point(x, y):
+    pitch = math.radians(12)
+    ray = np.array([(x - 159.5) / FOCAL, (y - 119.5) / FOCAL, 1])
+    return ray * 0.9 / (math.sin(pitch) + math.cos(pitch) * ray[1])
+
+
+def files_in(folder, pattern="*/*"):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.glob(pattern)}
+
+
+class WindowTest(unittest.TestCase):
+    def setUp(self):
+        self.desktop = Desktop()
+        self.addCleanup(self.desktop.close)
+        self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.exports = self.home / "depthscope-exports"
+
+    def open(self, *arguments, **options):
+        window = Window(self.desktop, PROGRAM, self.home, *arguments, **options)
+        self.addCleanup(window.kill)
+        window.rest()
+        return window
+
+    def close(self, window):
+        """The validation layers write to standard error, so it must hold nothing of theirs."""
+        lines = window.quit().splitlines()
+        self.assertEqual([line for line in lines if "depthscope: warning: " not in line], [])
+
+    def command(self, *words):
+        done = subprocess.run([PROGRAM, *map(str, words)], cwd=self.home, capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def recording(self, name, frames=40):
+        self.command("process", DEMO, "--frames", f"0:{frames}", "-o", name)
+        return self.home / name
+
+    def bare_folder(self, name, numbers=range(3)):
+        """A wall 2000 units away, with nothing to say what a unit is."""
+        folder = self.home / name / "depth"
+        folder.mkdir(parents=True)
+        for number in numbers:
+            Image.fromarray(np.full((48, 64), 2000, np.uint16)).save(folder / f"{number}.png")
+        return folder.parent
+
+    def pixel(self, window, x, y, view="view 2", size=(320, 240)):
+        return window.point(f"{view}/picture", (x + 0.5) / size[0], (y + 0.5) / size[1])
+
+    def test_an_exported_frame_equals_process_with_the_saved_preset(self):
+        source = self.recording("it's a take")
+        window = self.open(DEMO, "--paused")
+        window.key("ctrl+o")
+        window.answer_dialog(str(source))
+        window.expect("source", source.name)
+        window.wait(lambda: int(window["shown"] or 0) > 3, "it to play")
+        window.key("space", "End")
+        window.rest()
+
+        plain = window.picture("view 3/picture")
+        window.click("background blur/switch")
+        window.wait(lambda: window.picture("view 3/picture") != plain, "the colour to change")
+        window.click("temporal/title")
+        slider = [window.point("temporal/blend slider", x) for x in (0.6, 0.7, 0.9)]
+        window.drag(*slider)
+        kept = window["temporal/blend"]
+        self.assertGreater(float(kept), 0.8)
+        window.drag(*reversed(slider), window.point("temporal/blend slider", 0.2))
+        self.assertLess(float(window["temporal/blend"]), 0.3)
+        window.key("ctrl+z")
+        self.assertEqual(window["temporal/blend"], kept)
+        window.key("ctrl+z")
+        self.assertEqual(window["temporal/blend"], "0.6")
+        window.key("ctrl+shift+z")
+
+        window.drag(*[window.point("Timeline", x / 40, 0.7) for x in (38.5, 30.5, 21.5)])
+        window.rest()
+        self.assertEqual(window["shown"], "21")
+        window.key("ctrl+s")
+        window.answer_dialog("tuned")
+        window.expect("Preset", "tuned.toml")
+        window.key("ctrl+e")
+        window.wait(lambda: window["notice"].startswith("Exported 1 frame"), "the export")
+        self.command("process", source, "--preset", "tuned.toml", "--frames", ":22", "-o", "batch")
+        exported = files_in(self.exports / "it's a take-frame-21")
+        self.assertEqual(len(exported), 2)
+        self.assertEqual(exported, files_in(self.home / "batch", "*/000021.png"))
+        self.assertNotEqual(exported, files_in(source, "*/000021.png"))
+
+        # What is on screen has settled to the same numbers.
+        self.command(
+            "process", source, "--preset", "tuned.toml", "--frames", "21:22", "--format", "npy",
+            "-o", "floats",
+        )  # fmt: skip
+        depth = np.load(self.home / "floats/depth/000021.npy")
+        for across in (0.3, 0.5, 0.8):
+            window.move(window.point("view 2/picture", across, 0.2))
+            place, value = window["view 2/cursor"].split("    ")
+            x, y = map(int, place.split(", "))
+            self.assertEqual(value, f"{depth[y, x]:.4f} m" if depth[y, x] else "no reading")
+
+        # The copied command, run by a shell, writes what an export of the loop range does.
+        window.fill("temporal/threshold", "3,5 cm")
+        self.assertEqual(window["temporal/threshold"], "0.035 m")
+        window.key("bracketleft", "Right", "Right", "bracketright", "ctrl+c")
+        copied = self.desktop.run("xclip", "-o", "-selection", "clipboard")
+        self.assertIn("--set temporal.threshold=0.035", copied)
+        path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
+        subprocess.run(copied, shell=True, check=True, capture_output=True, env={"PATH": path})
+        window.click("Export")
+        window.click("Frames 21 to 23")
+        window.wait(lambda: window["notice"].startswith("Exported 3 frames"), "the export")
+        by_command, by_window = map(files_in, sorted(self.exports.glob("*-frames-21-23*")))
+        self.assertEqual(len(by_window), 6)
+        self.assertEqual(by_command, by_window)
+
+        window.key("ctrl+shift+e", "ctrl+p")
+        window.rest()
+        self.assertEqual(len(list(self.exports.glob("*-cloud/**/*.ply"))), 1)
+        with Image.open(next(self.exports.glob("*-screenshot.png"))) as screenshot:
+            x, y, width, height = map(int, window.place("view 3/picture"))
+            part = screenshot.convert("RGB").crop((x, y, x + width, y + height))
+        self.assertEqual(part.tobytes(), window.picture("view 3/picture").tobytes())
+        self.close(window)
+
+    def test_the_chain_is_edited_while_it_plays(self):
+        preset = self.home / "p.toml"
+        preset.write_text('[[pass]]\ntype = "temporal"\n')
+        window = self.open(DEMO, "--preset", preset)
+        for kind in ("range_mask", "sdf"):
+            window.click("Add a pass")
+            window.click(kind)
+        self.assertEqual(window["chain"], "temporal,range_mask,sdf")
+        window.expect("view 3/draws", "field")
+
+        window.drag("sdf/title", "range_mask/title", "temporal/title", "range_mask/title")
+        self.assertEqual(window["chain"], "temporal,sdf,range_mask")
+        self.assertIn("there is no plane 'mask'", window["sdf/problem"])
+        self.assertIn("sdf", window["view 3/message"])
+        frame = window["shown"]
+        window.wait(lambda: window["shown"] != frame, "the rest to play on")
+        window.key("ctrl+z", "space")
+        window.click("range_mask/switch")
+        self.assertIn("range_mask is switched off", window["sdf/problem"])
+        window.click("sdf/Switch on what it needs")
+        self.assertEqual(window["sdf/problem"], "")
+
+        window.fill("sdf/max_distance", "-3")
+        self.assertIn("max_distance must be", window["notice"])
+        window.fill("sdf/out", "distance")
+        window.click("sdf/More")
+        window.click("sdf/Rename")
+        window.type('50%s "##" wide')
+        window.key("Return")
+        self.assertEqual(window["chain"], 'temporal,range_mask,50%s "##" wide')
+        window.click('50%s "##" wide/More')
+        window.click('50%s "##" wide/Remove')
+
+        window.click("range_mask/title")
+        window.click("range_mask/Pick a depth")
+        window.click(self.pixel(window, 160, 232))
+        near, far = (float(window[f"range_mask/{key}"].split()[0]) for key in ("near", "far"))
+        self.assertAlmostEqual((near + far) / 2, floor_point(160, 232)[2], delta=0.03)
+
+        window.click("Add a pass")
+        window.click("color_mask")
+        window.click("view 3/Shows")
+        window.click("view 3/plane/color")
+        window.click("color_mask/include dropper")
+        window.move(self.pixel(window, 100, 60, "view 3"))
+        levels = window["view 3/cursor"].split("    ")[1].split()[1:]
+        window.click(self.pixel(window, 100, 60, "view 3"))
+        self.assertEqual(window["color_mask/include"], f"[[{', '.join(levels)}]]")
+
+        preset.write_text('[[pass]]\ntype = "scale_offset"\n')
+        window.expect("chain", "scale_offset")
+        preset.write_text('[[pass]]\ntype = "scale_ofset"\n')
+        window.wait(lambda: "did you mean" in window["notice"], "the fault to be reported")
+        window.key("ctrl+z")
+        self.assertEqual(window["chain"], "temporal,range_mask,color_mask")
+
+        window.key("4")
+        window.kill()
+        window = self.open(DEMO, "--paused")
+        self.assertEqual(window["view 4/draws"], "depth against raw_depth")
+        window.click("banner/Restore")
+        self.assertEqual(window["chain"], "temporal,range_mask,color_mask")
+        self.close(window)
+
+    def test_measurements_agree_with_the_scene_and_with_stats(self):
+        window = self.open(DEMO, "--paused")
+        window.fill("Frame", "19")
+        window.key("bracketright", "p")
+        window.click(self.pixel(window, 60, 230))
+        window.expect("probe/trace", "20")
+        x, y = map(int, window["probe/note"].replace(",", "").split()[1:3])
+        point = np.array(window["probe/point"].split(), float)
+        np.testing.assert_allclose(point, floor_point(x, y), atol=0.008)
+
+        window.key("m")
+        window.drag(self.pixel(window, 60, 230), self.pixel(window, 250, 225))
+        truth = np.linalg.norm(floor_point(60, 230) - floor_point(250, 225))
+        self.assertAlmostEqual(float(window["line/length"]), truth, delta=0.02)
+
+        window.key("b")
+        window.drag(self.pixel(window, 40, 220), self.pixel(window, 90, 236))
+        window.rest()
+        stats = json.loads(
+            self.command(
+                "stats", DEMO, "--preset", "default", "--frames", "0:20", "--json",
+                "--roi", window["box/note"],
+            )
+        )  # fmt: skip
+        noise = [float(text.split()[0]) for text in window["box/Temporal noise"].split("|")]
+        expected = [stats[side]["temporal_noise_m"] * 1000 for side in ("raw", "filtered")]
+        np.testing.assert_allclose(noise, expected, atol=0.006)
+        self.assertLess(noise[1], noise[0])
+
+        window.key("Escape")
+        window.move("view 2/body")
+        window.send(1, "keydown", "r")
+        self.assertEqual(window["view 2/draws"], "raw_depth")
+        window.send(1, "keyup", "r")
+        window.key("s")
+        self.assertEqual(window["view 2/draws"], "depth against raw_depth")
+        window.drag("view 2/split", window.point("view 2/body", 0.2))
+        self.assertAlmostEqual(
+            window.point("view 2/split")[0], window.point("view 2/body", 0.2)[0], delta=2
+        )
+        window.click("temporal/Change")
+        self.assertEqual(window["view 3/draws"], "temporal.out against temporal.in")
+
+        window.move(self.pixel(window, 200, 60))
+        under_cursor = window["view 2/cursor"]
+        window.click(self.pixel(window, 200, 60), button=4, times=30)
+        self.assertEqual(window["view 2/cursor"], under_cursor)
+        self.assertGreater(int(window["view 2/numbers"]), 0)
+        self.assertEqual(window.place("view 3/picture")[2], window.place("view 2/picture")[2])
+
+        eyes = [window["view 1/eye"]]
+        for button in (1, 3):
+            window.drag("view 1/body", window.point("view 1/body", 0.55, 0.55), button=button)
+            eyes.append(window["view 1/eye"])
+        window.click(window.point("view 1/body", 0.45, 0.6), times=2)
+        eyes.append(window["view 1/eye"])
+        window.click("view 1/Top")
+        self.assertEqual(len({*eyes, window["view 1/eye"]}), 5)
+        self.close(window)
+
+    def test_sources_are_dropped_corrected_and_described(self):
+        folder = self.bare_folder("wall é")
+        (folder / "depth/1.png").write_bytes((folder / "depth/1.png").read_bytes()[:60])
+        window = self.open(DEMO, "--paused")
+        (self.home / "notes.txt").write_text("not depth")
+        x11.drop(window, self.home / "notes.txt")
+        window.wait(lambda: "notes.txt" in window["notice"], "the failure to be reported")
+        self.assertEqual(window["source"], DEMO)
+
+        x11.drop(window, folder)
+        window.expect("source", folder.name)
+        window.key("Escape", "space", "Home", "Right")
+        self.assertIn("1.png", window["problem"])
+        window.key("Right")
+        self.assertEqual((window["problem"], window["shown"]), ("", "2"))
+
+        self.assertIn("unit is not stated", window["banner"])
+        window.click("banner/0.25 mm")
+        window.rest()
+        window.move("view 2/picture")
+        self.assertTrue(window["view 2/cursor"].endswith(" 0.5000 m"))
+        window.click("Source")
+        window.fill("fx", "77.5")
+        window.expect("fx", "77.5 px")
+        window.click("Save as a description…")
+        window.expect("dialog/typing", "yes")
+        window.key("Return")
+        depth = json.loads(self.command("info", folder, "--json"))["depth"]
+        self.assertEqual((depth["scale"], depth["intrinsics"]["fx"]), (0.00025, 77.5))
+
+        window.click("Source menu")
+        window.click(DEMO)
+        window.expect("source", DEMO)
+        self.close(window)
+
+    def test_each_camera_of_a_rig_has_a_switch(self):
+        camera = '[[camera]]\nname = "{}"\nsource = "{}"\npose = [1,0,0,{}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n'  # noqa: E501
+        rig = self.home / "rig.toml"
+        rig.write_text(camera.format("left", DEMO, 0) + camera.format("right", "demo:160x120", 4))
+        window = self.open(rig, "--paused")
+        window.click("Source")
+        self.assertEqual(window["view 1/layers"], "2")
+        both = window.picture("view 1/body")
+        window.click("camera right/switch")
+        self.assertEqual(window["view 1/layers"], "1")
+        window.wait(lambda: window.picture("view 1/body") != both, "the cloud to change")
+        window.key("Right", "Right")
+        window.click("camera right/choose")
+        window.rest()
+        self.assertEqual((window["Depth"], window["shown"]), ("160 × 120", "2"))
+        self.close(window)
+
+    def test_a_live_source_is_shown_and_recorded(self):
+        window = self.open("-", "--set", "temporal.blend=0.5", stdin=subprocess.PIPE)
+        self.addCleanup(window.process.stdin.close)
+        header = b"frame size=64x48 depth=u16 depth_scale=0.001 intrinsics=50,50,32,24\n"
+
+        def feed(millimetres):
+            shown = window["shown"]
+            window.process.stdin.write(header + np.full((48, 64), millimetres, "<u2").tobytes())
+            window.process.stdin.flush()
+            window.wait(lambda: window["shown"] != shown, "the frame to be shown")
+
+        def record(*frames):
+            window.click("Record")
+            for millimetres in frames:
+                feed(millimetres)
+            window.expect("recorded", str(len(frames)))
+            window.click("Record")
+            file = window["notice"].removeprefix(f"Recorded {len(frames)} frames to ")
+            self.command("process", file, "--planes", "depth", "--format", "npy", "-o", file + "s")
+            return [np.load(path)[0, 0] for path in sorted(Path(file + "s/depth").iterdir())]
+
+        self.assertIn("Waiting", window["view 2/message"])
+        feed(1000)
+        np.testing.assert_allclose(record(1008, 1004), [1.008, 1.004], atol=1e-6)
+        window.click("What to record")
+        window.click("filtered")
+        np.testing.assert_allclose(record(1008, 1000), [1.006, 1.003], atol=1e-6)
+        window.process.stdin.close()
+        window.expect("live", "Ended")
+        self.assertEqual((window["received"], window["dropped"]), ("5", "0"))
+        self.close(window)
+
+    def test_a_long_export_shows_progress_and_is_cancelled(self):
+        (self.home / "long.toml").write_text('[[pass]]\ntype = "blur"\nsigma = 32\n' * 100)
+        window = self.open(DEMO, "--paused")
+        window.key("1")
+        window.click("view 2/Shows")
+        window.click("view 2/plane/raw_depth")
+        x11.drop(window, self.home / "long.toml")
+        window.expect("Preset", "long.toml")
+        window.click("Export")
+        window.click("Frames 0 to 299")
+        window.wait(lambda: list(self.exports.glob("*/color/000000.png")), "the first frame")
+        window.key("ctrl+q")
+        self.assertIn("still running", window["notice"])
+        window.click("Exporting/Cancel")
+        window.rest()
+        written = list(self.exports.glob("*/color/*"))
+        self.assertLess(len(written), 300)
+        for path in written:
+            with Image.open(path) as image:
+                image.load()
+        self.close(window)
+
+    def test_it_is_resized_minimised_and_closed_and_rests_when_paused(self):
+        manager = subprocess.Popen(
+            ["openbox", "--sm-disable"],
+            env={**self.desktop.env, "HOME": str(self.home)},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        self.addCleanup(manager.wait)
+        self.addCleanup(manager.kill)
+        until(lambda: x11.has_window_manager(self.desktop), lambda: "openbox")
+        window = self.open(DEMO, "--size", "1000x600")
+        for width, height in ((801, 483), (1203, 655)):
+            self.desktop.run("xdotool", "windowsize", window.id, width, height)
+            window.expect("window@", f"0 0 {width} {height}")
+        self.desktop.run("xdotool", "windowminimize", "--sync", window.id)
+        self.desktop.run("xdotool", "windowactivate", "--sync", window.id)
+        frame = window["shown"]
+        window.wait(lambda: window["shown"] != frame, "it to play on")
+
+        window.key("space")
+        window.rest()
+        threads = Path(f"/proc/{window.process.pid}/task")
+        history = []
+
+        def has_rested():
+            # Any thread that so much as wakes changes its line of run times.
+            history.append([path.read_text() for path in threads.glob("*/schedstat")])
+            return history[-1] and history[-100:].count(history[-1]) == 100
+
+        window.wait(has_rested, "every thread to sleep")
+        x11.press_close_button(window)
+        self.assertEqual(window.process.wait(), 0)
+        self.assertEqual(window.log.read_text(), "")
+
+    def test_what_cannot_start_says_why_in_one_sentence(self):
+        for words, change, cause in (
+            ([DEMO], {"DISPLAY": ""}, "no display"),
+            ([DEMO], {"VK_ICD_FILENAMES": str(self.home / "none.json")}, "Vulkan"),
+            (["absent"], {}, "absent: cannot be opened"),
+            ([DEMO, "--preset", "defualt"], {}, "did you mean 'default'"),
+        ):
+            env = {**self.desktop.env, "XDG_STATE_HOME": str(self.home), **change}
+            done = subprocess.run([PROGRAM, *words], env=env, capture_output=True, text=True)
+            self.assertEqual((done.returncode, done.stderr.count("\n")), (1, 1), done.stderr)
+            self.assertIn(cause, done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
