@@ -304,7 +304,9 @@ class WindowTest(unittest.TestCase):
         self.close(window)
 
     def test_each_camera_of_a_rig_has_a_switch(self):
-        camera = '[[camera]]\nname = "{}"\nsource = "{}"\npose = [1,0,0,{}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n'  # noqa: E501
+        camera = (
+            '[[camera]]\nname = "{}"\nsource = "{}"\npose = [1,0,0,{}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n'  # noqa: E501
+        )
         rig = self.home / "rig.toml"
         rig.write_text(camera.format("left", DEMO, 0) + camera.format("right", "demo:160x120", 4))
         window = self.open(rig, "--paused")
