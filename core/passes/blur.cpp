@@ -14,11 +14,12 @@ Blur::Axis make_axis(double sigma, int side) {
   const auto gaussian = [&](int k) { return std::exp(-k * k / (2 * sigma * sigma)); };
   double total = 0, tail = 0;
   for (int k = -axis.radius; k <= axis.radius; ++k) total += gaussian(k);
-  // Rounding the running sum, not each weight, makes the weights add up exactly.
+  // Rounding the running sum, not each weight, makes the weights add up exactly. Odd weights would
+  // all round a full level down, and turn it to 254 in the corners.
   int given = 0;
   for (int k = axis.radius; k > 0; --k) {
     tail += gaussian(k) / total;
-    axis.fixed_weights[k] = static_cast<int16_t>(std::lround(tail * whole) - given);
+    axis.fixed_weights[k] = static_cast<int16_t>(2 * std::lround(tail * whole / 2) - given);
     given += axis.fixed_weights[k];
   }
   axis.fixed_weights[0] = static_cast<int16_t>(std::min(whole - 2 * given, whole - 1));
@@ -40,7 +41,7 @@ void add_boosts(StepSetup& step, const Blur::Axis& axis, int side, int channels)
   step.add_table<int16_t>(key, round_up(side, Blur::column_padding) * channels, fill);
 }
 
-void prepare(StepSetup& step) {
+void prepare_blur(StepSetup& step) {
   const Size size = step.in().camera.size;
   const Kind kind = step.in().kind;
   const Blur blur{make_axis(step.real("sigma"), size.width),
@@ -72,7 +73,7 @@ It smooths across jumps in depth; `bilateral` does not.)",
       .parameters =
           {real("sigma", 3, {0.3F, Blur::max_radius / 3.0F}, "Width of the blur").in("px"),
            flag("invert", false, "Blur outside the mask instead")},
-      .prepare = prepare,
+      .prepare = prepare_blur,
   };
 }
 

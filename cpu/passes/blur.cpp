@@ -19,29 +19,46 @@ constexpr int vectors_at_once = 8;
 HWY_INLINE Shorts weigh(Shorts values, Shorts weights) { return MulFixedPoint15(values, weights); }
 HWY_INLINE Floats weigh(Floats values, Floats weights) { return Mul(values, weights); }
 
-// Calls emit(sums, i) for each vector of the weighted sum of rows[-radius] to rows[radius].
+template <class T, class Vector>
+HWY_INLINE void add_pair(Vector& sum, const T* before, const T* after, Vector weight) {
+  constexpr ScalableTag<T> tag;
+  sum = Add(sum, weigh(Add(LoadU(tag, before), LoadU(tag, after)), weight));
+#if HWY_ARCH_X86
+  // Otherwise GCC puts off every addition until all the products are made, and runs out of
+  // registers.
+  asm volatile("" : "+x"(sum.raw));
+#endif
+}
+
+// Weighs rows[-radius] to rows[radius], a vector for each of `sums`.
+template <class T, class Emit, size_t... Index, class... Sums>
+HWY_INLINE void convolve_block(const T* const* rows, const T* weights, ptrdiff_t radius, int first,
+                               const Emit& emit, std::index_sequence<Index...> /*indices*/,
+                               Sums... sums) {
+  constexpr ScalableTag<T> tag;
+  constexpr int count = MaxLanes(tag);
+  for (ptrdiff_t k = 1; k <= radius; ++k) {
+    const T *before = rows[-k] + first, *after = rows[k] + first;
+    // Stops GCC from spending a register on each vector's offset.
+    asm("" : "+r"(before), "+r"(after));
+    const auto weight = Set(tag, weights[k]);
+    (add_pair(sums, before + Index * count, after + Index * count, weight), ...);
+  }
+  (emit(sums, first + static_cast<int>(Index) * count), ...);
+}
+
+// Calls emit(sum, i) for each vector from `first` to `end`, and on to the end of a block.
 template <class T, class Emit>
 HWY_INLINE void convolve(const T* const* rows, const T* weights, int radius, int first, int end,
                          const Emit& emit) {
   constexpr ScalableTag<T> tag;
   constexpr int count = MaxLanes(tag);
-  for (int i = first; i < end; i += vectors_at_once * count) {
-    Vec<decltype(tag)> sums[vectors_at_once];
-#pragma GCC unroll 8
-    for (int v = 0; v < vectors_at_once; ++v)
-      sums[v] = weigh(LoadU(tag, rows[0] + i + v * count), Set(tag, weights[0]));
-    for (int k = 1; k <= radius; ++k) {
-      const T *before = rows[-k] + i, *after = rows[k] + i;
-      const auto weight = Set(tag, weights[k]);
-#pragma GCC unroll 8
-      for (int v = 0; v < vectors_at_once; ++v) {
-        const auto pair = Add(LoadU(tag, before + v * count), LoadU(tag, after + v * count));
-        sums[v] = Add(sums[v], weigh(pair, weight));
-      }
-    }
-#pragma GCC unroll 8
-    for (int v = 0; v < vectors_at_once; ++v) emit(sums[v], i + v * count);
-  }
+  const auto block = [&]<size_t... Index>(int i, std::index_sequence<Index...> indices) HWY_ATTR {
+    convolve_block(rows, weights, radius, i, emit, indices,
+                   weigh(LoadU(tag, rows[0] + i + Index * count), Set(tag, weights[0]))...);
+  };
+  for (int i = first; i < end; i += vectors_at_once * count)
+    block(i, std::make_index_sequence<vectors_at_once>());
 }
 
 // One row of a tile.
@@ -215,14 +232,13 @@ class Tile {
   }
 
   // The processor does not foresee a walk down a narrow tile.
-  void fetch_ahead(int y) const {
+  // It must be inlined, or GCC takes it to have no effect and drops the call.
+  HWY_INLINE void fetch_ahead(int y) const {
     const int last = call_.out.size.height - 1;
     const std::byte* in = pixels(call_.in[0], lesser(y + blur_.down.radius + 3, last));
     const std::byte* out = pixels(call_.out, lesser(y + 3, last));
-    for (size_t at = 0; at < row_bytes(); at += 64) {
-      __builtin_prefetch(in + at + 64);
-      __builtin_prefetch(out + at, 1);
-    }
+    for (size_t at = 0; at < row_bytes() + 128; at += 64) __builtin_prefetch(in + at - 64);
+    for (size_t at = 0; at < row_bytes(); at += 64) __builtin_prefetch(out + at, 1);
     if (!call_.in[1]) return;
     const std::byte* mask = pixels(call_.in[1], lesser(y + 3, last));
     for (int at = 0; at < width_; at += 64) __builtin_prefetch(mask + at);

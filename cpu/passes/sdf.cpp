@@ -1,4 +1,7 @@
 #include "core/passes/sdf.h"
+
+#include <bit>
+
 #include "cpu/kernel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -148,25 +151,26 @@ class Scan {
 // each run of one side as the convex hull of the points (column, column² + gap²).
 class Envelope {
  public:
-  static size_t scratch_count(int stride) { return 4 * static_cast<size_t>(stride + margin); }
+  static size_t scratch_count(int stride) {
+    return 5 * static_cast<size_t>(stride + margin) + margin;
+  }
 
   Envelope(int width, int stride, int32_t* scratch)
       : width_(width),
-        squared_(scratch),
-        columns_(squared_ + stride + margin),
-        heights_(columns_ + stride + margin),
-        starts_(heights_ + stride + margin) {}
+        gaps_(scratch + margin),
+        squared_(gaps_ + stride + margin),
+        candidates_(squared_ + stride + margin),
+        columns_(candidates_ + stride + margin),
+        heights_(columns_ + stride + margin) {}
 
   void run(const int16_t* above, const int16_t* below, const RowOutput output) const {
     const int cap = output.sdf.cap();
-    for (int x = 0; x < width_; x += lanes) {
-      const Ints gaps =
-          PromoteTo(i32, Min(Load(i16_per_float, above + x), Load(i16_per_float, below + x)));
-      store(Mul(gaps, gaps), squared_ + x);
-    }
+    square_gaps(above, below, cap * cap);
+    const int32_t* candidate = candidates_;
+    find_candidates(cap * cap);
     for (int first = 0, end = 0; first < width_; first = end) {
       end = run_end(output.mask, first);
-      measure_run(first, end, cap * cap);
+      measure_run(first, end, build_hull(first, end, candidate), cap * cap);
     }
     const Ints far = Set(i32, cap * cap);
     for (int x = 0; x < width_; x += lanes) {
@@ -192,10 +196,39 @@ class Envelope {
     return width_;
   }
 
-  [[nodiscard]] int build_hull(int first, int end, int far) const {
+  void square_gaps(const int16_t* above, const int16_t* below, int far) const {
+    for (int x = 0, width = width_; x < width; x += lanes) {
+      const Ints gaps =
+          PromoteTo(i32, Min(Load(i16_per_float, above + x), Load(i16_per_float, below + x)));
+      store(Mul(gaps, gaps), gaps_ + x);
+    }
+    std::fill_n(gaps_ - max_chord, max_chord, far);
+    std::fill_n(gaps_ + width_, max_chord, far);
+  }
+
+  // A point on or above the chord between two others is not on the hull. Trying a few chords on
+  // whole vectors leaves little for the scalar code, whose branches cannot be predicted.
+  void find_candidates(int far) const {
+    int32_t* next = candidates_;
+    for (int x = 0, width = width_; x < width; x += lanes) {
+      const int32_t* gaps = gaps_ + x;
+      Ints lowest = Set(i32, 2 * far);
+#pragma GCC unroll 4
+      for (int d = 1; d <= max_chord; d *= 4)
+        lowest = Min(lowest, Add(Add(load(gaps - d), load(gaps + d)), Set(i32, 2 * d * d)));
+      uint8_t bits[8];
+      StoreMaskBits(i32, Lt(ShiftLeft<1>(load(gaps)), lowest), bits);
+      for (unsigned left = bits[0]; left != 0; left &= left - 1)
+        *next++ = x + std::countr_zero(left);
+    }
+    *next = width_;
+  }
+
+  // Takes the run's candidates, and returns the size of its hull.
+  int build_hull(int first, int end, const int32_t*& candidate) const {
     int32_t *columns = columns_, *heights = heights_;
     int count = 0;
-    const auto add = [&](int column, int squared_gap) {
+    const auto add = [&](int column, int squared_gap) HWY_ATTR {
       const int height = column * column + squared_gap;
       while (count >= 2 &&
              int64_t{height - heights[count - 1]} * (columns[count - 1] - columns[count - 2]) <=
@@ -205,31 +238,39 @@ class Envelope {
       heights[count++] = height;
     };
     if (first > 0) add(first - 1, 0);
-    for (int x = first; x < end; ++x)
-      if (squared_[x] < far) add(x, squared_[x]);
+    for (; *candidate < end; ++candidate) add(*candidate, gaps_[*candidate]);
     if (end < width_) add(end, 0);
     return count;
   }
 
-  void measure_run(int first, int end, int far) const {
-    const int count = build_hull(first, end, far);
-    if (count == 0) return;
-    // A parabola takes over after the x at which it ties with the one before. Doubles place that
-    // exactly enough, and spare the loop below a branch that could not be predicted.
-    int32_t* owners = starts_;
-    std::fill(owners + first, owners + end + 1, 0);
-    for (int i = 1; i < count; ++i) {
-      const double tie = (heights_[i] - heights_[i - 1]) / (2.0 * (columns_[i] - columns_[i - 1]));
-      owners[clamped(static_cast<int>(tie + 1), first, end)] = i;
-    }
-    for (int x = first, owner = 0; x < end; ++x) {
-      owner = greater(owner, owners[x]);
-      squared_[x] = heights_[owner] + x * (x - 2 * columns_[owner]);
+  // Works from left to right, so a vector that runs too far is written over.
+  void measure_run(int first, int end, int count, int far) const {
+    int32_t* squared = squared_;
+    if (count == 0) std::fill(squared + first, squared + end, far);
+    for (int i = 0, start = first; i < count && start < end; ++i) {
+      const int column = columns_[i], height = heights_[i];
+      int stop = end;
+      if (i + 1 < count) {
+        // The next parabola takes over after the x where they tie, which a double places exactly.
+        const double tie = (heights_[i + 1] - height) / (2.0 * (columns_[i + 1] - column));
+        stop = clamped(static_cast<int>(tie + 1), start, end);
+      }
+      int x = start;
+      do {
+        const Ints dx = Add(Iota(i32, 0), Set(i32, x - column));
+        store(Add(Mul(dx, dx), Set(i32, height - column * column)), squared + x);
+        x += lanes;
+      } while (x < stop);
+      start = stop;
     }
   }
 
+  static constexpr int max_chord = 64;
+
   int width_;
-  int32_t *squared_, *columns_, *heights_, *starts_;
+  int32_t *gaps_, *squared_;     // both squared
+  int32_t* candidates_;          // columns that may be on a hull
+  int32_t *columns_, *heights_;  // the hull of one run
 };
 
 struct Job {
