@@ -33,6 +33,19 @@ const Frame& ExactRun::step_towards(int64_t target, const std::function<void(con
   }
 }
 
+// Playback steps over a damaged frame in the same way, so both reach the same history.
+Frame ExactRun::first_readable(int64_t index, int64_t target) {
+  for (; index < target; ++index) {
+    try {
+      return cache_.get(index);
+    } catch (const Error& error) {
+      fmt::print(stderr, "depthscope: warning: frame {} is left out of history: {}\n", index,
+                 error.what());
+    }
+  }
+  return cache_.get(target);
+}
+
 const Frame& ExactRun::run_next(int64_t target) {
   PlanRequest request = engine_.request();
   if (last_ && last_->index == target && !request.history_only) return *last_;
@@ -43,12 +56,13 @@ const Frame& ExactRun::run_next(int64_t target) {
   const bool is_far = starts || target - index >= long_gap;
   if (is_far && !has_history_) index = target;
   if (starts) engine_.reset();
+  last_ = first_readable(index, target);
+  index = last_->index;
   if (const bool history_only = index < target && (is_far || request.history_only);
       history_only != request.history_only) {
     request.history_only = history_only;
     engine_.configure(engine_.preset(), request);
   }
-  last_ = cache_.get(index);
   engine_.stage_next(*last_);
   require_runnable(engine_.preset(), *engine_.plan());  // the frame's shape may be new
   engine_.backend().run(*last_);

@@ -15,10 +15,11 @@ class ExactRun {
 
   // Runs one frame on the way to `target`, and returns it. Once that is the target, the engine
   // holds its planes, and `read` is called. If the GPU fails before that has returned, the steps
-  // start over on the CPU. Throws Error for a damaged frame.
+  // start over on the CPU. Throws Error for a damaged target, and warns of any other.
   const Frame& step_towards(int64_t target, const std::function<void(const Frame&)>& read);
 
  private:
+  Frame first_readable(int64_t index, int64_t target);
   const Frame& run_next(int64_t target);
 
   Engine& engine_;
@@ -31,8 +32,8 @@ class ExactRun {
 };
 
 // Runs frames `first` up to `end` exactly as a whole run would, calling `done` after each. The
-// frames before `first` go through the stateful passes only. A damaged frame, a broken pass or a
-// missing plane throws Error. `progress`, if given, is called with every frame's index.
+// frames before `first` go through the stateful passes only. A damaged frame in the range, a broken
+// pass or a missing plane throws Error. `progress`, if given, is called with every frame's index.
 void run_range(Engine& engine, const std::shared_ptr<const Source>& source, int64_t first,
                int64_t end, const std::function<void(const Frame&)>& done,
                const std::function<void(int64_t)>& progress = {});

@@ -16,6 +16,9 @@ std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig) {
       kind == ".bag" || kind == ".db3")
     fail("{}: is a kind of recording that is only read; end the name in .mcap",
          options.path.string());
+  if (extension_of(options.path.native()) == ".mp4")
+    fail("{}: a video is drawn by `depthscope render`; here, give a folder, .mcap or .ply",
+         options.path.string());
   if (options.format == "ply" || holds_one_frame(options)) return open_ply_sink(options, rig);
   if (options.format == "png" || options.format == "npy") return open_folder_sink(options, rig);
   fail("'{}' is not an output format; choose png, npy or ply", options.format);

@@ -248,6 +248,20 @@ def test_a_damaged_image_is_named_and_earlier_frames_are_kept(clip, out):
     assert info(out)["frames"] == 3
 
 
+def test_history_steps_over_a_damaged_frame(clip, out, temporal):
+    save(clip / "depth/1.png", (clip / "depth/1.png").read_bytes()[:-20])
+    options = ["--preset", temporal, "--frames", "3:4", "--format", "npy"]
+    assert "frame 1 is left out of history" in run("process", clip, "-o", out, *options).stderr
+    for image in clip.glob("*/1.png"):
+        image.unlink()
+    (without,) = planes(clip, "depth", "--preset", temporal, "--frames", "2:3")
+    assert np.array_equal(np.load(out / "depth/000003.npy"), without)
+
+
+def test_a_video_is_left_to_render(clip, out):
+    assert "depthscope render" in refusal("process", clip, "-o", out.with_suffix(".MP4"))
+
+
 def test_nothing_is_replaced_without_force(clip, out, temporal):
     run("process", clip, "-o", out)
     before = contents(out)
