@@ -67,7 +67,7 @@ Backdrop Layout::draw(Workbench& bench, std::span<const interop::Delivery* const
   // It comes with the tool, so that the picture does not move under a drag.
   std::optional<ImRect> strip;
   if (!bench.marks.is_empty() || bench.tool != Tool::move) {
-    strip = ground(take_bottom(rest, std::min(px(140), std::floor(rest.GetHeight() / 2))),
+    strip = ground(take_bottom(rest, std::min(px(158), std::floor(rest.GetHeight() / 2))),
                    ui::color::panel);
     take_bottom(rest, px(4));
   }

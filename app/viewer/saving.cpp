@@ -137,21 +137,31 @@ void save_preset(Workbench& bench, bool asks_for_name) {
 void save_description(Workbench& bench) {
   const std::shared_ptr<Stream> stream = bench.stream;
   const Path first = lasting_address(stream->addresses()[0]);
+  const auto text_for = [stream](const Path& file) {
+    return source_description(stream->addresses(), stream->options(), stream->rig(), file);
+  };
   // Under its usual name, a folder's description is found by opening the folder.
+  const Path usual = first / folder_description_name;
+  const bool is_folder = stream->addresses().size() == 1 && fs::is_directory(first);
+  const bool has_usual = is_folder && fs::exists(usual);
+  const std::optional<std::string> update =
+      has_usual ? updated_description(read_text_file(usual, 1 << 24), text_for(usual))
+                : std::nullopt;
   const Path suggested =
-      stream->addresses().size() == 1 && fs::is_directory(first)
-          ? unused_path(first, std::string(stem_of(folder_description_name)), ".toml")
-          : unused_path(fs::absolute(folder_of(first)), first.stem(), ".toml");
-  const auto save = [&bench, stream](const std::string& file) {
+      update      ? usual
+      : is_folder ? unused_path(first, std::string(stem_of(folder_description_name)), ".toml")
+                  : unused_path(fs::absolute(folder_of(first)), first.stem(), ".toml");
+  const auto save = [=, &bench](const std::string& file) {
+    const bool updates = update && is_same_file(usual, file);
     for (const RigCamera& camera : stream->rig().cameras())
       for (const Path& input : camera.source->info().inputs)
-        if (is_same_file(input, file))
+        if (!updates && is_same_file(input, file))
           fail("{}: the source is read from it; choose another name", file);
-    write_whole_file(
-        file,
-        as_bytes(source_description(stream->addresses(), stream->options(), stream->rig(), file)),
-        true);
-    bench.tell("Saved " + file);
+    write_whole_file(file, as_bytes(updates ? *update : text_for(file)), true);
+    bench.tell(has_usual && !updates
+                   ? fmt::format("Saved {}; open that file, as the folder still uses its own {}",
+                                 file, folder_description_name)
+                   : "Saved " + file);
     bench.preferences.add_recent({lasting_address(file)});
   };
   bench.file_request = {"Save the source description", FileRequest::Mode::save, suggested, save};

@@ -112,6 +112,15 @@ TEST(RememberedPreferences, ReadBackAndSurviveDamage) {
   EXPECT_EQ(read_preferences(folder.write("wild", "views = 99")).view_count, 4);
 }
 
+TEST(Descriptions, KeepEarlierCorrectionsAndAreNeverRewrittenWhenMadeByHand) {
+  const std::string head = "version = 1\n\n[[camera]]\nsource = \".\"\n";
+  const std::string fresh = head + "depth_scale = 1\n";
+  EXPECT_EQ(updated_description(head + "depth_scale = 2\nswap_bytes = true\n", fresh),
+            fresh + "swap_bytes = true\n");
+  EXPECT_EQ(updated_description(head + "# measured\n", fresh), std::nullopt);
+  EXPECT_EQ(updated_description("depth_scale = 2\n", fresh), std::nullopt);
+}
+
 TEST(Spots, AreFoundInTheDepthFromAColourCameraBesideIt) {
   const OwnedPlane wall(Kind::depth, lens.size);
   std::fill_n(wall.as<float>().data, lens.size.area(), 0.5F);

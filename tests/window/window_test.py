@@ -298,6 +298,16 @@ class WindowTest(unittest.TestCase):
         depth = json.loads(self.command("info", folder, "--json"))["depth"]
         self.assertEqual((depth["scale"], depth["intrinsics"]["fx"]), (0.00025, 77.5))
 
+        window.click("1 mm")
+        window.rest()
+        window.click("Save as a description…")
+        window.expect("dialog/typing", "yes")
+        window.key("Return")
+        window.expect("dialog/typing", "yes")
+        window.key("Return")  # again, to replace the first
+        depth = json.loads(self.command("info", folder, "--json"))["depth"]
+        self.assertEqual((depth["scale"], depth["intrinsics"]["fx"]), (0.001, 77.5))
+
         window.click("Source menu")
         window.click(DEMO)
         window.expect("source", DEMO)
@@ -333,8 +343,9 @@ class WindowTest(unittest.TestCase):
             window.process.stdin.flush()
             window.wait(lambda: window["shown"] != shown, "the frame to be shown")
 
-        def record(*frames):
+        def record(*frames, keys=()):
             window.click("Record")
+            window.key(*keys)
             for millimetres in frames:
                 feed(millimetres)
             window.expect("recorded", str(len(frames)))
@@ -348,7 +359,7 @@ class WindowTest(unittest.TestCase):
         np.testing.assert_allclose(record(1008, 1004), [1.008, 1.004], atol=1e-6)
         window.click("What to record")
         window.click("filtered")
-        np.testing.assert_allclose(record(1008, 1000), [1.006, 1.003], atol=1e-6)
+        np.testing.assert_allclose(record(1008, 1000, keys=["space"]), [1.006, 1.003], atol=1e-6)
         window.process.stdin.close()
         window.expect("live", "Ended")
         self.assertEqual((window["received"], window["dropped"]), ("5", "0"))

@@ -179,7 +179,7 @@ void Measurements::draw_box(Workbench& bench) const {
   if (card_title("Box", fmt::format("{},{},{},{}", box.x, box.y, box.size.width, box.size.height)))
     return bench.marks.box.reset();
   using Cells = std::array<std::string, 2>;
-  Cells fill, mean, flatness, noise;
+  Cells fill, mean, flatness, noise, median_noise;
   for (size_t side = 0; side < 2; ++side) {
     if (!depths[side]) continue;
     const RegionFigures figures = measure_region(depths[side].pixels, depths[side].camera,
@@ -187,8 +187,10 @@ void Measurements::draw_box(Workbench& bench) const {
     fill[side] = fmt::format("{:.1f}%", figures.fill_rate() * 100);
     if (figures.mean_depth_m) mean[side] = length_text(*figures.mean_depth_m);
     if (figures.fit) flatness[side] = length_text(figures.fit->rms_m);
-    if (const auto varied = study_ ? study_->noise()[side].figures() : std::nullopt)
+    if (const auto varied = study_ ? study_->noise()[side].figures() : std::nullopt) {
       noise[side] = length_text(varied->rms_m);
+      median_noise[side] = length_text(varied->median_m);
+    }
   }
   const auto row = [&](const char* label, const Cells& cells, const std::string& help,
                        bool is_faded = false) {
@@ -215,6 +217,10 @@ void Measurements::draw_box(Workbench& bench) const {
   row("Temporal noise", noise,
       "The RMS of each pixel's standard deviation " + frames +
           ". Anything that moves counts as noise",
+      !is_current_);
+  row("Median pixel's noise", median_noise,
+      "The median pixel's standard deviation " + frames +
+          ", which edges and a few moving things do not sway",
       !is_current_);
 }
 

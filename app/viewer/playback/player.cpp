@@ -70,6 +70,8 @@ void Player::order(Orders orders) {
 void Player::steer(Transport transport) {
   {
     const std::scoped_lock lock(mutex_);
+    // Pausing would leave a gap in a filtered recording.
+    transport.is_playing = transport.is_playing || recording_.is_on;
     const Transport before = std::exchange(status_.transport, transport);
     if (transport == before) return;
     const bool starts = transport.is_playing && !before.is_playing;
@@ -217,6 +219,7 @@ void Player::start_recording(size_t camera, const SinkOptions& options,
   const std::scoped_lock lock(recorder_mutex_, mutex_);
   recorder_ = std::move(recorder);
   recording_ = {.is_on = true};
+  status_.transport.is_playing = true;
 }
 
 RecordingStatus Player::stop_recording() {

@@ -1,6 +1,7 @@
 #include "app/viewer/state/recipes.h"
 
 #include <fmt/format.h>
+#include <sstream>
 
 #include <algorithm>
 
@@ -122,6 +123,20 @@ std::string source_description(const Words& addresses, const SourceOptions& opti
     add_text("color_topic", options.color_topic);
     if (camera.time_offset_ns != 0)
       text += fmt::format("time_offset = {:.9f}\n", camera.time_offset_ns * 1e-9);
+  }
+  return text;
+}
+
+std::optional<std::string> updated_description(const std::string& old, const std::string& fresh) {
+  constexpr std::string_view head = "version = 1\n\n[[camera]]\nsource = \".\"\n";
+  if (!old.starts_with(head) || !fresh.starts_with(head)) return std::nullopt;
+  std::string text = fresh;
+  std::istringstream lines(old.substr(head.size()));
+  for (std::string line; std::getline(lines, line);) {
+    const size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
+    if (end == 0 || end == std::string::npos || line.compare(end, 3, " = ") != 0)
+      return std::nullopt;
+    if (fresh.find("\n" + line.substr(0, end + 3)) == std::string::npos) text += line + "\n";
   }
   return text;
 }

@@ -19,4 +19,9 @@ std::string process_command(const std::vector<std::string>& addresses, const Sou
 std::string source_description(const std::vector<std::string>& addresses,
                                const SourceOptions& options, const Rig& rig, const Path& file);
 
+// `fresh`, with the corrections of `old` that it does not repeat. Nothing unless both describe
+// their own folder as source_description() does, so that a file laid out by hand is never
+// rewritten.
+std::optional<std::string> updated_description(const std::string& old, const std::string& fresh);
+
 }  // namespace depthscope::viewer
