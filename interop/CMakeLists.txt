@@ -1,6 +1,3 @@
-if(NOT TARGET depthscope_engine)
-  return()
-endif()
 depthscope_library(interop)
 target_link_libraries(depthscope_interop
   PUBLIC depthscope::core depthscope::render depthscope::engine

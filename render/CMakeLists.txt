@@ -3,6 +3,8 @@ find_program(GLSLC glslc REQUIRED)
 find_package(glm REQUIRED)
 
 depthscope_library(render)
+# It defines volk, so it must be the first to include it.
+set_property(SOURCE vulkan.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 depthscope_expose(depthscope_render shaders)
 target_include_directories(depthscope_render SYSTEM PUBLIC ${VOLK_INCLUDE_DIR})
 target_link_libraries(depthscope_render PUBLIC depthscope::core PRIVATE glm::glm ${CMAKE_DL_LIBS})

@@ -5,7 +5,7 @@
 namespace depthscope::render {
 namespace {
 
-constexpr auto opaque_fd = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+constexpr auto semaphore_fd = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
 constexpr VkSemaphoreTypeCreateInfo timeline_type{
     .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
     .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
@@ -24,7 +24,7 @@ Owned<VkSemaphore> make_binary_semaphore(const Device& device) {
 
 Timeline::Timeline(const Device& device, bool is_exported) : device_(device.handle()) {
   const VkExportSemaphoreCreateInfo exported{
-      .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, .handleTypes = opaque_fd};
+      .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, .handleTypes = semaphore_fd};
   VkSemaphoreTypeCreateInfo type = timeline_type;
   if (is_exported) type.pNext = &exported;
   semaphore_ = make_semaphore(device, &type);
@@ -51,7 +51,7 @@ void Timeline::wait(uint64_t value) const {
 int Timeline::export_fd() const {
   const VkSemaphoreGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
                                      .semaphore = handle(),
-                                     .handleType = opaque_fd};
+                                     .handleType = semaphore_fd};
   int fd = -1;
   check(vkGetSemaphoreFdKHR(device_, &info, &fd), "exporting a semaphore");
   return fd;
@@ -62,7 +62,7 @@ bool can_export_timelines(const Device& device) {
   const VkPhysicalDeviceExternalSemaphoreInfo question{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
       .pNext = &timeline_type,
-      .handleType = opaque_fd};
+      .handleType = semaphore_fd};
   VkExternalSemaphoreProperties answer{.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
   vkGetPhysicalDeviceExternalSemaphoreProperties(device.info().physical, &question, &answer);
   return (answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT) != 0;

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/options.h"
+#include "app/commands/printing.h"
 #include "core/parallel.h"
 #include "cpu/backend.h"
 #include "cuda/device.h"
@@ -88,10 +89,6 @@ Json examine() {
 }
 
 std::string text(const Json& value) { return value.is_null() ? "none" : value.get<std::string>(); }
-
-void print_line(std::string_view label, const std::string& line) {
-  fmt::print("{:<12}{}\n", label, line);
-}
 
 void print_text(const Json& report) {
   const Json &cpu = report["cpu"], &cuda = report["cuda"], &vulkan = report["vulkan"];

@@ -4,6 +4,7 @@
 
 #include "app/commands/live_input.h"
 #include "app/commands/options.h"
+#include "app/commands/printing.h"
 
 namespace depthscope {
 namespace {
@@ -26,22 +27,19 @@ double duration_s(const Source& source) {
   return (source.stamp_ns(info.frames - 1) - source.stamp_ns(0)) * 1e-9 + 1 / info.fps;
 }
 
-// With the digits that a float has: 517.3, not 517.2999877929688.
-Json number(float value) { return Json::parse(fmt::format("{}", value)).get<double>(); }
-
 Json numbers(std::initializer_list<float> values) {
   Json list = Json::array();
-  for (const float value : values) list.push_back(number(value));
+  for (const float value : values) list.push_back(shortest(value));
   return list;
 }
 
 Json camera_json(const Camera& camera, bool is_assumed) {
   Json json{{"width", camera.size.width}, {"height", camera.size.height}, {"intrinsics", nullptr}};
   if (!is_assumed)
-    json["intrinsics"] = {{"fx", number(camera.fx)},
-                          {"fy", number(camera.fy)},
-                          {"cx", number(camera.cx)},
-                          {"cy", number(camera.cy)}};
+    json["intrinsics"] = {{"fx", shortest(camera.fx)},
+                          {"fy", shortest(camera.fy)},
+                          {"cx", shortest(camera.cx)},
+                          {"cy", shortest(camera.cy)}};
   if (const Distortion& d = camera.distortion; camera.is_distorted())
     json["distortion"] = numbers({d.k1, d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6});
   if (const auto& [x, y, z, t] = camera.to_world; camera.to_world != Pose{})
@@ -89,10 +87,6 @@ void print_json(const Rig& rig) {
     }
   }
   fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
-}
-
-void print_line(std::string_view label, const std::string& text) {
-  fmt::print("{:<13}{}\n", label, text);
 }
 
 std::string origin_text(const Provenance& fact) {

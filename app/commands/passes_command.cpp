@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/options.h"
+#include "app/commands/printing.h"
 #include "core/error.h"
 #include "core/reference.h"
 #include "core/text.h"
@@ -17,9 +18,6 @@ struct PassesOptions {
   bool as_json = false;
   bool as_markdown = false;
 };
-
-// With the digits that a float has: 0.3, not 0.30000001192092896.
-double shortest(float value) { return Json::parse(fmt::format("{}", value)).get<double>(); }
 
 Json default_json(const Parameter& parameter) {
   const Value& value = parameter.initial;

@@ -79,7 +79,7 @@ constexpr std::array<Row, 5> rows{{{"fill_rate", "fill rate", "%", 100, 2},
                                    {"temporal_noise_m", "temporal noise", "mm", 1000, 2},
                                    {"temporal_noise_median_m", "  median pixel", "mm", 1000, 2}}};
 
-void print_json(const std::vector<Column>& columns, int64_t first, int64_t end) {
+void print_stats_json(const std::vector<Column>& columns, int64_t first, int64_t end) {
   Json json{
       {"first_frame", first}, {"frames", end - first}, {"raw", nullptr}, {"filtered", nullptr}};
   for (const Column& column : columns) {
@@ -93,7 +93,7 @@ void print_json(const std::vector<Column>& columns, int64_t first, int64_t end) 
   fmt::print("{}\n", json.dump(2));
 }
 
-void print_text(const std::vector<Column>& columns, int64_t first, int64_t end) {
+void print_stats_text(const std::vector<Column>& columns, int64_t first, int64_t end) {
   const auto& [x, y, size] = columns[0].region;
   std::string text = fmt::format("{}x{} pixels at {},{} in frames {} to {}\n\n{:<20}", size.width,
                                  size.height, x, y, first, end - 1, "");
@@ -184,7 +184,7 @@ void run_stats(const StatsOptions& options) {
     });
   }
   if (file) file->write(csv);
-  if (!streams_csv) (options.as_json ? print_json : print_text)(columns, first, end);
+  if (!streams_csv) (options.as_json ? print_stats_json : print_stats_text)(columns, first, end);
 }
 
 }  // namespace

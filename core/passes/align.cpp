@@ -16,7 +16,7 @@ Align::Way choose_way(StepSetup& step, const Camera& target) {
   fail("depth must be seen from the camera of `in` or of `to`; name a depth plane that is");
 }
 
-void prepare(StepSetup& step) {
+void prepare_align(StepSetup& step) {
   if (step.input("to") == nullptr) return step.hand_on("the source has no colour");
   const Camera target = step.input("to")->camera;
   if (target == step.in().camera) return step.hand_on("the planes already share a camera");
@@ -62,7 +62,7 @@ Every other pixel is 0, or black.)",
                   "depth",
                   "Places a mask or colour; seen from either camera",
                   Input::Use::any_camera}},
-      .prepare = prepare,
+      .prepare = prepare_align,
   };
 }
 

@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_apply_mask(StepSetup& step) {
   const Vec3 color = step.vec3("background");
   const Rgba background{static_cast<uint8_t>(color.x), static_cast<uint8_t>(color.y),
                         static_cast<uint8_t>(color.z), 255};
@@ -28,7 +28,7 @@ Pass declare_apply_mask() {
       .inputs = {{"mask", {Kind::mask}, "mask", "What to keep"}},
       .parameters = {color("background", {0, 0, 0}, "Replaces colour outside the mask"),
                      flag("invert", false, "Keep what is outside the mask instead")},
-      .prepare = prepare,
+      .prepare = prepare_apply_mask,
   };
 }
 

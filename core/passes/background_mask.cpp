@@ -20,7 +20,7 @@ void add_scene_table(StepSetup& step, const std::string& address) {
                         });
 }
 
-void prepare(StepSetup& step) {
+void prepare_background_mask(StepSetup& step) {
   step.set_parameters(
       BackgroundMask{read_tolerance(step), step.integer("frames"), step.flag("keep_unknown")});
   if (step.text("scene").empty()) {
@@ -54,7 +54,7 @@ Otherwise each pixel learns a background `b` from the first `frames` frames, eac
               growth_parameter(2),
               flag("keep_unknown", true, "Select readings where the background had none"),
           },
-      .prepare = prepare,
+      .prepare = prepare_background_mask,
   };
 }
 

@@ -7,7 +7,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_bilateral(StepSetup& step) {
   const float sigma = step.real("sigma");
   Bilateral pass{.radius = static_cast<int>(std::ceil(2 * sigma)),
                  .tolerance = read_tolerance(step),
@@ -45,7 +45,7 @@ Holes stay holes.)"),
                   .in("levels")
                   .slides(1, 255),
           },
-      .prepare = prepare,
+      .prepare = prepare_bilateral,
   };
 }
 

@@ -17,7 +17,7 @@ Pose box_to_world(Vec3 center, Vec3 degrees) {
   return about_z * about_x * about_y;
 }
 
-void prepare(StepSetup& step) {
+void prepare_box_mask(StepSetup& step) {
   const Camera& camera = step.in().camera;
   const Pose box = box_to_world(step.vec3("center"), step.vec3("rotation"));
   step.set_parameters(BoxMask{box.inverse() * camera.to_world, step.vec3("size") * 0.5F});
@@ -49,7 +49,7 @@ Pass declare_box_mask() {
                   .in("degrees")
                   .slides(-180, 180),
           },
-      .prepare = prepare,
+      .prepare = prepare_box_mask,
   };
 }
 

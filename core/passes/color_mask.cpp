@@ -90,7 +90,7 @@ struct Selection {
   }
 };
 
-void prepare(StepSetup& step) {
+void prepare_color_mask(StepSetup& step) {
   Hash key;
   key.add_text("color_mask").add(step.real("tolerance")).add(step.flag("ranges"));
   const auto numbers = [&](const char* name) {
@@ -132,7 +132,7 @@ Pass declare_color_mask() {
                   .in("levels")
                   .slides(0, 150),
           },
-      .prepare = prepare,
+      .prepare = prepare_color_mask,
   };
 }
 

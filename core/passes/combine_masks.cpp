@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_combine_masks(StepSetup& step) {
   const auto op = step.choice<CombineMasks::Op>("op");
   if (op == CombineMasks::Op::invert) {
     step.ignore_input("with");
@@ -30,7 +30,7 @@ Pass declare_combine_masks() {
       .parameters = {parameter::choice("op", "and", {"and", "or", "xor", "subtract", "not"},
                                        "How the masks are combined")
                          .structural()},
-      .prepare = prepare,
+      .prepare = prepare_combine_masks,
   };
 }
 

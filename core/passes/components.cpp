@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_components(StepSetup& step) {
   step.set_parameters(Components{step.choice<Components::Keep>("keep"), step.integer("min_area"),
                                  read_tolerance(step)});
 }
@@ -35,7 +35,7 @@ Pieces of fewer than `min_area` pixels are dropped. `largest` then keeps only th
               threshold_parameter(0.02F, "A larger step in depth, at 1 m, parts two pieces"),
               growth_parameter(1),
           },
-      .prepare = prepare,
+      .prepare = prepare_components,
   };
 }
 

@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_decimate(StepSetup& step) {
   const int factor = step.integer("factor");
   if (factor == 1) return step.hand_on("a factor of 1 changes nothing");
   Camera camera = step.in().camera;
@@ -38,7 +38,7 @@ Pass declare_decimate() {
                          .in("px")
                          .slides(1, 8)
                          .structural()},
-      .prepare = prepare,
+      .prepare = prepare_decimate,
   };
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int max_reach = 1024;
 
-void prepare(StepSetup& step) {
+void prepare_directional_blur(StepSetup& step) {
   const double spacing = step.real("step"), sigma = step.real("sigma");
   const auto reach = static_cast<int>(step.real("radius") / spacing + 1e-4);
   if (reach > max_reach)
@@ -57,7 +57,7 @@ Pass declare_directional_blur() {
               choice("along", "normal", {"normal", "tangent"}, "Across the outline, or along it"),
               flag("invert", false, "Blur outside the mask instead"),
           },
-      .prepare = prepare,
+      .prepare = prepare_directional_blur,
   };
 }
 

@@ -7,7 +7,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_feather(StepSetup& step) {
   constexpr float hard_edge = 1e-20F;
   const float width = step.real("width"), shift = step.real("shift");
   step.set_parameters(Feather{shift, -255 / (std::abs(width) < hard_edge ? hard_edge : width),
@@ -29,7 +29,7 @@ Pass declare_feather() {
       .parameters =
           {real("width", 8, {-1024, 1024}, "Width of the soft edge").in("px").slides(0, 64),
            real("shift", 0, {-1024, 1024}, "Moves the edge outwards").in("px").slides(-32, 32)},
-      .prepare = prepare,
+      .prepare = prepare_feather,
   };
 }
 

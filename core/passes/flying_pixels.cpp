@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_flying_pixels(StepSetup& step) {
   step.set_parameters(FlyingPixels{step.integer("radius"), read_slant(step)});
 }
 
@@ -28,7 +28,7 @@ The edge of a surface has a neighbour like itself, and a thin object has both on
                   .in("px"),
               slant_parameter(84, "A surface turned further from the camera is taken for a gap"),
           },
-      .prepare = prepare,
+      .prepare = prepare_flying_pixels,
   };
 }
 

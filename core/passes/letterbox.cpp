@@ -22,7 +22,7 @@ void add_positions(StepSetup& step, int from_side, int to_side, double zoom) {
   });
 }
 
-void prepare(StepSetup& step) {
+void prepare_letterbox(StepSetup& step) {
   Camera camera = step.in().camera;
   const Size from = camera.size, to{step.integer("width"), step.integer("height")};
   const double zoom = std::min(static_cast<double>(to.width) / from.width,
@@ -62,7 +62,7 @@ Pass declare_letterbox() {
                      {Kind::mask, Kind::mask}},
       .parameters = {side("width", "Width of the result"), side("height", "Height of the result"),
                      integer("pad", 128, {0, 255}, "Grey of the bars beside colour").in("levels")},
-      .prepare = prepare,
+      .prepare = prepare_letterbox,
   };
 }
 

@@ -7,7 +7,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_morphology(StepSetup& step) {
   const int radius = step.integer("radius");
   Morphology pass{step.choice<Morphology::Op>("op"), step.choice<Morphology::Shape>("shape"),
                   radius};
@@ -38,7 +38,7 @@ Pass declare_morphology() {
               choice("shape", "square", {"square", "disk"},
                      "A disk keeps corners round; a square is as quick at any radius"),
           },
-      .prepare = prepare,
+      .prepare = prepare_morphology,
   };
 }
 

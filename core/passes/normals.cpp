@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_normals(StepSetup& step) {
   step.set_parameters(Normals{step.integer("radius"), read_slant(step)});
   step.add_ray_table(step.in().camera);
 }
@@ -30,7 +30,7 @@ R, G and B are `floor(128 + 127.5*n)` for the parts of the normal that point rig
               slant_parameter(86, "A surface turned further from the camera is taken for an edge"),
           },
       .initial_out = "normals",
-      .prepare = prepare,
+      .prepare = prepare_normals,
   };
 }
 

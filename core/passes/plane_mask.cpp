@@ -7,7 +7,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_plane_mask(StepSetup& step) {
   const Camera& camera = step.in().camera;
   const Vec3 up = camera.to_world.inverse().rotate(step.vec3("up"));
   if (dot(up, up) == 0) fail("up must be a direction, such as [0, -1, 0], and not all zeros");
@@ -55,7 +55,7 @@ Where no plane is found, every reading counts as 1 m high.)",
               real("max_tilt", 60, {0, 180}, "How far the plane's normal may be from `up`")
                   .in("degrees"),
           },
-      .prepare = prepare,
+      .prepare = prepare_plane_mask,
   };
 }
 

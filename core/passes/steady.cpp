@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_steady(StepSetup& step) {
   if (!step.flag("use_color")) step.ignore_input("guide");
   step.set_parameters(Steady{read_tolerance(step), static_cast<float>(step.integer("frames") - 1)});
   step.keep_history({Kind::depth, Kind::color, Kind::mask}, true);
@@ -44,7 +44,7 @@ Between frames `n`, `b` and `s` are rounded to 1/4, 1/16 and 1/32768. Holes stay
               growth_parameter(2),
               flag("use_color", true, "Read the guide").structural(),
           },
-      .prepare = prepare,
+      .prepare = prepare_steady,
   };
 }
 

@@ -5,7 +5,7 @@
 namespace depthscope {
 namespace {
 
-void prepare(StepSetup& step) {
+void prepare_temporal(StepSetup& step) {
   step.set_parameters(Temporal{step.integer("radius"), step.real("threshold"),
                                step.integer("noise_growth"), step.real("blend"), step.flag("guard"),
                                step.integer("hold")});
@@ -48,7 +48,7 @@ Pass declare_temporal() {
                   .in("frames")
                   .slides(0, 30),
           },
-      .prepare = prepare,
+      .prepare = prepare_temporal,
   };
 }
 

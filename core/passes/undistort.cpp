@@ -25,7 +25,7 @@ Source locate(const Camera& lens, Vec2 ray, bool interpolates) {
           y % steps * steps + x % steps};
 }
 
-void prepare(StepSetup& step) {
+void prepare_undistort(StepSetup& step) {
   const Camera lens = step.in().camera;
   if (!lens.is_distorted()) return step.hand_on("the camera has no distortion");
   Camera pinhole = lens;
@@ -68,7 +68,7 @@ A position off the picture, or a ray beyond where the lens model folds back, giv
       .signatures = {{Kind::depth, Kind::depth},
                      {Kind::mask, Kind::mask},
                      {Kind::color, Kind::color}},
-      .prepare = prepare,
+      .prepare = prepare_undistort,
   };
 }
 

@@ -15,9 +15,8 @@ extern "C" {
 #include "core/shared_library.h"
 
 namespace depthscope {
-namespace {
 
-struct Ffmpeg {
+struct Encoders {
   SharedLibrary library{"libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)};
   DS_LOADED(library, av_d2q);
   DS_LOADED(library, av_dict_free);
@@ -47,6 +46,8 @@ struct Ffmpeg {
   DS_LOADED(library, avio_closep);
   DS_LOADED(library, avio_open);
 };
+
+namespace {
 
 template <class T>
 T* allocated(T* pointer) {
@@ -169,7 +170,7 @@ class Mp4Writer::Encoder {
     file_.fail_to_write(cause.data());
   }
 
-  const Ffmpeg av_;
+  const Encoders av_;
   PendingFile file_;
   AVCodecContext* codec_ = nullptr;
   AVFormatContext* format_ = nullptr;

@@ -12,13 +12,13 @@ namespace depthscope::interop {
 namespace {
 
 using Texts = std::vector<std::string>;
-constexpr Size size{21, 9};
+constexpr Size frame_size{21, 9};
 
 // One image's handshake, step by step.
 class Planted : public InteropTest {
  protected:
   Planted() {
-    image.stage(OwnedPlane(Kind::depth, size).view());
+    image.stage(OwnedPlane(Kind::depth, frame_size).view());
     draw(0);
   }
   ~Planted() override {
@@ -27,19 +27,20 @@ class Planted : public InteropTest {
   }
 
   void draw(uint64_t filled_value, bool acquires = true) {
-    const render::HostBuffer pixels(device, 4 * size.area(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    const render::HostBuffer pixels(device, 4 * frame_size.area(),
+                                    VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     render::Submission& submission = queue.begin();
     submission.wait(filled.vulkan.handle(), filled_value);
     if (acquires) image.acquire(submission.commands());
-    download(submission.commands(), image.vulkan(), {0, 0, size}, pixels);
+    download(submission.commands(), image.vulkan(), {0, 0, frame_size}, pixels);
     if (acquires) image.release(submission.commands());
     submission.signal(drawn.vulkan.handle(), submission.serial());
     queue.submit();
     queue.drain();
   }
 
-  Texts fill(uint64_t drawn_value, Size frame_size = size) {
-    const Frame frame = testing::random_frames({frame_size, 1}).front();
+  Texts fill(uint64_t drawn_value, Size size = frame_size) {
+    const Frame frame = testing::random_frames({size, 1}).front();
     const auto plan = std::make_shared<const Plan>(make_plan({}, frame.shape(), {{"depth"}}));
     const cuda::SurfaceTarget target{plan->find("depth"), image.start_writing()};
     return violations_of([&] {
@@ -65,9 +66,9 @@ class Planted : public InteropTest {
 
   // Imports a fresh image as `change` describes it.
   Texts import(const std::function<void(cuda::ExportedImage&)>& change, bool closes_fd = false) {
-    const render::Image fresh(device, shared_image_spec(device, Kind::depth, size));
+    const render::Image fresh(device, shared_image_spec(device, Kind::depth, frame_size));
     cuda::ExportedImage exported{fresh.export_fd(device), fresh.allocation_bytes(), Kind::depth,
-                                 size};
+                                 frame_size};
     change(exported);
     return violations_of([&] {
       const auto imported = cuda::import_image(0, exported);
@@ -78,7 +79,7 @@ class Planted : public InteropTest {
   render::Device device{instance, {.uuid = shim::settings().uuid}};
   render::Queue queue{device};
   SharedTimeline filled{device, 0}, drawn{device, 0};
-  SharedImage image{device, 0, Kind::depth, size};
+  SharedImage image{device, 0, Kind::depth, frame_size};
   std::unique_ptr<cuda::Backend> backend = cuda::make_backend(cuda::survey_devices().devices.at(0));
 };
 
@@ -109,11 +110,12 @@ TEST_F(Planted, AWaitBeforeItsSignal) {
 }
 
 TEST_F(Planted, AWritePastTheImage) {
-  EXPECT_EQ(fill(1, {size.width + 1, size.height}), Texts{"a surface store out of bounds"});
+  EXPECT_EQ(fill(1, {frame_size.width + 1, frame_size.height}),
+            Texts{"a surface store out of bounds"});
 }
 
 TEST_F(Planted, WrongImports) {
-  EXPECT_EQ(import([](auto& exported) { exported.allocation_bytes = 4 * size.area(); }),
+  EXPECT_EQ(import([](auto& exported) { exported.allocation_bytes = 4 * frame_size.area(); }),
             Texts{"an import whose size is not the allocation's"});
   EXPECT_EQ(import([](auto& exported) { exported.kind = Kind::color; }),
             Texts{"a mapping whose format is not the image's"});

@@ -135,14 +135,14 @@ TEST_F(Planes, ATensorsThreePlanesAreRedGreenAndBlue) {
 }
 
 TEST_F(Planes, ASplitShowsTheEarlierPlaneOnTheLeft) {
-  constexpr Rgba red{255, 0, 0, 255};
+  constexpr Rgba marked{255, 0, 0, 255};
   for (const float split : {0.0F, 0.25F, 1.0F}) {
     paint({.area = whole,
            .plane = plane(Kind::color, numbered),
-           .before = plane(Kind::color, [&](int, int) { return red; }, {100, 75}),
+           .before = plane(Kind::color, [&](int, int) { return marked; }, {100, 75}),
            .split = split});
     for (int x = 0; x < canvas.width; ++x)
-      ASSERT_EQ(at(x, 9), x < split * 200 ? red : x == 50 && split > 0 ? white : numbered(x, 9));
+      ASSERT_EQ(at(x, 9), x < split * 200 ? marked : x == 50 && split > 0 ? white : numbered(x, 9));
   }
 }
 

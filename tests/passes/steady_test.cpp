@@ -3,7 +3,7 @@
 #include <random>
 #include <utility>
 
-#include "tests/cleaning/chain.h"
+#include "tests/passes/chain.h"
 #include "tests/support/error_text.h"
 
 namespace depthscope::testing {

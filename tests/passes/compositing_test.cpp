@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "tests/cleaning/chain.h"
+#include "tests/passes/chain.h"
 
 namespace depthscope::testing {
 namespace {
@@ -232,7 +232,7 @@ TEST(Compositing, BlurIsAGaussianOverThePixelsPresent) {
 
 TEST(Compositing, BlurLeavesAFlatMaskFlat) {
   const Frame frame = depth_frame({300, 210}, [](int, int) { return 1; });
-  for (double sigma = 0.3; sigma < 32; sigma *= 1.5)
+  for (const double sigma : {0.3, 0.5, 0.8, 1.3, 2.0, 3.0, 5.0, 8.0, 13.0, 21.0, 32.0})
     Trial(frame, fmt::format("type='blur', in='near', sigma={}", sigma))
         .expect(0, [](int, int, int) { return 255; });
 }

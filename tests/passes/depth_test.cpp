@@ -2,7 +2,7 @@
 #include <numbers>
 #include <random>
 
-#include "tests/cleaning/chain.h"
+#include "tests/passes/chain.h"
 
 namespace depthscope::testing {
 namespace {

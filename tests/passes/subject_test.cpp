@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "tests/cleaning/chain.h"
+#include "tests/passes/chain.h"
 #include "tests/support/error_text.h"
 #include "tests/support/scratch_folder.h"
 

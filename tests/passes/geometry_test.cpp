@@ -1,25 +1,26 @@
 #include <cmath>
 
-#include "tests/cleaning/chain.h"
+#include "tests/passes/chain.h"
 #include "tests/support/error_text.h"
 
 namespace depthscope::testing {
 namespace {
 
-constexpr Size size{160, 120};
+constexpr Size frame_size{160, 120};
 
 // A square at 1 m before a wall at 4 m, and a colour camera 0.1 m to the right: the square moves
 // 16 pixels to the left and the wall 4. Colour's red is its column, and the mask is the square.
 Frame square_before_wall() {
   const auto is_square = [](int x, int y) { return x >= 60 && x < 100 && y >= 40 && y < 80; };
-  Frame frame = depth_frame(size, [&](int x, int y) { return is_square(x, y) ? 1.0F : 4.0F; });
+  Frame frame =
+      depth_frame(frame_size, [&](int x, int y) { return is_square(x, y) ? 1.0F : 4.0F; });
   Camera beside = frame.depth.camera;
   beside.to_world.translation.x = 0.1F;
   const auto column = [](int x, int /*y*/) { return Rgba{static_cast<uint8_t>(x), 9, 9, 255}; };
-  frame.color = as_image(paint<Rgba>(Kind::color, size, column), beside);
-  frame.mask = as_image(
-      paint<uint8_t>(Kind::mask, size, [&](int x, int y) { return is_square(x, y) ? 255 : 7; }),
-      frame.depth.camera);
+  frame.color = as_image(paint<Rgba>(Kind::color, frame_size, column), beside);
+  frame.mask = as_image(paint<uint8_t>(Kind::mask, frame_size,
+                                       [&](int x, int y) { return is_square(x, y) ? 255 : 7; }),
+                        frame.depth.camera);
   return frame;
 }
 
@@ -40,14 +41,16 @@ TEST(Align, MovesEachSurfaceByItsParallaxAndLeavesTheShadowEmpty) {
     return (is_level && x >= 84 && x < 96) || x >= 156 ? 0.0F : 4.0F;
   };
   const auto mask = [&](int x, int y) { return seen(x, y) == 1 ? 255 : seen(x, y) == 4 ? 7 : 0; };
-  EXPECT_EQ(first_difference(chain.plane("depth"), paint<float>(Kind::depth, size, seen)), "");
-  EXPECT_EQ(first_difference(chain.plane("mask"), paint<uint8_t>(Kind::mask, size, mask)), "");
+  EXPECT_EQ(first_difference(chain.plane("depth"), paint<float>(Kind::depth, frame_size, seen)),
+            "");
+  EXPECT_EQ(first_difference(chain.plane("mask"), paint<uint8_t>(Kind::mask, frame_size, mask)),
+            "");
   EXPECT_EQ(chain.camera("depth"), frame.color->camera);
 }
 
 TEST(Align, GivesNoColourToWhatTheColourCameraCannotSee) {
   Chain chain("{type = 'align', in = 'color', to = 'depth'}");
-  const OwnedPlane expected = paint<Rgba>(Kind::color, size, [](int x, int y) -> Rgba {
+  const OwnedPlane expected = paint<Rgba>(Kind::color, frame_size, [](int x, int y) -> Rgba {
     const bool is_level = y >= 40 && y < 80;
     if (x < 4 || (is_level && x >= 48 && x < 60)) return {0, 0, 0, 255};
     return {static_cast<uint8_t>(x - (is_level && x >= 60 && x < 100 ? 16 : 4)), 9, 9, 255};
@@ -56,7 +59,7 @@ TEST(Align, GivesNoColourToWhatTheColourCameraCannotSee) {
 }
 
 TEST(Align, PutsASlantedPlaneWhereTheOtherLensSeesItWithNoCracks) {
-  Frame frame = random_frames({.size = size, .count = 1, .is_registered = false})[0];
+  Frame frame = random_frames({.size = frame_size, .count = 1, .is_registered = false})[0];
   const Camera from = frame.depth.camera, to = frame.color->camera;
   const auto plane_depth = [](const Camera& camera, int x, int y) {
     const Vec3 normal{0.3F, 0.2F, 1};
@@ -64,12 +67,13 @@ TEST(Align, PutsASlantedPlaneWhereTheOtherLensSeesItWithNoCracks) {
     return (2 - dot(normal, camera.to_world.translation)) / dot(normal, ray);
   };
   frame.depth = as_image(
-      paint<float>(Kind::depth, size, [&](int x, int y) { return plane_depth(from, x, y); }), from);
+      paint<float>(Kind::depth, frame_size, [&](int x, int y) { return plane_depth(from, x, y); }),
+      from);
   const OwnedPlane moved = Chain("{type = 'align'}").push(frame).plane("depth");
   const auto is_in_view = [&](int x, int y) {
     const Vec2 at =
         from.project(to.to_world.apply(to.unproject({x + 0.0F, y + 0.0F}, plane_depth(to, x, y))));
-    return at.x > 0 && at.y > 0 && at.x < size.width - 1 && at.y < size.height - 1;
+    return at.x > 0 && at.y > 0 && at.x < frame_size.width - 1 && at.y < frame_size.height - 1;
   };
   const auto is_true = [&](int x, int y) {
     return std::abs(moved.as<float>().at(x, y) - plane_depth(to, x, y)) < 0.008F;
@@ -179,7 +183,7 @@ TEST(Undistort, IsFreeForAPinhole) {
 }
 
 TEST(Undistort, ShowsWhereTheLensPutsEachRay) {
-  Frame frame = random_frames({.size = size, .count = 1})[0];
+  Frame frame = random_frames({.size = frame_size, .count = 1})[0];
   Camera lens = frame.depth.camera;
   lens.distortion = {0.3F, -0.05F, 0.004F, -0.003F};
   frame.depth.camera = frame.color->camera = frame.mask->camera = lens;
@@ -199,16 +203,17 @@ TEST(Undistort, ShowsWhereTheLensPutsEachRay) {
     };
   };
   EXPECT_EQ(first_difference(chain.plane("depth"),
-                             paint<float>(Kind::depth, size, nearest(depth.as<float>()))),
+                             paint<float>(Kind::depth, frame_size, nearest(depth.as<float>()))),
             "");
   EXPECT_EQ(first_difference(chain.plane("mask"),
-                             paint<uint8_t>(Kind::mask, size, nearest(mask.as<uint8_t>()))),
+                             paint<uint8_t>(Kind::mask, frame_size, nearest(mask.as<uint8_t>()))),
             "");
   const View<Rgba> in = color.as<Rgba>();
   EXPECT_EQ(straight.as<Rgba>().at(0, 0), (Rgba{0, 0, 0, 255}));
-  for_pixels(size, [&](int x, int y) {
+  for_pixels(frame_size, [&](int x, int y) {
     const Vec2 at = source(x, y);
-    if (at.x < 0 || at.y < 0 || at.x >= size.width - 1 || at.y >= size.height - 1) return;
+    if (at.x < 0 || at.y < 0 || at.x >= frame_size.width - 1 || at.y >= frame_size.height - 1)
+      return;
     for (const auto part : {&Rgba::r, &Rgba::g, &Rgba::b}) {
       const int left = at.x, top = at.y;
       const auto along = [&](int row) {

@@ -1,4 +1,4 @@
-#include "tests/cleaning/chain.h"
+#include "tests/passes/chain.h"
 
 #include <algorithm>
 #include <cmath>
