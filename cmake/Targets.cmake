@@ -1,7 +1,7 @@
 # Contraction is off everywhere: a fused multiply-add would make the backends' bytes differ.
 add_library(depthscope_flags INTERFACE)
 target_compile_options(depthscope_flags INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition>"
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DEPTHSCOPE_WERROR}>>:-Werror>")
 

@@ -36,6 +36,9 @@ struct RawView {
   Size size;
   size_t pitch = 0;  // in bytes
   RawFormat format;
+  // A program's own CUDA memory, which only the CUDA backend takes, and the stream that fills it.
+  bool is_on_device = false;
+  void* stream = nullptr;
 
   [[nodiscard]] DS_PIXEL const std::byte* row(int y) const { return data + y * pitch; }
   [[nodiscard]] DS_PIXEL size_t row_bytes() const { return size.width * format.pixel_bytes(); }

@@ -105,4 +105,12 @@ std::unique_ptr<Backend> make_backend(const Device& device) {
   return std::make_unique<GraphBackend>(device);
 }
 
+void download(const RawView& image, std::byte* host) {
+  const auto stream = static_cast<cudaStream_t>(image.stream);
+  check(cudaMemcpy2DAsync(host, image.row_bytes(), image.data, image.pitch, image.row_bytes(),
+                          image.size.height, cudaMemcpyDeviceToHost, stream),
+        "download a frame");
+  synchronize(stream);
+}
+
 }  // namespace depthscope::cuda

@@ -28,4 +28,7 @@ class Backend : public depthscope::Backend {
 // Throws Error.
 std::unique_ptr<Backend> make_backend(const Device& device);
 
+// Copies an image that is on the device to rows without padding, and waits. Throws Error.
+void download(const RawView& image, std::byte* host);
+
 }  // namespace depthscope::cuda

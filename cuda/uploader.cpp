@@ -49,9 +49,14 @@ int Uploader::send(const Frame& frame, Binding& binding) {
     const RawView* raw = ingested_image(steps[step], frame);
     if (raw == nullptr) continue;
     std::byte *host = slot.host.get() + offset, *device = slot.device.get() + offset;
-    stage(*raw, host);
-    check(cudaMemcpyAsync(device, host, staged_bytes(*raw), cudaMemcpyHostToDevice, stream_.get()),
+    if (raw->is_on_device) {
+      copy_within_device(*raw, slot, device);
+    } else {
+      stage(*raw, host);
+      check(
+          cudaMemcpyAsync(device, host, staged_bytes(*raw), cudaMemcpyHostToDevice, stream_.get()),
           "upload a frame");
+    }
     binding.calls()[step].raw = {device, raw->size, staged_pitch(*raw), raw->format};
     offset += staged_bytes(*raw);
   }
@@ -59,6 +64,17 @@ int Uploader::send(const Frame& frame, Binding& binding) {
   wait_in_stream(kernel_stream_, slot.sent);
   next_slot_ = (next_slot_ + 1) % slot_count;
   return slot_index;
+}
+
+// On the owner's stream, which orders it both after the image is made and before it is overwritten.
+void Uploader::copy_within_device(const RawView& raw, const Slot& slot, std::byte* to) {
+  const auto owners = static_cast<cudaStream_t>(raw.stream);
+  wait_in_stream(owners, slot.consumed);
+  check(cudaMemcpy2DAsync(to, staged_pitch(raw), raw.data, raw.pitch, raw.row_bytes(),
+                          raw.size.height, cudaMemcpyDeviceToDevice, owners),
+        "copy a frame");
+  record(copied_, owners);
+  wait_in_stream(stream_.get(), copied_);
 }
 
 void Uploader::make_room(Slot& slot, size_t bytes) {

@@ -30,10 +30,12 @@ class Uploader {
     Event consumed = make_event();
   };
 
+  void copy_within_device(const RawView& raw, const Slot& slot, std::byte* to);
   void make_room(Slot& slot, size_t bytes);
 
   cudaStream_t kernel_stream_;
   Stream stream_ = make_stream();
+  Event copied_ = make_event();
   std::array<Slot, slot_count> slots_;
   int next_slot_ = 0;
 };

@@ -2,12 +2,18 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "core/frame.h"
 
 namespace depthscope {
+
+namespace live {
+class Inbox;
+}
 
 // What the user says about a source. It wins over what the source says.
 struct SourceOptions {
@@ -18,6 +24,8 @@ struct SourceOptions {
   std::string depth_encoding;  // "z", "ray", "disparity", "inverse" or "sunrgbd"
   std::string depth_topic, color_topic;
   std::string camera;  // by name, where the source has several
+  // What delivers the frames of "program:", in a program that links the viewer.
+  std::function<void(live::Inbox&, const std::stop_token&)> program_feed;
 };
 
 // A fact about a source, and how it came to be known.

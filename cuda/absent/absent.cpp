@@ -15,6 +15,10 @@ std::unique_ptr<Backend> make_backend(const Device& /*device*/) {
   throw Error(survey_devices().problem);
 }
 
+void download(const RawView& /*image*/, std::byte* /*host*/) {
+  throw Error(survey_devices().problem);
+}
+
 std::unique_ptr<ImportedImage> import_image(int /*device_ordinal*/,
                                             const ExportedImage& /*image*/) {
   throw Error(survey_devices().problem);

@@ -190,6 +190,7 @@ std::optional<std::string_view> after(std::string_view scheme, std::string_view 
 
 Feed feed_for(std::string_view address, const SourceOptions& options) {
   if (address == "-") return pipe_feed(options);
+  if (address == "program:" && options.program_feed) return options.program_feed;
   if (const auto rest = after("ws://", address)) return foxglove_feed(*rest, options);
   if (const auto rest = after("realsense:", address)) return realsense_feed(*rest);
   if (after("wss://", address)) fail("TLS is not supported; use ws:// through an SSH tunnel");
@@ -199,8 +200,8 @@ Feed feed_for(std::string_view address, const SourceOptions& options) {
 }  // namespace
 
 bool is_live_address(std::string_view address) {
-  return address == "-" || after("ws://", address) || after("wss://", address) ||
-         after("realsense:", address);
+  return address == "-" || address == "program:" || after("ws://", address) ||
+         after("wss://", address) || after("realsense:", address);
 }
 
 std::unique_ptr<LiveSource> open_live(const std::string& address, const SourceOptions& options,

@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "cuda/handles.h"
 #include "tests/cuda/cuda_test.h"
 #include "tests/support/error_text.h"
 
@@ -39,6 +40,31 @@ class CudaBackend : public CudaTest {
   Preset preset = parse_preset("[[pass]]\ntype = 'temporal'\nhold = 2\nthreshold = 0.2", "test");
   std::shared_ptr<const Plan> plan;
 };
+
+TEST_F(CudaBackend, TakesFramesFromOneDeviceBufferThatItsOwnerKeepsRewriting) {
+  const Stream owners = make_stream();
+  constexpr size_t pitch = 1002;
+  const DeviceBytes buffer = allocate_device(pitch * 35);
+  Frame on_device;
+  for (const Frame& frame : frames) {
+    const RawView& host = frame.depth.pixels;
+    check(cudaMemcpy2DAsync(buffer.get(), pitch, host.data, host.pitch, host.row_bytes(), 35,
+                            cudaMemcpyHostToDevice, owners.get()),
+          "fill the buffer");
+    on_device = frame;
+    on_device.depth.pixels = {buffer.get(), host.size, pitch, host.format, true, owners.get()};
+    cpu->advance();
+    cpu->run(frame);
+    gpu->advance();
+    gpu->run(on_device);
+  }
+  EXPECT_EQ(difference(), "");
+
+  const RawView& last = frames.back().depth.pixels;
+  std::vector<std::byte> back(last.row_bytes() * 35);
+  download(on_device.depth.pixels, back.data());
+  EXPECT_EQ(std::memcmp(&back[last.row_bytes() * 34], last.row(34), last.row_bytes()), 0);
+}
 
 TEST_F(CudaBackend, KeepsFramesInFlightApart) {
   play(0, 2);

@@ -1,0 +1,114 @@
+#include "library/convert.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/error.h"
+#include "cuda/backend.h"
+#include "io/image/image.h"
+
+namespace depthscope::library {
+namespace {
+
+api::Image to_api(const RawImage& image) {
+  const RawView& raw = image.pixels;
+  return {raw.data, raw.pitch, static_cast<api::Sample>(raw.format.sample),
+          static_cast<api::Channels>(raw.format.channels), library::to_api(image.camera)};
+}
+
+Camera camera_of(const api::Camera& camera) {
+  const auto& k = camera.distortion;
+  const auto& m = camera.to_world;
+  const auto is_finite = [](float value) { return std::isfinite(value); };
+  if (camera.fx == 0 || camera.fy == 0 ||
+      !is_finite(camera.fx + camera.fy + camera.cx + camera.cy) ||
+      !std::ranges::all_of(k, is_finite) || !std::ranges::all_of(m, is_finite))
+    fail("its camera needs focal lengths, and finite numbers throughout");
+  return {checked_size(camera.width, camera.height),
+          camera.fx,
+          camera.fy,
+          camera.cx,
+          camera.cy,
+          {k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7]},
+          {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[3], m[7], m[11]}}};
+}
+
+RawImage image_of(Kind kind, const api::Image& image, void* stream) try {
+  const Camera camera = camera_of(image.camera);
+  const RawFormat format{static_cast<Sample>(image.sample), static_cast<Channels>(image.channels)};
+  RawView raw{static_cast<const std::byte*>(image.pixels),
+              camera.size,
+              image.pitch,
+              format,
+              image.is_on_device,
+              stream};
+  if (raw.pitch == 0) raw.pitch = raw.row_bytes();
+  if (raw.data == nullptr) fail("it has no pixels");
+  if (raw.pitch < raw.row_bytes())
+    fail("its pitch is {} and its rows take {} bytes; give the pitch in bytes", raw.pitch,
+         raw.row_bytes());
+  if (kind != Kind::color && format.channels != Channels::grey) fail("it must be grey");
+  if (kind == Kind::color && format.sample > Sample::u16) fail("it must be u8 or u16");
+  if (kind == Kind::mask && format.sample != Sample::u8) fail("it must be u8");
+  return {raw, camera};
+} catch (const Error& error) {
+  fail("Frame::{}: {}", kind_name(kind), error.what());
+}
+
+}  // namespace
+
+api::Camera to_api(const Camera& camera) {
+  const auto& [k1, k2, p1, p2, k3, k4, k5, k6] = camera.distortion;
+  const auto& [x, y, z, t] = camera.to_world;
+  return {camera.size.width,
+          camera.size.height,
+          camera.fx,
+          camera.fy,
+          camera.cx,
+          camera.cy,
+          {k1, k2, p1, p2, k3, k4, k5, k6},
+          {x.x, x.y, x.z, t.x, y.x, y.y, y.z, t.y, z.x, z.y, z.z, t.z}};
+}
+
+api::Frame to_api(const Frame& frame) {
+  api::Frame result{.depth = to_api(frame.depth),
+                    .metres_per_unit = frame.depth.pixels.format.metres_per_unit,
+                    .invalid = frame.depth.pixels.format.invalid,
+                    .stamp_ns = frame.stamp_ns,
+                    .owner = std::make_shared<Frame>(frame)};
+  if (frame.color) result.color = to_api(*frame.color);
+  if (frame.mask) result.mask = to_api(*frame.mask);
+  return result;
+}
+
+BackendRequest from_api(api::Backend backend) { return static_cast<BackendRequest>(backend); }
+
+Frame from_api(const api::Frame& frame) {
+  Frame result{.stamp_ns = frame.stamp_ns,
+               .color_stamp_ns = frame.stamp_ns,
+               .depth = image_of(Kind::depth, frame.depth, frame.stream)};
+  if (frame.color) result.color = image_of(Kind::color, *frame.color, frame.stream);
+  if (frame.mask) result.mask = image_of(Kind::mask, *frame.mask, frame.stream);
+  if (!(frame.metres_per_unit > 1e-12 && frame.metres_per_unit < 1e12))
+    fail("Frame::metres_per_unit must be set: 0.001 for millimetres, or 1 for metres");
+  RawFormat& format = result.depth.pixels.format;
+  format.metres_per_unit = static_cast<float>(frame.metres_per_unit);
+  format.invalid = frame.invalid.value_or(format.sample == Sample::u16 ? 65535 : 0);
+  return result;
+}
+
+void copy_to_host(RawImage& image) {
+  const RawView from = image.pixels;
+  NewImage copy(from.size, from.format.sample, from.format.channels);
+  if (from.is_on_device) {
+    cuda::download(from, copy.data);
+  } else {
+    for (int y = 0; y < from.size.height; ++y)
+      std::memcpy(copy.row<std::byte>(y), from.row(y), from.row_bytes());
+  }
+  image.pixels = {copy.data, from.size, copy.pixels.pitch, from.format};
+  image.owner = copy.owner;
+}
+
+}  // namespace depthscope::library

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "depthscope/frame.h"
+
+namespace depthscope::api {
+
+struct RecordingOptions {
+  std::optional<double> metres_per_unit;  // wins over what the recording says
+  std::string camera;                     // by name, where it has several
+};
+
+// Anything that `depthscope process` opens, but for live sources. Safe to read from several
+// threads.
+class Recording {
+ public:
+  explicit Recording(const std::string& address, const RecordingOptions& options = {});
+
+  [[nodiscard]] std::int64_t frame_count() const;
+  [[nodiscard]] double fps() const;
+  // What had to be assumed, such as the unit. Show these to the user.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  [[nodiscard]] Frame read(std::int64_t index) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+enum class Kind {
+  color,   // four bytes: R, G, B, 255
+  depth,   // float metres; 0 is no reading
+  mask,    // one byte; inside from 128 up
+  field,   // float
+  tensor,  // float; the planes R, G and B are stacked, so it has 3 * height rows
+};
+
+// A result in host memory, valid until the next push() or reset().
+struct Plane {
+  Kind kind = Kind::depth;
+  Camera camera;
+  const void* pixels = nullptr;
+  std::size_t pitch = 0;  // in bytes
+
+  template <class T>
+  [[nodiscard]] const T* row(int y) const {
+    return static_cast<const T*>(
+        static_cast<const void*>(static_cast<const char*>(pixels) + y * pitch));
+  }
+};
+
+enum class Backend { automatic, cuda, cpu };
+
+struct PipelineOptions {
+  // Those that will be read. By default the preset's outputs, else color and depth.
+  std::vector<std::string> planes;
+  std::vector<std::string> settings;  // PASS.KEY=VALUE, as for --set
+  Backend backend = Backend::automatic;
+};
+
+// Runs a preset over one camera's frames, giving the bytes that `depthscope process` gives. One
+// thread uses it at a time.
+class Pipeline {
+ public:
+  // `preset` is a file or a built-in name.
+  explicit Pipeline(const std::string& preset, const PipelineOptions& options = {});
+  Pipeline(Pipeline&&) noexcept;
+  Pipeline& operator=(Pipeline&&) noexcept;
+  ~Pipeline();
+
+  // Host pixels are not needed after the call.
+  void push(const Frame& frame);
+  // Waits for the last frame pushed.
+  [[nodiscard]] Plane read(const std::string& plane);
+  // Forgets the frames so far.
+  void reset();
+  // Where the passes run now: cuda or cpu.
+  [[nodiscard]] Backend backend() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace depthscope::api

@@ -1,0 +1,88 @@
+#include "depthscope/viewer.h"
+
+#include <condition_variable>
+#include <mutex>
+
+#include "app/viewer/viewer.h"
+#include "io/live/feed.h"
+#include "library/convert.h"
+
+namespace depthscope::api {
+namespace {
+
+live::Arrival arrival_of(depthscope::Frame frame) {
+  library::for_images(frame, library::copy_to_host);
+  const Pose depth_to_world = frame.depth.camera.to_world;
+  const auto track = [&](const RawImage& image) {
+    Track made = live::track_of({image.pixels, image.owner});
+    made.camera = image.camera;
+    made.camera->to_world = image.camera.to_world == depth_to_world
+                                ? Pose{}
+                                : depth_to_world.inverse() * image.camera.to_world;
+    return made;
+  };
+  live::Arrival arrival{{.format = "program", .depth = track(frame.depth)},
+                        frame.stamp_ns,
+                        frame.stamp_ns,
+                        frame.bytes()};
+  depthscope::Recording& recording = arrival.recording;
+  if (frame.color) recording.color = track(*frame.color);
+  if (frame.mask) recording.mask = track(*frame.mask);
+  if (depth_to_world != Pose{}) recording.pose = depth_to_world;
+  recording.rules.scale = frame.depth.pixels.format.metres_per_unit;
+  recording.rules.invalid = frame.depth.pixels.format.invalid;
+  recording.unit_origin = recording.intrinsics_origin = "the program";
+  return arrival;
+}
+
+}  // namespace
+
+struct Viewer::State {
+  ViewerOptions options;
+  std::mutex mutex;
+  // The window may open the source anew while the old one is still there.
+  std::vector<live::Inbox*> inboxes;
+  std::optional<live::Arrival> newest;
+  bool is_closed = false;
+
+  void feed(live::Inbox& inbox, const std::stop_token& stop) {
+    std::unique_lock lock(mutex);
+    if (newest) inbox.deliver(*newest);
+    inboxes.push_back(&inbox);
+    std::condition_variable_any().wait(lock, stop, [] { return false; });
+    std::erase(inboxes, &inbox);
+  }
+
+  void close() {
+    const std::scoped_lock lock(mutex);
+    is_closed = true;
+  }
+};
+
+Viewer::Viewer(const ViewerOptions& options) : state_(std::make_unique<State>()) {
+  state_->options = options;
+}
+
+Viewer::~Viewer() = default;
+
+bool Viewer::push(const Frame& frame) {
+  live::Arrival arrival = arrival_of(library::from_api(frame));
+  const std::scoped_lock lock(state_->mutex);
+  for (live::Inbox* inbox : state_->inboxes) inbox->deliver(arrival);
+  state_->newest = std::move(arrival);
+  return !state_->is_closed;
+}
+
+void Viewer::run() try {
+  viewer::ViewerOptions options{.addresses = {"program:"},
+                                .preset = state_->options.preset,
+                                .backend = library::from_api(state_->options.backend)};
+  options.source.program_feed = std::bind_front(&State::feed, state_.get());
+  viewer::run_viewer(options);
+  state_->close();
+} catch (...) {
+  state_->close();
+  throw;
+}
+
+}  // namespace depthscope::api

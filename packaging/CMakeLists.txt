@@ -1,0 +1,38 @@
+add_custom_command(OUTPUT depthscope.1.gz
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-man-page.sh $<TARGET_FILE:depthscope> depthscope.1.gz
+  DEPENDS depthscope make-man-page.sh VERBATIM)
+add_custom_target(man_page ALL DEPENDS depthscope.1.gz)
+
+set(share ${CMAKE_INSTALL_DATADIR})
+install(TARGETS depthscope)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/depthscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES depthscope.desktop DESTINATION ${share}/applications)
+install(FILES depthscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME depthscope)
+install(FILES ../README.md ../LICENSE ../THIRD-PARTY.md TYPE DOC)
+install(DIRECTORY ../docs ../examples TYPE DOC)
+foreach(package fonts-inter libboost-dev libcli11-dev libglm-dev libimgui-dev libstb-dev
+                libvulkan-volk-dev nlohmann-json3-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package} OPTIONAL)
+endforeach()
+install(DIRECTORY ../assets/presets DESTINATION ${share}/depthscope)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The depthscope developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Real-time viewer and filter for RGB-D streams")
+set(CPACK_PACKAGE_DESCRIPTION "Opens depth camera recordings and live streams, tunes a chain of passes\nwhile they play, and gives the same pixels in batch.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# These are loaded or run when they are needed, so dpkg-shlibdeps does not see them.
+set(loaded "libvulkan1, mesa-vulkan-drivers | vulkan-icd")
+if(ffmpeg_FOUND)
+  string(REGEX MATCH "^[0-9]+" major ${ffmpeg_libavformat_VERSION})
+  string(APPEND loaded ", libavformat${major}")
+endif()
+set(CPACK_DEBIAN_PACKAGE_DEPENDS ${loaded})
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, zenity")
+include(CPack)
