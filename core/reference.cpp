@@ -9,6 +9,7 @@ namespace {
 
 std::string input_row(const Input& input) {
   std::vector<std::string> kinds;
+  kinds.reserve(input.kinds.size());
   for (const Kind kind : input.kinds) kinds.emplace_back(kind_name(kind));
   return fmt::format("| `{}` | {} | a {} plane | {} |\n", input.key,
                      input.initial.empty() ? "none" : fmt::format("`\"{}\"`", input.initial),
@@ -36,6 +37,7 @@ std::string section(const Pass& pass) {
 
 std::string signatures_text(const Pass& pass) {
   std::vector<std::string> parts;
+  parts.reserve(pass.signatures.size());
   for (const Signature& each : pass.signatures)
     parts.push_back(fmt::format("{} → {}", kind_name(each.in), kind_name(each.out)));
   return fmt::format("{}", fmt::join(parts, ", "));

@@ -171,6 +171,7 @@ class Wiring {
   std::optional<Obstacle> connect(const PassEntry& entry, const std::string& in_name, Step& step) {
     const Pass& pass = *entry.pass;
     std::vector<Kind> in_kinds;
+    in_kinds.reserve(pass.signatures.size());
     for (const Signature& each : pass.signatures) in_kinds.push_back(each.in);
     if (auto obstacle = check_input("in", in_name, in_kinds)) return obstacle;
     step.inputs.push_back(plan_.find(in_name));
@@ -212,6 +213,7 @@ class Wiring {
     if (auto obstacle = connect(entry, in_name, step)) return obstacle;
     step.fingerprint = fingerprint(entry, step);
     std::vector<const PlaneInfo*> inputs;
+    inputs.reserve(step.inputs.size());
     for (const PlaneId input : step.inputs)
       inputs.push_back(input == no_plane ? nullptr : &plan_.planes[input]);
     PlaneInfo output{*pass.gives(inputs.front()->kind), inputs.front()->camera};

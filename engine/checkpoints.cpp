@@ -46,9 +46,9 @@ Checkpoints::Store::iterator Checkpoints::least_useful(uint64_t key, int64_t foc
 
 Checkpoint Checkpoints::nearest(uint64_t key, int64_t index) const {
   const std::scoped_lock lock(mutex_);
-  auto after = store_.upper_bound({key, index});
-  if (after == store_.begin() || (--after)->first.first != key) return {0, start_};
-  return {after->first.second, after->second};
+  const auto found = std::make_reverse_iterator(store_.upper_bound({key, index}));
+  if (found == store_.rend() || found->first.first != key) return {0, start_};
+  return {found->first.second, found->second};
 }
 
 size_t Checkpoints::bytes() const {

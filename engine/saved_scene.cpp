@@ -38,6 +38,7 @@ std::vector<OwnedPlane> sample_depth(const std::string& address) {
 OwnedPlane median_depth(const std::vector<OwnedPlane>& frames) {
   OwnedPlane median(Kind::depth, frames.at(0).view().size);
   std::vector<const float*> pixels;
+  pixels.reserve(frames.size());
   for (const OwnedPlane& frame : frames) pixels.push_back(frame.as<float>().data);
   float* out = median.as<float>().data;
   std::vector<float> readings;

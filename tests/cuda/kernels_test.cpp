@@ -67,6 +67,7 @@ TEST_F(CudaTest, IngestsEveryRawFormat) {
     chain.preset.outputs = {"depth", "color", "mask"};
     for (const Size size : {Size{1, 1}, Size{17, 3}, Size{131, 9}}) {
       std::vector<Frame> frames;
+      frames.reserve(10);
       for (size_t i = 0; i < 10; ++i) {
         frames.push_back(testing::random_frames({size, 1, 1, samples[i % 5],
                                                  i < 5 ? Sample::u8 : Sample::u16, orders[i % 5]})

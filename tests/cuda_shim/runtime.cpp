@@ -85,7 +85,10 @@ cudaError_t query(const std::function<void()>& body) {
 
 cudaError_t call(const std::function<void()>& body) {
   return unless_faulted(query([&] {
-    if (settings().calls_until_fault > 0 && --settings().calls_until_fault == 0) inject_fault();
+    if (auto& left = settings().calls_until_fault; left > 0) {
+      --left;
+      if (left == 0) inject_fault();
+    }
     if (has_faulted()) return;
     require(has_set_device, "this thread has not called cudaSetDevice");
     body();

@@ -73,7 +73,8 @@ void switch_on_inputs(Preset& preset, size_t position, const FrameShape& shape) 
   for (const std::string& name : names) {
     size_t maker = position;
     while (maker > 0 && plan.passes[maker - 1].out_name != name) --maker;
-    if (maker-- == 0 || plan.passes[maker].output != no_plane) continue;
+    if (maker == 0 || plan.passes[maker - 1].output != no_plane) continue;
+    --maker;
     // One that keeps the kind hands its input on, so it can stay off.
     const Signature kinds = preset.passes[maker].pass->signatures.front();
     if (kinds.in != kinds.out) preset.passes[maker].enabled = true;
@@ -92,6 +93,7 @@ std::vector<std::string> names_of_kinds(const Plan& plan, std::span<const NamedP
 
 std::vector<Kind> kinds_taken(const Pass& pass) {
   std::vector<Kind> kinds;
+  kinds.reserve(pass.signatures.size());
   for (const Signature& signature : pass.signatures) kinds.push_back(signature.in);
   return kinds;
 }

@@ -38,6 +38,7 @@ void read_into(Preferences& all, const Node& root) {
   if (root["export_folder"]) all.export_folder = root["export_folder"].as_text();
   for (const Node& list : root["recent"].items) {
     std::vector<std::string> addresses;
+    addresses.reserve(list.items.size());
     for (const Node& address : list.items) addresses.push_back(address.as_text());
     if (!addresses.empty()) all.recent.push_back(addresses);
   }
