@@ -13,6 +13,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 
+// Fills each 16 bytes of a vector from `spacing` further on.
+template <class Tag>
+HWY_INLINE Vec<Tag> load_blocks(Tag tag, const uint8_t* at, int spacing) {
+  constexpr int blocks = MaxLanes(Tag()) / 16;
+  if constexpr (blocks == 1) {
+    return LoadU(tag, at);
+  } else {
+    constexpr Half<Tag> half;
+    return Combine(tag, load_blocks(half, at + blocks / 2 * spacing, spacing),
+                   load_blocks(half, at, spacing));
+  }
+}
+
 // Ingests whole vectors of 8-bit colour, and returns the first column that it left.
 inline int shuffle_color_row(const uint8_t* row, int width, Channels channels, Rgba* out) {
   const int step = channel_count(channels);
@@ -26,14 +39,7 @@ inline int shuffle_color_row(const uint8_t* row, int width, Channels channels, R
   int x = 0;
   for (; (x + lanes - 4) * step + 16 <= width * step; x += lanes) {
     const uint8_t* at = row + x * step;
-#if HWY_MAX_BYTES == 32
-    constexpr Half<decltype(u8)> half;
-    const Bytes stored = Combine(u8, LoadU(half, at + 4 * step), LoadU(half, at));
-#else
-    static_assert(byte_lanes == 16);
-    const Bytes stored = load(at);
-#endif
-    store(opaque(BitCast(u32, TableLookupBytes(stored, order))), out + x);
+    store(opaque(BitCast(u32, TableLookupBytes(load_blocks(u8, at, 4 * step), order))), out + x);
   }
   return x;
 }

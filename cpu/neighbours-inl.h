@@ -41,14 +41,6 @@ HWY_INLINE Ints color_distances(Words a, Words b) {
   return And(pairs, Set(i32, 0xFFFF)) + ShiftRight<16>(pairs);
 }
 
-// One bit for each lane, the first lowest.
-HWY_INLINE uint64_t lane_bits(FloatMask mask) {
-  static_assert(lanes <= 8);
-  uint8_t bits[8];
-  StoreMaskBits(f32, mask, bits);
-  return bits[0];
-}
-
 // The newest rows of a plane, as a strip moves down it. All around the picture they hold 0.
 class RowWindow {
  public:

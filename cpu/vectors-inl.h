@@ -65,6 +65,14 @@ HWY_INLINE Ints to_ints(Floats values) { return ConvertTo(i32, values); }
 HWY_INLINE FloatMask is_reading(Floats depth) { return Gt(depth, Zero(f32)); }
 HWY_INLINE FloatMask as_float_mask(Mask<decltype(i32)> mask) { return RebindMask(f32, mask); }
 
+// One bit for each lane, the first lowest.
+HWY_INLINE uint64_t lane_bits(FloatMask mask) {
+  uint8_t bits[8];
+  StoreMaskBits(f32, mask, bits);
+  static_assert(lanes <= 16);
+  return lanes <= 8 ? bits[0] : bits[0] | bits[1] << 8U;
+}
+
 // The vector forms of `clamped` and `round_to_level`.
 HWY_INLINE Floats clamp_to(Floats values, float low, float high) {
   return Min(Max(values, splat(low)), splat(high));

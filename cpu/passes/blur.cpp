@@ -118,14 +118,19 @@ struct FixedPoint {
     }
   }
 
+  static HWY_INLINE Shorts levels_by_channel(const uint8_t* mask) {
+    if constexpr (channels == 1) return PromoteTo(i16, LoadU(u8_per_short, mask));
+    // Each lane's high byte looks up a zero.
+    const Bytes spread = Or(ShiftRight<3>(Iota(u8, 0)), BitCast(u8, Set(u16, 0x8000)));
+    return BitCast(i16, TableLookupBytesOr0(LoadDup128(u8, mask), spread));
+  }
+
   void mix_in(Piece piece, Mixing mixing, int16_t* blurred) const {
     const uint8_t* in = bytes(call.in[0], piece.left, piece.y);
-    // Puts a pixel's level in both bytes of each of its channels, which is 257 times the level.
-    const Bytes spread = ShiftRight<channels == 4 ? 3 : 1>(Iota(u8, 0));
-    const Bytes flip = Set(u8, mixing.flip);
+    const Shorts flip = Set(i16, mixing.flip);
     for (int x = 0; x < piece.width; x += short_lanes / channels) {
-      const Bytes levels = Xor(TableLookupBytes(LoadDup128(u8, piece.mask + x), spread), flip);
-      const Shorts shares = BitCast(i16, ShiftRight<1>(BitCast(u16, levels)));
+      const Shorts levels = Xor(levels_by_channel(piece.mask + x), flip);
+      const Shorts shares = Add(ShiftLeft<7>(levels), ShiftRight<1>(levels));
       const Shorts own = load_fixed(in + x * channels);
       int16_t* at = blurred + x * channels;
       Store(Add(own, weigh(Sub(Load(i16, at), own), shares)), i16, at);

@@ -216,9 +216,8 @@ class Envelope {
 #pragma GCC unroll 4
       for (int d = 1; d <= max_chord; d *= 4)
         lowest = Min(lowest, Add(Add(load(gaps - d), load(gaps + d)), Set(i32, 2 * d * d)));
-      uint8_t bits[8];
-      StoreMaskBits(i32, Lt(ShiftLeft<1>(load(gaps)), lowest), bits);
-      for (unsigned left = bits[0]; left != 0; left &= left - 1)
+      const FloatMask may_be_on_hull = as_float_mask(Lt(ShiftLeft<1>(load(gaps)), lowest));
+      for (uint64_t left = lane_bits(may_be_on_hull); left != 0; left &= left - 1)
         *next++ = x + std::countr_zero(left);
     }
     *next = width_;

@@ -39,17 +39,21 @@ TEST_F(SameBytes, AtAnyThreadCount) {
 }
 
 TEST_F(SameBytes, OnEveryInstructionSet) {
-  const std::string best = cpu::make_backend()->device();
-  hwy::SetSupportedTargetsForTest(HWY_SSSE3);
-  if (cpu::make_backend()->device() == best) GTEST_SKIP() << "this processor has only one";
+  const int64_t wider = hwy::SupportedTargets() & (HWY_AVX2 | HWY_AVX3);
+  if (wider == 0) GTEST_SKIP() << "this processor has only one";
   std::vector<Size> sizes(awkward_sizes.begin(), awkward_sizes.end());
   sizes.push_back(large);
   for (const ChainCase& chain : chain_cases()) {
     for (const Size size : sizes) {
       hwy::SetSupportedTargetsForTest(HWY_SSSE3);
       const std::vector<NamedResult> narrow = run(chain, size, 2, true);
-      hwy::SetSupportedTargetsForTest(0);
-      EXPECT_EQ(first_difference(narrow, run(chain, size, 2, true)), "");
+      for (const int64_t target : {HWY_AVX2, HWY_AVX3}) {
+        if ((wider & target) == 0) continue;
+        hwy::SetSupportedTargetsForTest(target);
+        ASSERT_NE(cpu::make_backend()->device().find(hwy::TargetName(target)), std::string::npos);
+        EXPECT_EQ(first_difference(run(chain, size, 2, true), narrow), "")
+            << hwy::TargetName(target);
+      }
     }
   }
 }
