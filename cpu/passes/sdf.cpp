@@ -213,8 +213,8 @@ class Envelope {
     for (int x = 0, width = width_; x < width; x += lanes) {
       const int32_t* gaps = gaps_ + x;
       Ints lowest = Set(i32, 2 * far);
-#pragma GCC unroll 4
-      for (int d = 1; d <= max_chord; d *= 4)
+#pragma GCC unroll 8
+      for (int d = 1; d <= max_chord; d *= 2)
         lowest = Min(lowest, Add(Add(load(gaps - d), load(gaps + d)), Set(i32, 2 * d * d)));
       const FloatMask may_be_on_hull = as_float_mask(Lt(ShiftLeft<1>(load(gaps)), lowest));
       for (uint64_t left = lane_bits(may_be_on_hull); left != 0; left &= left - 1)
@@ -264,7 +264,7 @@ class Envelope {
     }
   }
 
-  static constexpr int max_chord = 64;
+  static constexpr int max_chord = 128;
 
   int width_;
   int32_t *gaps_, *squared_;     // both squared
