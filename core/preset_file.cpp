@@ -166,6 +166,8 @@ class PresetReader {
 
   void read_version(const toml::node& node) {
     move_to(node);
+    if (!node.is_number())
+      fail("version must be a number, with no quotes, not {}", as_written(node));
     if (as_number(node) != static_cast<float>(preset_version))
       fail("this depthscope reads presets of version {}, not {}; use a newer depthscope",
            preset_version, as_written(node));

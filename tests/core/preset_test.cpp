@@ -43,6 +43,7 @@ TEST(Presets, MistakesNameTheFileTheLineAndTheRemedy) {
   EXPECT_THAT(refusal(start + "hold = 1\nHold = 2"), HasSubstr("given twice"));
   EXPECT_THAT(refusal(start + "out = '../up'"), HasSubstr("cannot name a plane"));
   EXPECT_THAT(refusal("[pass]\ntype = 'temporal'"), HasSubstr("double brackets"));
+  EXPECT_THAT(refusal("version = '1'"), HasSubstr("no quotes"));
   EXPECT_THAT(refusal("novelty = 1\nversion = 2"), HasSubstr("use a newer depthscope"));
 }
 
