@@ -3,6 +3,7 @@ project(depthscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DEPTHSCOPE_CUDA "Build the CUDA backend when nvcc is found" ON)
 option(DEPTHSCOPE_EVERY_GPU "Compile kernels for every GPU architecture, as packages do" OFF)
+option(DEPTHSCOPE_VULKAN "Build the window and the render command" ON)
 option(DEPTHSCOPE_TESTS "Build the tests" OFF)
 option(DEPTHSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -19,14 +20,20 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
 include(Targets)
+include(Precompile)
 include(Embed)
 include(Cuda)
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-
-foreach(folder core io cpu cuda engine render interop app library packaging)
+set(drawing "")
+if(DEPTHSCOPE_VULKAN)
+  set(drawing render interop)
+endif()
+foreach(folder core checks io cpu cuda engine ${drawing} gpu_check app library packaging)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,5 +1,7 @@
-add_executable(draw_bench draw_bench.cpp)
-target_link_libraries(draw_bench PRIVATE depthscope::engine depthscope::render depthscope_flags)
+if(DEPTHSCOPE_VULKAN)
+  add_executable(draw_bench draw_bench.cpp)
+  target_link_libraries(draw_bench PRIVATE depthscope::engine depthscope::render depthscope_flags)
+endif()
 
 add_executable(seek_recording seek_recording.cpp)
 target_link_libraries(seek_recording PRIVATE depthscope::io depthscope_flags)

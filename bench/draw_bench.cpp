@@ -81,7 +81,7 @@ int main(int argc, char** argv) try {
   const auto source = open_source(argc > 1 ? argv[1] : "demo");
   const std::vector<Shot> shots = read_shots(source);
   const Instance instance;
-  const Device device(instance);
+  const Device device(usable_devices(instance).at(0));
   Queue queue(device);
   Studio fastest(device, queue, canvas), in_shader(device, queue, canvas, Splatting::in_shader);
   fmt::print("{}\n{:<24}{:>10}{:>12}\n", device.info().name, "median ms", "as used", "all shader");

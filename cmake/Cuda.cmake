@@ -16,20 +16,17 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   set(CMAKE_CUDA_COMPILER ${DEPTHSCOPE_NVCC})
 endif()
 
-# One compilation to sm_75's PTX serves everything: it is assembled for sm_75 and sm_90, and kept so
-# that the driver can assemble it for any other card. CMAKE_CUDA_ARCHITECTURES replaces this.
 if(NOT CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES OFF)
-  set(depthscope_gpu_code -arch=compute_75 -code=sm_75,sm_90,compute_75)
-  if(DEPTHSCOPE_EVERY_GPU)
-    set(depthscope_gpu_code -arch=all-major)
-  endif()
 endif()
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
   message(STATUS "Leaving CUDA out: nvcc ${CMAKE_CUDA_COMPILER_VERSION} cannot compile C++20. "
                  "Install the CUDA Toolkit (12 or later) and build in a fresh folder")
   return()
+endif()
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  include(GpuCode)
 endif()
 # For a project that requires 3.25, CMake 3.25.1 fails on toolkits that no longer have nvToolsExt.
 set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)

@@ -39,5 +39,6 @@ std::span<const EmbeddedFile> @function@() {
 ]])
   target_sources(${target} PRIVATE ${source} ${digests} ${inputs})
   set_source_files_properties(${inputs} PROPERTIES HEADER_FILE_ONLY ON)
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${digests})
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS ${digests} SKIP_PRECOMPILE_HEADERS ON)
 endfunction()

@@ -1,4 +1,3 @@
-find_package(fmt REQUIRED GLOBAL)
 find_package(TBB REQUIRED GLOBAL)
 find_package(tomlplusplus REQUIRED GLOBAL)
 

@@ -51,8 +51,8 @@ class Backend {
   virtual std::vector<StepHistory> save_history() = 0;
   // Steps that `history` has no entry for start afresh, so an empty one resets all.
   virtual void restore_history(const std::vector<StepHistory>& history) = 0;
-  // How often it has thrown MovedToCpu.
-  [[nodiscard]] virtual int history_losses() const { return 0; }
+  // Why it has moved from the GPU to the CPU; empty unless it has.
+  [[nodiscard]] virtual std::string_view gpu_fault() const { return {}; }
 
   // Asks for stage_times(). It may cost a little speed.
   virtual void measure_stages(bool enabled) = 0;

@@ -11,13 +11,6 @@
 namespace depthscope {
 namespace {
 
-// Extends `needed`, a flag for each plane, to all that those planes are made from.
-void add_upstream(const std::vector<Step>& steps, std::vector<bool>& needed) {
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-    for (const PlaneId input : step->inputs)
-      if (needed[step->output] && input != no_plane) needed[input] = true;
-}
-
 std::vector<bool> needed_planes(Plan& plan) {
   std::vector<bool> needed(plan.planes.size());
   for (const std::string& name : plan.request.wanted) {
@@ -90,6 +83,12 @@ std::string place_of(const Preset& preset, size_t position, const std::string& k
 }
 
 }  // namespace
+
+void add_upstream(const std::vector<Step>& steps, std::vector<bool>& needed) {
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+    for (const PlaneId input : step->inputs)
+      if (needed[step->output] && input != no_plane) needed[input] = true;
+}
 
 PlaneId Plan::find(std::string_view name) const {
   for (const auto* list : {&names, &taps}) {

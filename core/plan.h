@@ -98,6 +98,9 @@ using SceneLoader = std::function<std::shared_ptr<const OwnedPlane>(const std::s
 Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest& request,
                const Plan* previous = nullptr, const SceneLoader& load_scene = {});
 
+// Extends `needed`, a flag for each plane, to all that those planes are made from.
+void add_upstream(const std::vector<Step>& steps, std::vector<bool>& needed);
+
 // The preset's `outputs`, else color and depth where the source has them.
 std::vector<std::string> default_outputs(const Preset& preset, const FrameShape& shape);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "core/plane.h"
 
 namespace depthscope {
@@ -27,7 +29,12 @@ struct RawFormat {
   [[nodiscard]] DS_PIXEL size_t pixel_bytes() const {
     return sample_bytes(sample) * channel_count(channels);
   }
-  bool operator==(const RawFormat&) const = default;
+  // `invalid` may be NaN, so it is compared by its bits.
+  bool operator==(const RawFormat& other) const {
+    return sample == other.sample && channels == other.channels &&
+           metres_per_unit == other.metres_per_unit &&
+           std::bit_cast<uint64_t>(invalid) == std::bit_cast<uint64_t>(other.invalid);
+  }
 };
 
 // Pixels before ingest. The address and the pitch need no alignment, and the last row no padding.

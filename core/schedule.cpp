@@ -32,15 +32,11 @@ std::vector<Stage> choose_stages(const Plan& plan, std::span<const StepTypes> ke
   return stages;
 }
 
-std::span<const Step> steps_of(const Plan& plan, const Stage& stage) {
-  return std::span(plan.steps).subspan(stage.first_step, stage.step_count);
-}
-
 // For each plane, the last stage that reads it; past the end for a wanted one.
 std::vector<size_t> last_readers(const Plan& plan, const std::vector<Stage>& stages) {
   std::vector<size_t> last(plan.planes.size());
   for (size_t stage = 0; stage < stages.size(); ++stage)
-    for (const Step& step : steps_of(plan, stages[stage]))
+    for (const Step& step : stages[stage].steps(plan))
       for (const PlaneId input : step.inputs)
         if (input != no_plane) last[input] = stage;
   for (size_t plane = 0; plane < last.size(); ++plane)
@@ -55,7 +51,7 @@ Schedule make_schedule(const Plan& plan, std::span<const StepTypes> kernels) {
   const std::vector<size_t> last_reader = last_readers(plan, schedule.stages);
   std::vector<size_t> busy_until;  // for each buffer
   for (size_t stage = 0; stage < schedule.stages.size(); ++stage) {
-    const auto steps = steps_of(plan, schedule.stages[stage]);
+    const auto steps = schedule.stages[stage].steps(plan);
     for (const Step& step : steps) {
       const bool stays_inside = &step != &steps.back() && last_reader[step.output] == stage;
       if (step.output_is_history || stays_inside) continue;

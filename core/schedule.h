@@ -10,6 +10,10 @@ struct Stage {
   int first_step = 0;
   int step_count = 1;
   int kernel = 0;  // a position in the KernelTable
+
+  [[nodiscard]] std::span<const Step> steps(const Plan& plan) const {
+    return std::span(plan.steps).subspan(first_step, step_count);
+  }
 };
 
 // A plan fitted to one backend's kernels.

@@ -33,6 +33,11 @@ std::string processor_name() {
   return "CPU";
 }
 
+const char* instruction_set() {
+  const std::vector<int64_t> usable = hwy::SupportedAndGeneratedTargets();
+  return hwy::TargetName(usable.empty() ? HWY_STATIC_TARGET : usable.front());
+}
+
 class HostMemory final : public Memory {
  public:
   std::shared_ptr<std::byte> allocate(size_t bytes) override { return allocate_padded(bytes); }
@@ -81,7 +86,7 @@ class CpuBackend final : public Backend {
 
  private:
   Kernels kernels_ = all_kernels();
-  std::string instruction_set_ = hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+  std::string instruction_set_ = instruction_set();
   HostMemory memory_;
   Binding binding_{memory_};
   Workspace workspace_;

@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 
 HWY_INLINE Floats as_readings(Floats metres) {
-  return IfThenElseZero(And(is_reading(metres), Le(metres, splat(FLT_MAX))), metres);
+  return IfThenElseZero(And(is_reading(metres), Le(metres, splat(farthest_m))), metres);
 }
 
 // One vector of stored values as floats, with 0 for `invalid`.

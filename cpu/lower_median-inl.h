@@ -13,8 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 
 HWY_INLINE void order_lanes(Floats& low, Floats& high) {
-  const Floats least = Min(low, high);
-  high = Max(low, high);
+  const Floats least = lesser(low, high);
+  high = greater(low, high);
   low = least;
 }
 
@@ -34,7 +34,7 @@ template <int Count>
 HWY_INLINE Floats lower_medians(Floats (&depths)[Count]) {
   Floats least = depths[0];
 #pragma GCC unroll 25
-  for (int i = 1; i < Count; ++i) least = Min(least, depths[i]);
+  for (int i = 1; i < Count; ++i) least = lesser(least, depths[i]);
   if (!AllTrue(f32, is_reading(least))) {
     Floats next_hole = splat(Count % 2 == 0 ? INFINITY : 0);
 #pragma GCC unroll 25

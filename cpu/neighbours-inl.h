@@ -23,7 +23,7 @@ class Limits {
         squares_(FirstN(f32, tolerance.growth == 2 ? lanes : 0)) {}
 
   [[nodiscard]] HWY_INLINE Floats at(Floats depth) const {
-    return Min(
+    return lesser(
         at_1_m_ * IfThenElse(grows_, depth, splat(1)) * IfThenElse(squares_, depth, splat(1)),
         splat(Tolerance::cap_m));
   }

@@ -88,9 +88,22 @@ HWY_INLINE uint64_t lane_bits(FloatMask mask) {
   return lanes <= 8 ? bits[0] : bits[0] | bits[1] << 8U;
 }
 
+// The vector forms of those in core/portable.h. x86's instructions are defined just so, but NEON's
+// pass over NaN and rank -0 below 0, so Highway's Min and Max are shut out for floats.
+using depthscope::greater, depthscope::lesser;
+#if HWY_ARCH_X86
+HWY_INLINE Floats lesser(Floats a, Floats b) { return Min(a, b); }
+HWY_INLINE Floats greater(Floats a, Floats b) { return Max(a, b); }
+#else
+HWY_INLINE Floats lesser(Floats a, Floats b) { return IfThenElse(Lt(a, b), a, b); }
+HWY_INLINE Floats greater(Floats a, Floats b) { return IfThenElse(Gt(a, b), a, b); }
+#endif
+void Min(Floats, Floats) = delete;  // NOLINT(readability-identifier-naming)
+void Max(Floats, Floats) = delete;  // NOLINT(readability-identifier-naming)
+
 // The vector forms of `clamped` and `round_to_level`.
 HWY_INLINE Floats clamp_to(Floats values, float low, float high) {
-  return Min(Max(values, splat(low)), splat(high));
+  return lesser(greater(values, splat(low)), splat(high));
 }
 HWY_INLINE Ints round_to_levels(Floats values) {
   return to_fitting_ints(clamp_to(Add(values, splat(0.5F)), 0, 255));

@@ -13,7 +13,11 @@ target_sources(depthscope_cuda PRIVATE ${sources})
 target_include_directories(depthscope_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 depthscope_list(depthscope_cuda cuda_pass_list.inc passes/*.cu)
 
-file(GLOB kernels CONFIGURE_DEPENDS passes/*.cu)
+depthscope_group_by_folder(depthscope_cuda)
+depthscope_reuse_headers(depthscope_cuda optimised)
+
+file(GLOB passes CONFIGURE_DEPENDS passes/*.cu)
+depthscope_units(kernels .cu "" ${passes})
 add_library(depthscope_cuda_kernels STATIC ${kernels})
 depthscope_expose(depthscope_cuda_kernels cuda)
 target_link_libraries(depthscope_cuda_kernels

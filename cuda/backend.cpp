@@ -41,13 +41,13 @@ class GraphBackend final : public Backend {
 
   void forget_surfaces() override {
     static_cast<void>(cudaSetDevice(device_.ordinal));
-    static_cast<void>(cudaStreamSynchronize(stream()));
+    drain(stream(), idle_);
     graphs_.clear();
   }
 
   void finish() override {
     use_device(device_.ordinal);
-    synchronize(stream());
+    synchronize(stream(), idle_);
   }
 
   PlaneView read(PlaneId plane) override {
@@ -89,6 +89,7 @@ class GraphBackend final : public Backend {
 
   Device device_;
   Stream stream_ = make_stream();
+  Event idle_ = make_event();
   DeviceMemory memory_{stream_.get()};
   Binding binding_{memory_};
   Readback readback_{memory_};
@@ -104,6 +105,8 @@ std::unique_ptr<Backend> make_backend(const Device& device) {
   use_device(device.ordinal);
   return std::make_unique<GraphBackend>(device);
 }
+
+std::span<const StepTypes> kernel_types() { return kernel_table().types; }
 
 void download(const RawView& image, std::byte* host) {
   const auto stream = static_cast<cudaStream_t>(image.stream);

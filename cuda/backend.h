@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend.h"
+#include "core/kernel_table.h"
 #include "cuda/device.h"
 
 struct CUstream_st;
@@ -27,6 +28,18 @@ class Backend : public depthscope::Backend {
 
 // Throws Error.
 std::unique_ptr<Backend> make_backend(const Device& device);
+
+// The steps that each of its kernels runs.
+std::span<const StepTypes> kernel_types();
+
+// A surface for each plane that a plan wants, on arrays of CUDA's own. The backend must outlive it.
+class PlanSurfaces {
+ public:
+  virtual ~PlanSurfaces() = default;
+  [[nodiscard]] virtual std::span<const SurfaceTarget> targets() const = 0;
+  [[nodiscard]] virtual OwnedPlane read(PlaneId plane) const = 0;
+};
+std::unique_ptr<PlanSurfaces> make_surfaces(Backend& backend, const Plan& plan);
 
 // Copies an image that is on the device to rows without padding, and waits. Throws Error.
 void download(const RawView& image, std::byte* host);

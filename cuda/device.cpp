@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "cuda/build_id.h"
 #include "cuda/handles.h"
 
 namespace depthscope::cuda {
@@ -13,8 +14,12 @@ int attribute(cudaDeviceAttr which, int ordinal) {
   return value;
 }
 
-Device describe(int ordinal) {
-  Device device{.ordinal = ordinal, .name = fmt::format("GPU {}", ordinal)};
+Device describe(int ordinal, int driver_version) {
+  // The version of CUDA stays the same through many releases of the driver.
+  Device device{.ordinal = ordinal,
+                .name = fmt::format("GPU {}", ordinal),
+                .driver = version_text(driver_version) + " " + library_build_id("libcuda.so"),
+                .build = own_build_id()};
   try {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, ordinal), "query the GPU");
@@ -28,8 +33,7 @@ Device describe(int ordinal) {
       fail("its compute mode forbids CUDA; change it with nvidia-smi --compute-mode");
     }
     if (CUDART_VERSION >= 13000 && device.capability < 75) {
-      fail("it is older than CUDA 13 supports; build with CUDA 12 and CMAKE_CUDA_ARCHITECTURES={}",
-           device.capability);
+      fail("it is older than CUDA 13 supports; build with CUDA 12");
     }
   } catch (const Error& error) {
     device.problem = fmt::format("{} cannot be used: {}", device.name, error.what());
@@ -59,7 +63,8 @@ Survey survey_devices() {
     survey.problem = why_no_devices(status, survey);
     return survey;
   }
-  for (int ordinal = 0; ordinal < count; ++ordinal) survey.devices.push_back(describe(ordinal));
+  for (int ordinal = 0; ordinal < count; ++ordinal)
+    survey.devices.push_back(describe(ordinal, survey.driver_version));
   if (survey.first_usable() == nullptr) survey.problem = survey.devices.front().problem;
   return survey;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "core/error.h"
+#include "core/uuid.h"
 
 namespace depthscope::cuda {
 
@@ -18,10 +17,12 @@ class Failure : public Error {
 struct Device {
   int ordinal = 0;
   std::string name;
-  std::array<uint8_t, 16> uuid{};
+  Uuid uuid{};
   int capability = 0;  // 90 for sm_90
   size_t memory_bytes = 0;
   bool imports_timelines = false;  // can wait on and signal Vulkan's timeline semaphores
+  std::string driver;              // tells one release of the driver from another
+  std::string build;               // and one build of our kernels; empty when nothing does
   std::string problem;             // why it cannot be used; empty when it can
 };
 

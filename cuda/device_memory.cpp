@@ -24,7 +24,7 @@ void DeviceMemory::copy(const PlaneView& from, const PlaneView& to, cudaMemcpyKi
   check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.row_bytes(), from.rows(),
                           direction, stream_),
         "copy a plane");
-  synchronize(stream_);
+  synchronize(stream_, copied_);
 }
 
 PlaneView Readback::read(PlaneId id, const PlaneView& plane) {

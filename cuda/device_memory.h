@@ -19,6 +19,7 @@ class DeviceMemory final : public Memory {
   void copy(const PlaneView& from, const PlaneView& to, cudaMemcpyKind direction);
 
   cudaStream_t stream_;
+  Event copied_ = make_event();
 };
 
 // Host copies of the last run's planes, in pinned memory that is kept from frame to frame.

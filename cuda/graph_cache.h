@@ -8,7 +8,7 @@ namespace depthscope::cuda {
 // from frame to frame: the side of the history, the raw images and the surfaces.
 class GraphCache {
  public:
-  explicit GraphCache(cudaStream_t stream) : stream_(stream), recorder_(stream) {}
+  explicit GraphCache(cudaStream_t stream) : stream_(stream) {}
 
   // Queues the binding's calls as they now stand. See Recorder::record for `marks`.
   void launch(Binding& binding, std::span<const Event> marks);

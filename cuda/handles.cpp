@@ -58,13 +58,6 @@ PinnedBytes allocate_pinned(size_t bytes) {
   return PinnedBytes(static_cast<std::byte*>(memory));
 }
 
-void launch_kernel(const void* entry, const Grid& grid, void** arguments, cudaStream_t stream) {
-  check(
-      cudaLaunchKernel(entry, dim3(grid.blocks.x, grid.blocks.y),
-                       dim3(grid.threads.x, grid.threads.y), arguments, grid.shared_bytes, stream),
-      "launch a kernel");
-}
-
 void record(const Event& event, cudaStream_t stream) {
   check(cudaEventRecord(event.get(), stream), "record an event");
 }
@@ -80,6 +73,14 @@ bool has_happened(const Event& event) {
   return true;
 }
 
-void synchronize(cudaStream_t stream) { check(cudaStreamSynchronize(stream), "run the passes"); }
+void synchronize(cudaStream_t stream, const Event& marker) {
+  check(cudaEventRecord(marker.get(), stream), "run the passes");
+  check(cudaEventSynchronize(marker.get()), "run the passes");
+}
+
+void drain(cudaStream_t stream, const Event& marker) noexcept {
+  static_cast<void>(cudaEventRecord(marker.get(), stream));
+  static_cast<void>(cudaEventSynchronize(marker.get()));
+}
 
 }  // namespace depthscope::cuda

@@ -47,15 +47,20 @@ void use_device(int ordinal);
 
 // Never ordered with the default stream.
 Stream make_stream();
-Event make_event(unsigned flags = cudaEventDisableTiming);
+// By default, one that a thread sleeps on. CUDA's other waits keep a core busy, unless the whole
+// device is set otherwise, which is not a library's to do.
+Event make_event(unsigned flags = cudaEventDisableTiming | cudaEventBlockingSync);
 DeviceBytes allocate_device(size_t bytes);
 PinnedBytes allocate_pinned(size_t bytes);
 
-void launch_kernel(const void* entry, const Grid& grid, void** arguments, cudaStream_t stream);
+inline dim3 as_dim3(Extent extent) { return dim3(extent.x, extent.y); }
 void record(const Event& event, cudaStream_t stream);
 void wait_in_stream(cudaStream_t stream, const Event& event);
 // Never waits.
 bool has_happened(const Event& event);
-void synchronize(cudaStream_t stream);
+// Sleeps until the stream's work is done. What waits each frame keeps a `marker` of its own.
+void synchronize(cudaStream_t stream, const Event& marker = make_event());
+// The same for destructors, which have no use for an error.
+void drain(cudaStream_t stream, const Event& marker) noexcept;
 
 }  // namespace depthscope::cuda

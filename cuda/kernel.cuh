@@ -30,6 +30,13 @@ const void* entry_point(void (*kernel)(Parameters...)) {
 }
 #endif
 
+// For an argument whose arrays a kernel indexes, which would otherwise be copied for each thread.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define DS_IN_PLACE const
+#else
+#define DS_IN_PLACE const __grid_constant__
+#endif
+
 // In place of kernel<<<...>>>(arguments). They are copied, and pointers must be to device memory.
 template <class... Parameters>
 void launch(Context& context, void (*kernel)(Parameters...), const Grid& grid,

@@ -5,38 +5,13 @@
 namespace depthscope::cuda {
 
 Graph Recorder::record(const Binding& binding, std::span<const Event> marks) {
-  // Nothing may be allocated during a capture, so a dry run takes the scratch memory first.
-  run_stages(binding, {});
-  std::erase_if(blocks_, [](const Block& block) { return !block.is_needed; });
-
-  check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "start a graph");
-  is_capturing_ = true;
-  std::exception_ptr failure;
-  try {
-    run_stages(binding, marks);
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  is_capturing_ = false;
-  cudaGraph_t captured = nullptr;
-  const cudaError_t status = cudaStreamEndCapture(stream_, &captured);
-  Graph graph(captured);
-  if (failure) std::rethrow_exception(failure);
-  check(status, "finish a graph");
-  return graph;
-}
-
-void Recorder::start_plan() {
-  for (Block& block : blocks_) block.is_needed = false;
-}
-
-void Recorder::run_stages(const Binding& binding, std::span<const Event> marks) {
+  cudaGraph_t empty = nullptr;
+  check(cudaGraphCreate(&empty, 0), "start a graph");
+  graph_.reset(empty);
+  last_ = nullptr;
+  auto next_mark = marks.begin();
   const auto mark = [&] {
-    if (marks.empty()) return;
-    // An ordinary record would only order the capture, and never happen when the graph runs.
-    check(cudaEventRecordWithFlags(marks.front().get(), stream_, cudaEventRecordExternal),
-          "time a pass");
-    marks = marks.subspan(1);
+    if (!marks.empty()) append(cudaGraphAddEventRecordNode, (next_mark++)->get(), "time a pass");
   };
   for (const Stage& stage : binding.stages()) {
     mark();
@@ -44,10 +19,28 @@ void Recorder::run_stages(const Binding& binding, std::span<const Event> marks) 
     kernel_table().kernels[stage.kernel](*this, binding.calls(stage));
   }
   mark();
+  std::erase_if(blocks_, [](const Block& block) { return !block.is_needed; });
+  return std::move(graph_);
+}
+
+void Recorder::start_plan() {
+  for (Block& block : blocks_) block.is_needed = false;
+}
+
+template <class Add, class Content>
+void Recorder::append(Add add, Content content, const char* action) {
+  cudaGraphNode_t node = nullptr;
+  check(add(&node, graph_.get(), last_ ? &last_ : nullptr, last_ ? 1 : 0, content), action);
+  last_ = node;
 }
 
 void Recorder::enqueue(const void* entry, const Grid& grid, void** arguments) {
-  if (is_capturing_) launch_kernel(entry, grid, arguments, stream_);
+  const cudaKernelNodeParams kernel{.func = const_cast<void*>(entry),
+                                    .gridDim = as_dim3(grid.blocks),
+                                    .blockDim = as_dim3(grid.threads),
+                                    .sharedMemBytes = static_cast<unsigned>(grid.shared_bytes),
+                                    .kernelParams = arguments};
+  append(cudaGraphAddKernelNode, &kernel, "launch a kernel");
 }
 
 void* Recorder::scratch_bytes(size_t bytes) {
@@ -60,8 +53,10 @@ void* Recorder::scratch_bytes(size_t bytes) {
 }
 
 void Recorder::set_bytes(void* memory, size_t bytes, uint8_t byte) {
-  if (!is_capturing_ || bytes == 0) return;
-  check(cudaMemsetAsync(memory, byte, bytes, stream_), "clear scratch memory");
+  if (bytes == 0) return;
+  const cudaMemsetParams fill{
+      .dst = memory, .pitch = bytes, .value = byte, .elementSize = 1, .width = bytes, .height = 1};
+  append(cudaGraphAddMemsetNode, &fill, "clear scratch memory");
 }
 
 }  // namespace depthscope::cuda

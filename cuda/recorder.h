@@ -7,10 +7,10 @@
 namespace depthscope::cuda {
 
 // Turns a bound plan into a graph, and owns the scratch memory that the graph's kernels use.
+// Nodes are added one by one, since capturing a stream fails if another thread of the program
+// calls cudaDeviceSynchronize meanwhile.
 class Recorder final : private Context {
  public:
-  explicit Recorder(cudaStream_t stream) : stream_(stream) {}
-
   // `marks` is empty, or has an event for before each stage and one for after the last.
   Graph record(const Binding& binding, std::span<const Event> marks);
   // The graphs so far will not run again, so scratch memory that the next one leaves unused can go.
@@ -25,15 +25,17 @@ class Recorder final : private Context {
     bool is_needed = false;  // by the present plan
   };
 
-  void run_stages(const Binding& binding, std::span<const Event> marks);
+  // Adds a node that runs after all those so far.
+  template <class Add, class Content>
+  void append(Add add, Content content, const char* action);
 
   void enqueue(const void* entry, const Grid& grid, void** arguments) override;
   void* scratch_bytes(size_t bytes) override;
   void set_bytes(void* memory, size_t bytes, uint8_t byte) override;
 
-  cudaStream_t stream_;
   std::vector<Block> blocks_;
-  bool is_capturing_ = false;
+  Graph graph_;
+  cudaGraphNode_t last_ = nullptr;
 };
 
 }  // namespace depthscope::cuda

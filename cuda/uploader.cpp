@@ -30,7 +30,7 @@ void stage(const RawView& raw, std::byte* to) {
 
 }  // namespace
 
-Uploader::~Uploader() { static_cast<void>(cudaStreamSynchronize(stream_.get())); }
+Uploader::~Uploader() { drain(stream_.get(), copied_); }
 
 int Uploader::send(const Frame& frame, Binding& binding) {
   const int slot_index = next_slot_;

@@ -46,7 +46,7 @@ class Engine {
   [[nodiscard]] const std::shared_ptr<const Plan>& plan() const { return plan_; }
   // Counts the plans that changed what history means, and the times that it was lost.
   [[nodiscard]] uint64_t history_edits() const {
-    return history_edits_ + backend_->history_losses();
+    return history_edits_ + (backend_->gpu_fault().empty() ? 0 : 1);
   }
   [[nodiscard]] Backend& backend() const { return *backend_; }
 

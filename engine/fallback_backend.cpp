@@ -14,13 +14,16 @@ void warn_of(const cuda::Failure& failure) { warn(news_of(failure)); }
 
 }  // namespace
 
-FallbackBackend::FallbackBackend(const cuda::Device& device, Tell tell)
-    : tell_(std::move(tell)), gpu_(cuda::make_backend(device)) {}
+FallbackBackend::FallbackBackend(const cuda::Device& device, Tell tell, Outlet outlet)
+    : tell_(std::move(tell)), trust_(device, outlet), gpu_(cuda::make_backend(device)) {}
 
 void FallbackBackend::load(std::shared_ptr<const Plan> plan) {
   const bool is_first = std::exchange(plan_, std::move(plan)) == nullptr;
   try {
-    guarded([&] { active().load(plan_); });
+    guarded([&] {
+      if (gpu_) trust_.require(*plan_);
+      active().load(plan_);
+    });
   } catch (const MovedToCpu&) {
     if (!is_first) throw;  // before the first plan there is no history to lose
   }
@@ -53,14 +56,15 @@ std::span<const StageTime> FallbackBackend::stage_times() {
 void FallbackBackend::move_to_cpu(const cuda::Failure& failure) {
   cpu_ = cpu::make_backend();
   gpu_.reset();
+  fault_ = news_of(failure);
   if (plan_) cpu_->load(plan_);
   if (tell_) tell_(failure);
-  throw MovedToCpu(news_of(failure));
+  throw MovedToCpu(fault_);
 }
 
-std::shared_ptr<Backend> make_gpu_backend(const cuda::Device& device) {
+std::shared_ptr<Backend> make_gpu_backend(const cuda::Device& device, Outlet outlet) {
   try {
-    return std::make_shared<FallbackBackend>(device, warn_of);
+    return std::make_shared<FallbackBackend>(device, warn_of, outlet);
   } catch (const cuda::Failure& failure) {
     warn_of(failure);
     return cpu::make_backend();

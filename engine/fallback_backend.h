@@ -1,17 +1,18 @@
 #pragma once
 
-#include "cuda/backend.h"
+#include "engine/kernel_trust.h"
 
 namespace depthscope {
 
-// The CUDA backend until CUDA fails, and the CPU's from then on. The call that meets the failure
-// throws MovedToCpu.
+// The CUDA backend until CUDA fails or a plan needs a kernel that is not to be trusted, and the
+// CPU's from then on. The call that meets the failure throws MovedToCpu.
 class FallbackBackend final : public Backend {
  public:
   using Tell = std::function<void(const cuda::Failure& cause)>;
 
   // `tell`, if given, hears of the move. Throws Error when the device cannot be opened.
-  explicit FallbackBackend(const cuda::Device& device, Tell tell = {});
+  explicit FallbackBackend(const cuda::Device& device, Tell tell = {},
+                           Outlet outlet = Outlet::planes);
 
   // Null after the move.
   [[nodiscard]] cuda::Backend* gpu() const { return gpu_.get(); }
@@ -27,7 +28,7 @@ class FallbackBackend final : public Backend {
 
   [[nodiscard]] std::string name() const override { return active().name(); }
   [[nodiscard]] std::string device() const override { return active().device(); }
-  [[nodiscard]] int history_losses() const override { return gpu_ ? 0 : 1; }
+  [[nodiscard]] std::string_view gpu_fault() const override { return fault_; }
   void load(std::shared_ptr<const Plan> plan) override;
   void run(const Frame& frame) override;
   void finish() override;
@@ -43,6 +44,8 @@ class FallbackBackend final : public Backend {
   [[noreturn]] void move_to_cpu(const cuda::Failure& failure);
 
   Tell tell_;
+  KernelTrust trust_;
+  std::string fault_;
   std::unique_ptr<cuda::Backend> gpu_;
   std::unique_ptr<Backend> cpu_;
   std::shared_ptr<const Plan> plan_;
@@ -61,6 +64,7 @@ void despite_gpu_failure(const Work& work) {
 }
 
 // A FallbackBackend that warns on standard error, or the CPU's if the device has failed already.
-std::shared_ptr<Backend> make_gpu_backend(const cuda::Device& device);
+std::shared_ptr<Backend> make_gpu_backend(const cuda::Device& device,
+                                          Outlet outlet = Outlet::planes);
 
 }  // namespace depthscope

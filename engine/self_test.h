@@ -9,8 +9,8 @@ namespace depthscope {
 using Route = std::function<std::vector<OwnedPlane>(const std::shared_ptr<const Plan>& plan,
                                                     const Frame& frame)>;
 
-// Sends a few small frames of colour, depth and mask along `route`. Throws Error unless every byte
-// equals the CPU backend's.
+// Sends a few small frames of colour, depth and mask along `route`, with an edit between. Throws
+// Error unless every byte equals the CPU backend's.
 void self_test(Backend& backend, const Route& route);
 
 // Why the device cannot be trusted to run passes; empty when it can.

@@ -1,7 +1,5 @@
 #include "interop/screen_path.h"
 
-#include <algorithm>
-
 #include "cpu/backend.h"
 #include "engine/self_test.h"
 #include "interop/host_handoff.h"
@@ -14,9 +12,7 @@ namespace {
 ScreenPath open_path(Way way, const render::Instance& instance,
                      const render::DeviceRequest& request) {
   constexpr const char* names[] = {"CUDA, zero-copy", "CUDA, copied through the host", "CPU"};
-  ScreenPath path{.name = names[static_cast<int>(way)], .way = way};
-  path.device = std::make_unique<render::Device>(instance, request);
-  path.queue = std::make_unique<render::Queue>(*path.device);
+  ScreenPath path{render::open_device(instance, request), names[static_cast<int>(way)], "", way};
   path.make_backend = cpu::make_backend;
   path.make_handoff = [&device = *path.device, &queue = *path.queue](const auto& /*backend*/) {
     return make_host_handoff(device, queue);
@@ -40,14 +36,17 @@ void share_images(ScreenPath& path, const cuda::Device& gpu) {
   };
 }
 
+Outlet outlet_of(Way way) { return way == Way::zero_copy ? Outlet::surfaces_too : Outlet::planes; }
+
 // With a backend and a handoff of its own, so that nothing of it is ever on show.
 void test_path(const ScreenPath& path, const cuda::Device& gpu) {
   std::string cause;
   const auto backend = std::make_shared<FallbackBackend>(
-      gpu, [&](const cuda::Failure& failure) { cause = failure.what(); });
+      gpu, [&](const cuda::Failure& failure) { cause = failure.what(); }, outlet_of(path.way));
   const std::unique_ptr<Handoff> handoff = path.make_handoff(backend);
   try {
     self_test(*backend, [&](const auto& plan, const Frame& frame) {
+      if (!cause.empty()) throw Error(cause);  // loading the first plan does not throw
       handoff->run(*backend, plan, frame);
       return read_back(*path.device, *path.queue, *handoff).planes;
     });
@@ -58,21 +57,24 @@ void test_path(const ScreenPath& path, const cuda::Device& gpu) {
 
 // Nothing, with the `problem` set, unless the way works.
 std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance,
-                                       VkSurfaceKHR surface, const cuda::Device& gpu,
+                                       render::DeviceRequest request, const cuda::Device& gpu,
                                        std::string& problem) {
-  render::DeviceRequest request{surface};
   if (way == Way::zero_copy) {
     request.uuid = gpu.uuid;
-    const auto displays = render::usable_devices(instance, surface);
-    if (std::ranges::count(displays, gpu.uuid, &render::DeviceInfo::uuid) == 0) {
-      problem =
-          fmt::format("Vulkan cannot draw {}with {}", surface ? "to the window " : "", gpu.name);
+    if (render::allowed_devices(instance, request).empty()) {
+      problem = request.choice.empty()
+                    ? fmt::format("Vulkan cannot draw {}with {}",
+                                  request.surface ? "to the window " : "", gpu.name)
+                    : fmt::format("--vulkan-device does not choose {}", gpu.name);
       return {};
     }
   }
+  std::string stage;
   try {
     ScreenPath path = open_path(way, instance, request);
-    path.make_backend = [gpu] { return make_gpu_backend(gpu); };
+    stage = fmt::format("{} failed the {}self-test: ", gpu.name,
+                        way == Way::zero_copy ? "zero-copy " : "");
+    path.make_backend = [gpu, way] { return make_gpu_backend(gpu, outlet_of(way)); };
     if (way == Way::zero_copy) {
       problem = why_not_shared(instance, *path.device, gpu);
       if (!problem.empty()) return {};
@@ -81,18 +83,17 @@ std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance
     test_path(path, gpu);
     return path;
   } catch (const Error& error) {
-    problem = fmt::format("{} failed the {}self-test: {}", gpu.name,
-                          way == Way::zero_copy ? "zero-copy " : "", error.what());
+    problem = stage + error.what();
     return {};
   }
 }
 
 }  // namespace
 
-ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR surface,
-                              BackendRequest request) {
+ScreenPath choose_screen_path(const render::Instance& instance,
+                              const render::DeviceRequest& drawing, BackendRequest request) {
   if (request == BackendRequest::cpu) {
-    return started(open_path(Way::cpu, instance, {surface}), "asked for with --backend cpu");
+    return started(open_path(Way::cpu, instance, drawing), "asked for with --backend cpu");
   }
   const cuda::Survey survey = cuda::survey_devices();
   std::string why_no_faster = survey.problem;
@@ -100,14 +101,14 @@ ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR sur
     std::string problem = why_no_faster;
     for (const cuda::Device& gpu : survey.devices) {
       if (!gpu.problem.empty()) continue;
-      if (auto path = try_cuda_way(way, instance, surface, gpu, problem)) {
+      if (auto path = try_cuda_way(way, instance, drawing, gpu, problem)) {
         return started(std::move(*path),
                        way == Way::zero_copy ? gpu.name + " passed its self-test" : why_no_faster);
       }
     }
     why_no_faster = problem;
   }
-  ScreenPath path = open_path(Way::cpu, instance, {surface});
+  ScreenPath path = open_path(Way::cpu, instance, drawing);
   require_cpu_allowed(request, why_no_faster);
   return started(std::move(path), why_no_faster);
 }

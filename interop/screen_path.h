@@ -2,21 +2,20 @@
 
 #include "engine/backend_choice.h"
 #include "interop/handoff.h"
+#include "render/open_device.h"
 
 namespace depthscope::interop {
 
 enum class Way { zero_copy, host_copy, cpu };
 
 // The way from frames to the screen: what runs the passes, what draws, and what joins the two.
-struct ScreenPath {
+struct ScreenPath : render::OpenDevice {
   std::string name;    // for the status bar: "CUDA, zero-copy"
   std::string reason;  // why this way and no faster one
   // As chosen at the start. When the GPU fails later, a backend or its handoff throws MovedToCpu,
   // and both then go on working.
   Way way = Way::cpu;
 
-  std::unique_ptr<render::Device> device;
-  std::unique_ptr<render::Queue> queue;
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Handoff> handoff;
   // Another backend of the same kind. Any thread may call it.
@@ -28,7 +27,7 @@ struct ScreenPath {
 
 // Takes the fastest way that works. Without a surface it draws off screen. Throws Error when
 // nothing can draw, or when CUDA is asked for and cannot be had. The instance must outlive it.
-ScreenPath choose_screen_path(const render::Instance& instance, VkSurfaceKHR surface,
-                              BackendRequest request);
+ScreenPath choose_screen_path(const render::Instance& instance,
+                              const render::DeviceRequest& drawing, BackendRequest request);
 
 }  // namespace depthscope::interop

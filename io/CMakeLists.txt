@@ -9,9 +9,9 @@ target_link_libraries(depthscope_io
   PRIVATE PkgConfig::io_libraries BZip2::BZip2 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 # The pixel loops in these files are left to the compiler to vectorise.
-set_source_files_properties(demo/figure.cpp demo/sensor.cpp image/png_writer.cpp sinks/encode.cpp
-  image/image.cpp image/plain_png.cpp image/yuv.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-trapping-math")
+depthscope_compile_apart("$<$<CONFIG:Release>:-O3>;-fno-trapping-math"
+  demo/figure.cpp demo/sensor.cpp image/png_writer.cpp sinks/encode.cpp image/image.cpp
+  image/plain_png.cpp image/yuv.cpp)
 
 include(FFmpeg)
 target_link_libraries(depthscope_io PRIVATE depthscope_ffmpeg)
@@ -30,7 +30,7 @@ endif()
 find_package(Boost REQUIRED)
 target_include_directories(depthscope_io SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
 # Optimising Beast takes long, and the time of a frame is spent in the kernel.
-set_property(SOURCE live/websocket.cpp PROPERTY COMPILE_OPTIONS -O0)
+depthscope_compile_apart(-O0 live/websocket.cpp)
 
 # An object of its own, which a test replaces with one that has librealsense.
 set_property(SOURCE live/realsense_feed.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

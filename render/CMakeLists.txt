@@ -9,8 +9,7 @@ depthscope_expose(depthscope_render shaders)
 target_include_directories(depthscope_render SYSTEM PUBLIC ${VOLK_INCLUDE_DIR})
 target_link_libraries(depthscope_render PUBLIC depthscope::core PRIVATE glm::glm ${CMAKE_DL_LIBS})
 
-set_source_files_properties(host_splat.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-trapping-math")
+depthscope_compile_apart("$<$<CONFIG:Release>:-O3>;-fno-trapping-math" host_splat.cpp)
 
 set(folder ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag ${folder}/*.comp)

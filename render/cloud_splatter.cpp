@@ -40,7 +40,8 @@ Pose from_pixels(const Camera& pinhole, Pixel corner) {
 
 CloudSplatter::CloudSplatter(const Pipelines& pipelines, Splatting splatting)
     : pipelines_(pipelines),
-      prefers_host_(splatting == Splatting::fastest && pipelines.device().info().is_cpu()),
+      prefers_host_(splatting == Splatting::fastest ? pipelines.device().info().is_cpu()
+                                                    : splatting == Splatting::on_host),
       points_(pipelines, "points.comp"),
       mesh_(pipelines, "mesh.comp") {}
 
@@ -99,7 +100,8 @@ void CloudSplatter::splat(const Submission& submission, const Keys& keys, const 
       .tear = tear_for(camera),
       .tag = tag};
   const Image* rays = has_lens ? &rays_for(submission, camera) : depth.image;
-  if (prefers_host_ && view.surface == Surface::points && depth.image->host_copy() != nullptr) {
+  if (prefers_host_ && view.surface == Surface::points && depth.image->host_copy() != nullptr &&
+      rays->host_copy() != nullptr) {
     splat_on_host(constants, packed<const float>(depth.image->host_copy(), depth.image->size()),
                   has_lens ? packed<const Vec2>(rays->host_copy(), camera.size).data : nullptr,
                   packed<uint32_t>(keys.start.data(), keys.image.size()));

@@ -12,7 +12,7 @@ namespace depthscope::render {
 Pose from_pixels(const Camera& pinhole, Pixel corner = {});
 
 // Where points are splatted. `fastest` is the host when the device is the CPU too.
-enum class Splatting { fastest, in_shader };
+enum class Splatting { fastest, in_shader, on_host };
 
 // The nearest surface in each pixel: see shaders/shared.h.
 struct Keys {

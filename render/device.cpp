@@ -1,6 +1,7 @@
 #include "render/device.h"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 #include "core/error.h"
@@ -56,17 +57,6 @@ int rank(const DeviceInfo& device) {
   }
 }
 
-DeviceInfo choose(const Instance& instance, const DeviceRequest& request) {
-  for (const DeviceInfo& device : usable_devices(instance, request.surface)) {
-    if (!request.uuid || *request.uuid == device.uuid) return device;
-  }
-  if (request.uuid) fail("the GPU that was asked for cannot draw here; use --backend cpu");
-  fail(
-      "no device here {} with Vulkan 1.2 and push descriptors; update your GPU's driver, or "
-      "install mesa-vulkan-drivers to draw on the CPU",
-      request.surface ? "can draw to the window" : "can draw");
-}
-
 }  // namespace
 
 std::vector<DeviceInfo> usable_devices(const Instance& instance, VkSurfaceKHR surface) {
@@ -79,10 +69,9 @@ std::vector<DeviceInfo> usable_devices(const Instance& instance, VkSurfaceKHR su
   return devices;
 }
 
-Device::Device(const Instance& instance, const DeviceRequest& request)
-    : info_(choose(instance, request)) {
+Device::Device(DeviceInfo info, bool presents) : info_(std::move(info)) {
   std::vector<const char*> extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
-  if (request.surface) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  if (presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   if (info_.has_memory_fd) extensions.push_back(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
   if (info_.has_semaphore_fd) extensions.push_back(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
 

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <string>
 
+#include "core/uuid.h"
 #include "render/instance.h"
 
 namespace depthscope::render {
-
-using Uuid = std::array<uint8_t, VK_UUID_SIZE>;
 
 // A physical device that can do all our drawing.
 struct DeviceInfo {
@@ -28,17 +25,12 @@ struct DeviceInfo {
 std::vector<DeviceInfo> usable_devices(const Instance& instance,
                                        VkSurfaceKHR surface = VK_NULL_HANDLE);
 
-struct DeviceRequest {
-  VkSurfaceKHR surface = VK_NULL_HANDLE;  // none draws off screen only
-  std::optional<Uuid> uuid;               // none takes the first usable device
-};
-
 // A logical device with one queue and timeline semaphores. The two export extensions are enabled
 // where they exist. Any thread may create and destroy resources on it.
 class Device {
  public:
-  // Throws Error when no device fits. The instance must outlive it.
-  explicit Device(const Instance& instance, const DeviceRequest& request = {});
+  // Throws Error. The instance must outlive it.
+  explicit Device(DeviceInfo info, bool presents = false);
 
   [[nodiscard]] VkDevice handle() const { return device_.get(); }
   [[nodiscard]] const DeviceInfo& info() const { return info_; }

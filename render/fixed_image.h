@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/queue.h"
 #include "render/transfer.h"
 

@@ -48,7 +48,8 @@ void project(const SplatConstants& c, const float* __restrict depths, const Vec2
     const float half_width = half(c.spread.x), half_height = half(c.spread.y);
     const int right = last_covered(across + half_width, c.first.x, c.last.x);
     out.left[i] = first_covered(across - half_width, c.first.x, c.last.x);
-    out.right[i] = ((depth > 0) & (z > float{DS_NEAREST_M})) ? right : -1;
+    out.right[i] =
+        ((depth > 0) & (depth <= float{DS_FARTHEST_M}) & (z > float{DS_NEAREST_M})) ? right : -1;
     out.top[i] = first_covered(down - half_height, c.first.y, c.last.y);
     out.bottom[i] = last_covered(down + half_height, c.first.y, c.last.y);
     out.key[i] = (std::bit_cast<uint32_t>(z) & ~c.tag.layer_bits) | c.tag.layer;

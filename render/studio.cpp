@@ -19,7 +19,11 @@ PlaneImage Studio::add(const PlaneView& host_plane, const Camera& camera) {
 }
 
 OwnedPlane Studio::paint(const Scene& scene) {
-  const Submission& submission = queue_.begin();
+  return paint(queue_.begin(), scene, [] {});
+}
+
+OwnedPlane Studio::paint(const Submission& submission, const Scene& scene,
+                         const std::function<void()>& before_submit) {
   VkCommandBuffer commands = submission.commands();
   planes_.resize(std::exchange(added_, 0));
   for (const Plane& plane : planes_) upload(commands, plane.staging, plane.image);
@@ -27,6 +31,7 @@ OwnedPlane Studio::paint(const Scene& scene) {
   offscreen_.canvas().begin(commands, view_background);
   painter_.draw(submission, scene);
   Canvas::end(commands);
+  before_submit();
   return offscreen_.finish(queue_, submission);
 }
 

@@ -16,6 +16,9 @@ class Studio {
   // A copy of the plane for the next picture.
   PlaneImage add(const PlaneView& host_plane, const Camera& camera);
   OwnedPlane paint(const Scene& scene);
+  // For a scene with images that were acquired in a submission.
+  OwnedPlane paint(const Submission& submission, const Scene& scene,
+                   const std::function<void()>& before_submit);
 
  private:
   struct Plane {

@@ -16,6 +16,15 @@ VkSurfaceFormatKHR choose_format(const Device& device, VkSurfaceKHR surface) {
   return plain != formats.end() ? *plain : formats.front();
 }
 
+// FIFO shows a frame only after those before it, and on Wayland waits for as long as the window is
+// hidden. Every Wayland driver has MAILBOX, which never waits.
+VkPresentModeKHR choose_mode(const Device& device, VkSurfaceKHR surface) {
+  const auto modes = enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR,
+                                                 device.info().physical, surface);
+  const bool has_mailbox = std::ranges::count(modes, VK_PRESENT_MODE_MAILBOX_KHR) > 0;
+  return has_mailbox ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_FIFO_KHR;
+}
+
 VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR& surface, Size window) {
   if (surface.currentExtent.width != UINT32_MAX) return surface.currentExtent;
   const VkExtent2D least = surface.minImageExtent, most = surface.maxImageExtent;
@@ -25,13 +34,14 @@ VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR& surface, Size window) {
 
 }  // namespace
 
-Swapchain::Swapchain(const Device& device, Queue& queue, VkSurfaceKHR surface)
+Swapchain::Swapchain(const Device& device, Queue& queue, VkSurfaceKHR surface, Size window_size)
     : device_(device),
       queue_(queue),
       surface_(surface),
       format_(choose_format(device, surface)),
       pass_(device, format_.format, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR) {
   for (auto& semaphore : acquired_) semaphore = make_binary_semaphore(device);
+  rebuild(window_size);
 }
 
 void Swapchain::rebuild(Size window_size) {
@@ -58,7 +68,7 @@ void Swapchain::rebuild(Size window_size) {
       .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
       .preTransform = surface.currentTransform,
       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alpha),
-      .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+      .presentMode = choose_mode(device_, surface_),
       .clipped = device_.info().is_cpu() ? VK_FALSE : VK_TRUE,
       .oldSwapchain = swapchain_.get()};
   swapchain_ = make_owned(device_.handle(), info, vkCreateSwapchainKHR, vkDestroySwapchainKHR,
@@ -84,7 +94,9 @@ const Canvas* Swapchain::acquire(Submission& submission, Size window_size) {
   const VkResult result = vkAcquireNextImageKHR(device_.handle(), swapchain_.get(), patience_ns,
                                                 acquired, VK_NULL_HANDLE, &current_);
   if (result == VK_ERROR_OUT_OF_DATE_KHR) built_for_.reset();
-  if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT) return nullptr;
+  // Older Mesa on Wayland says NOT_READY for a timeout.
+  if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT || result == VK_NOT_READY)
+    return nullptr;
   check(result, "taking the window's next image");
   submission.wait(acquired, 0, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT);
   submission.signal(targets_[current_].drawn.get(), 0);

@@ -8,7 +8,8 @@ namespace depthscope::render {
 // A window's images. It is rebuilt whenever the window's size changes.
 class Swapchain {
  public:
-  Swapchain(const Device& device, Queue& queue, VkSurfaceKHR surface);
+  // Throws Error when the device cannot make them.
+  Swapchain(const Device& device, Queue& queue, VkSurfaceKHR surface, Size window_size);
   ~Swapchain() { queue_.drain(); }
   Swapchain(const Swapchain&) = delete;
   Swapchain& operator=(const Swapchain&) = delete;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds a target into build/. It is silent when there is nothing to do, and leaves standard
-# input and output alone.
+# Builds a target into build/. It shows its progress, is silent when there is nothing to do, and
+# leaves standard input and output alone.
 # usage: build.sh TARGET [CMAKE_OPTION...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -13,9 +13,9 @@ if [[ ! -f build/build.ninja ]]; then
 elif (($# > 0)); then
   cmake -S . -B build --log-level=WARNING "$@"
 fi
-# Without a terminal Ninja prints a line for every step.
-if [[ -f build/bin/depthscope || ! -t 2 ]]; then
-  cmake --build build --target "$target" -- --quiet | sed '/^ninja: no work to do/d'
-else
-  cmake --build build --target "$target"
+if [[ -t 2 && ! -f build/bin/depthscope ]]; then
+  exec cmake --build build --target "$target"
 fi
+# Away from a terminal Ninja prints a line for each step, and one when it has nothing to do.
+cmake --build build --target "$target" |
+  sed -u -E '/^ninja: no work to do|Re-checking globbed directories/d'

@@ -9,10 +9,16 @@ ruff check --quiet .
 ruff format --quiet --diff .
 git ls-files -z '*.py' ':!tests' | xargs -0 -r -n 1 mypy --strict --ignore-missing-imports --no-error-summary
 
+# Clang cannot read GCC's precompiled headers, and without them it finds a missing include.
+mkdir -p build/lint
+jq 'map(select(.file | test("/build/embedded/|cmake_pch") | not) |
+        .command |= gsub(" -Winvalid-pch| -include [^ ]*cmake_pch.hxx"; ""))' \
+  build/compile_commands.json >build/lint/compile_commands.json
+
 # Largest first, so that no core is left with a long file at the end.
 # Clang lacks some of the warnings that GCC is given, and finds deprecations inside its library.
-jq -r '.[].file | select(contains("/build/embedded/") | not)' build/compile_commands.json | sort -u |
+jq -r '.[].file' build/lint/compile_commands.json | sort -u |
   xargs -d '\n' grep -c '^#include' | sort -t : -k 2 -n -r | cut -d : -f 1 |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet --config-file=.clang-tidy \
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p build/lint --quiet --config-file=.clang-tidy \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-deprecated-declarations 2>&1 |
   sed '/warnings\? generated\.$/d'

@@ -4,23 +4,21 @@
 #include "splat.glsl"
 
 // Bounds the work of one thread. Only a view of a handful of readings has larger triangles.
-const float largest_area = 30000;
+const int largest_area = 30000;
 
 float wedge(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
 
 void draw_triangle(vec4 a, vec4 b, vec4 c) {
   float nearest = min(a.w, min(b.w, c.w)), farthest = max(a.w, max(b.w, c.w));
-  vec2 first = max(ceil(min(a.xy, min(b.xy, c.xy)) - 1e-3), bounds.xy);
-  vec2 last = min(floor(max(a.xy, max(b.xy, c.xy)) + 1e-3), bounds.zw);
-  vec2 size = last - first + 1;
-  if (!(farthest - nearest < tear * nearest && size.x > 0 && size.y > 0 &&
-        size.x * size.y < largest_area))
-    return;
+  ivec4 box = pixels_within(min(a.xy, min(b.xy, c.xy)) - 1e-3, max(a.xy, max(b.xy, c.xy)) + 1e-3);
+  int area = box.z * box.w;
+  if (!(farthest - nearest < tear * nearest) || area >= largest_area) return;
 
   vec2 to_b = b.xy - a.xy, to_c = c.xy - a.xy;
   float per_area = 1 / wedge(to_b, to_c);
   vec3 nearness = 1 / vec3(a.z, b.z, c.z);
-  for (vec2 at = first; at.y <= last.y;) {
+  vec2 first = box.xy, last = box.xy + box.zw - 1, at = first;
+  for (int left = area; left > 0; --left) {
     float of_b = wedge(at - a.xy, to_c) * per_area, of_c = wedge(to_b, at - a.xy) * per_area;
     vec3 shares = vec3(1 - of_b - of_c, of_b, of_c);
     // Neighbours overlap a little, so that rounding leaves no cracks.

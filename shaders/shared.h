@@ -6,7 +6,9 @@
 #define DS_SPLAT_GROUP_HEIGHT 4
 
 #define DS_LARGEST_HALF_SIZE 6  // of a point of size 1, in pixels
+#define DS_LARGEST_POINT_SIZE 8
 #define DS_NEAREST_M 1e-4
+#define DS_FARTHEST_M 1e9  // as in core/passes/ingest.h
 
 // A pixel's key is the bits of its distance, which sort as the distances do, with its layer in as
 // few of the lowest as the layers need.

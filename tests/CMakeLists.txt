@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+depthscope_precompiled_headers(test HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest OPTIONS -O0)
 
 # A GoogleTest program from the .cpp files of the current folder. Test code is built without
 # optimisation, which is most of its compile time.
@@ -8,7 +9,8 @@ function(depthscope_test name)
   depthscope_group_by_folder(${name})
   target_link_libraries(${name} PRIVATE ${ARGN} depthscope_test_support depthscope_flags
                         GTest::gtest_main)
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE -O0 -fPIC)
+  depthscope_reuse_headers(${name} test)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
@@ -21,7 +23,7 @@ set(depthscope_python_environment
     PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
 function(depthscope_python_test name)
   add_test(NAME ${name} COMMAND ${DEPTHSCOPE_PYTHON} -m pytest -q -p no:cacheprovider
-                                ${CMAKE_CURRENT_SOURCE_DIR})
+                                ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${depthscope_python_environment}
                DEPTHSCOPE=$<TARGET_FILE:depthscope> "CXXFLAGS=${CMAKE_CXX_FLAGS}")
@@ -47,6 +49,9 @@ endfunction()
 
 add_subdirectory(support)
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+if(NOT DEPTHSCOPE_VULKAN)
+  list(FILTER lists EXCLUDE REGEX "/(faults|interop|library|render|viewer|wayland|window)/CMakeLists.txt$")
+endif()
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   if(NOT folder STREQUAL ${CMAKE_CURRENT_SOURCE_DIR}/support)

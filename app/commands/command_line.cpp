@@ -36,7 +36,7 @@ void catch_mistyped_command(CLI::App& app, const std::string& word) {
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& help) {
-  return Command(*app_->add_subcommand(name, help));
+  return Command(*app_->add_subcommand(name, help)->allow_extras(false));
 }
 
 void Command::option(const std::string& names, const std::string& form, const std::string& help,
@@ -79,6 +79,11 @@ void Command::on_run(std::function<void()> run) {
     // CLI11 also calls a parent after its subcommand.
     if (app->get_subcommands().empty()) run();
   });
+}
+
+void Command::refuse(std::function<void()> say_why) {
+  app_->allow_extras();
+  on_run(std::move(say_why));
 }
 
 int run_command_line(int argc, const char* const* argv) {

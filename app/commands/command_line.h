@@ -44,6 +44,8 @@ class Command {
 
   // What the command does once its options are read. It fails by throwing.
   void on_run(std::function<void()> run);
+  // In place of that, for a command that the build lacks: `say_why` runs, whatever is given.
+  void refuse(std::function<void()> say_why);
 
  private:
   CLI::App* app_;

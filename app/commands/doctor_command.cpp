@@ -1,11 +1,10 @@
-#include <nlohmann/json.hpp>
-
+#include "app/commands/examine_drawing.h"
 #include "app/commands/options.h"
 #include "app/commands/printing.h"
 #include "core/parallel.h"
 #include "cpu/backend.h"
 #include "cuda/device.h"
-#include "interop/screen_path.h"
+#include "gpu_check/gpu_check.h"
 
 namespace depthscope {
 namespace {
@@ -15,24 +14,6 @@ using Json = nlohmann::ordered_json;
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json version_or_null(int version) {
   return version == 0 ? Json() : Json(cuda::version_text(version));
-}
-
-// As nvidia-smi -L and vulkaninfo print it.
-std::string uuid_text(const render::Uuid& uuid) {
-  std::string text;
-  for (size_t i = 0; i < uuid.size(); ++i) {
-    text += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
-  }
-  return text;
-}
-
-const char* type_name(VkPhysicalDeviceType type) {
-  switch (type) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return "discrete";
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return "integrated";
-    case VK_PHYSICAL_DEVICE_TYPE_CPU: return "software";
-    default: return "other";
-  }
 }
 
 Json examine_cuda() {
@@ -52,39 +33,20 @@ Json examine_cuda() {
           {"problem", text_or_null(survey.problem)}};
 }
 
-// Fills in "vulkan" and "screen".
-void examine_drawing(Json& report) {
-  report["vulkan"] = {{"devices", Json::array()}, {"problem", nullptr}};
-  report["screen"] = nullptr;
-  try {
-    const render::Instance instance;
-    for (const render::DeviceInfo& device : render::usable_devices(instance)) {
-      report["vulkan"]["devices"].push_back({{"name", device.name},
-                                             {"uuid", uuid_text(device.uuid)},
-                                             {"type", type_name(device.type)},
-                                             {"exports_memory", device.has_memory_fd},
-                                             {"exports_semaphores", device.has_semaphore_fd}});
-    }
-    const interop::ScreenPath path =
-        interop::choose_screen_path(instance, VK_NULL_HANDLE, BackendRequest::automatic);
-    constexpr const char* keys[] = {"zero_copy", "host_copy", "cpu"};
-    report["screen"] = {{"way", keys[static_cast<int>(path.way)]},
-                        {"name", path.name},
-                        {"device", path.device->info().name},
-                        {"reason", path.reason}};
-  } catch (const Error& error) {
-    report["vulkan"]["problem"] = error.what();
-  }
-}
-
-Json examine() {
+Json examine(const std::string& vulkan_device) {
   const BackendChoice choice = choose_backend(BackendRequest::automatic);
   Json report{{"version", DEPTHSCOPE_VERSION},
               {"backend", choice.backend->name()},
               {"reason", choice.reason},
               {"cpu", {{"name", cpu::make_backend()->device()}, {"threads", thread_count()}}},
               {"cuda", examine_cuda()}};
-  examine_drawing(report);
+  report["vulkan"] = {{"devices", Json::array()}, {"problem", nullptr}};
+  report["screen"] = nullptr;
+  try {
+    examine_drawing(vulkan_device, report);
+  } catch (const Error& error) {
+    report["vulkan"]["problem"] = error.what();
+  }
   return report;
 }
 
@@ -120,9 +82,23 @@ void print_text(const Json& report) {
   }
 }
 
-void run_doctor(bool as_json) {
-  const Json report = examine();
-  if (as_json) {
+struct DoctorOptions {
+  bool as_json = false, checks_gpu = false;
+  std::string report, vulkan_device;
+};
+
+void check_gpu(const DoctorOptions& options) {
+  if (options.as_json) throw UsageError("--gpu writes a report in plain text; leave out --json");
+  const std::string path = options.report.empty() ? gpu_check::usual_report : options.report;
+  if (!gpu_check::run_and_report(path, {options.vulkan_device}))
+    fail("{}: a check has failed; the lines marked FAILED say why", path);
+}
+
+void run_doctor(const DoctorOptions& options) {
+  if (options.checks_gpu) return check_gpu(options);
+  if (!options.report.empty()) throw UsageError("--output names the report of --gpu; add that");
+  const Json report = examine(options.vulkan_device);
+  if (options.as_json) {
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
   } else {
     print_text(report);
@@ -132,11 +108,16 @@ void run_doctor(bool as_json) {
 }  // namespace
 
 void add_doctor_command(Command& program) {
-  const auto as_json = std::make_shared<bool>(false);
+  const auto options = std::make_shared<DoctorOptions>();
   Command command = program.subcommand(
       "doctor", "List the devices, test them, and say which will be used and why");
-  command.flag("--json", "Print JSON", *as_json);
-  command.on_run([as_json] { run_doctor(*as_json); });
+  command.flag("--json", "Print JSON", options->as_json);
+  command.flag("--gpu", "Check and time every GPU path, and write a report to send us",
+               options->checks_gpu);
+  command.option("-o,--output", "FILE",
+                 fmt::format("That report; default {}", gpu_check::usual_report), options->report);
+  add_vulkan_device_option(command, options->vulkan_device);
+  command.on_run([options] { run_doctor(*options); });
 }
 
 }  // namespace depthscope

@@ -88,6 +88,12 @@ void add_source_options(Command& command, SourceOptions& options) {
   command.option("--camera", "NAME", "One camera of a source that has several", options.camera);
 }
 
+void add_vulkan_device_option(Command& command, std::string& choice) {
+  command.option("--vulkan-device", "NAME|UUID",
+                 "What draws, by part of the name that doctor lists; default the first that can",
+                 choice);
+}
+
 std::shared_ptr<const Source> open_and_warn(const std::string& address,
                                             const SourceOptions& options) {
   auto source = open_source(address, options);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <thread>
 
 #include "app/viewer/keeper.h"
 #include "app/viewer/layout.h"
@@ -62,9 +63,11 @@ class Viewer {
   Viewer(const ViewerOptions& options, Document document, Preferences preferences,
          std::shared_ptr<Stream> stream)
       : window_(options.window_size ? options.window_size : preferences.window),
-        path_(interop::choose_screen_path(window_.instance(), window_.surface(), options.backend)),
+        path_(interop::choose_screen_path(
+            window_.instance(), {window_.surface(), window_.pixels(), options.vulkan_device},
+            options.backend)),
         input_(window_.handle()),
-        screen_(*path_.device, *path_.queue, window_.surface()),
+        screen_(path_),
         bench_(path_, std::move(document), std::move(preferences), waker()),
         keeper_(bench_, waker()) {
     bench_.show(std::move(stream));
@@ -74,6 +77,7 @@ class Viewer {
 
   void run() {
     WarningInbox warnings(waker());
+    path_.warn_of_refusals();
     while (!closes()) {
       wait();
       for (std::string& warning : warnings.take()) bench_.tell(std::move(warning), true);
@@ -155,7 +159,14 @@ class Viewer {
     if (is_in_menu && escapes && !is_typing) ImGui::ClosePopupToLevel(0, true);
   }
 
+  // Presenting does not always wait for the display, and a mouse can move a thousand times a
+  // second.
+  void keep_pace() const {
+    std::this_thread::sleep_until(last_frame_ + std::chrono::duration<double>(shortest_frame_s_));
+  }
+
   void draw() {
+    keep_pace();
     const Size pixels = window_.pixels();
     frames_owed_ = std::max(0, frames_owed_ - 1);
     redraw_at_.reset();
@@ -239,6 +250,7 @@ class Viewer {
   RateMeter rate_;
   float scale_ = 1;
   Size last_pixels_;
+  double shortest_frame_s_ = 0.5 / Window::fastest_refresh_hz();
   int frames_owed_ = frames_after_change;
   Clock::time_point last_frame_ = Clock::now();
   std::optional<Clock::time_point> redraw_at_;

@@ -12,6 +12,7 @@ struct ViewerOptions {
   std::string preset = "default";     // a file or a built-in name
   std::vector<std::string> settings;  // PASS.KEY=VALUE
   BackendRequest backend = BackendRequest::automatic;
+  std::string vulkan_device;        // see render::DeviceRequest::choice
   std::optional<Size> window_size;  // none takes the last one's
   bool starts_paused = false;
 };

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cfloat>
-
 #include "core/raw_view.h"
 
 namespace depthscope {
@@ -18,8 +16,13 @@ T invalid_sample(const RawFormat& format) {
   }
 }
 
-// Zero, negatives, NaN and infinities are all "no reading".
-DS_PIXEL float as_reading(float metres) { return metres > 0 && metres <= FLT_MAX ? metres : 0.0F; }
+// Renderers mark the sky with FLT_MAX or the like, which would overflow in any geometry.
+inline constexpr float farthest_m = 1e9F;
+
+// Zero, negatives, NaN and what is farther than that are all "no reading".
+DS_PIXEL float as_reading(float metres) {
+  return metres > 0 && metres <= farthest_m ? metres : 0.0F;
+}
 
 template <class T>
 DS_PIXEL float ingest_depth(T raw, T invalid, float metres_per_unit) {

@@ -3,11 +3,6 @@
 #include <cstring>
 #include "core/passes/blank.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/align.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/points-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -61,18 +56,18 @@ void project_row(const Align align, const Rays corners, const float* depths, int
       kept = And(And(kept, Le(u * u + v * v, splat(align.ray_limit_squared))),
                  And(is_reading(point.z), Lt(point.z, splat(Align::max_z))));
       if (align.is_distorted != 0) distort(other.distortion, u, v);
-      low_x = Min(low_x, u), low_y = Min(low_y, v);
-      high_x = Max(high_x, u), high_y = Max(high_y, v);
+      low_x = lesser(low_x, u), low_y = lesser(low_y, v);
+      high_x = greater(high_x, u), high_y = greater(high_y, v);
       if (corner % 3 == 0) z_sum = z_sum + point.z;
     }
     const Floats left = low_x * splat(other.fx) + splat(other.cx);
     const Floats right = high_x * splat(other.fx) + splat(other.cx);
     const Floats top = low_y * splat(other.fy) + splat(other.cy);
     const Floats bottom = high_y * splat(other.fy) + splat(other.cy);
-    kept = And(kept,
-               Le(Max(AbsDiff(right, left), AbsDiff(bottom, top)), splat(align.max_footprint_px)));
+    kept = And(kept, Le(greater(AbsDiff(right, left), AbsDiff(bottom, top)),
+                        splat(align.max_footprint_px)));
     const auto first = [&](Floats a, Floats b, float side) HWY_ATTR {
-      const Floats edge = clamp_to(Ceil(Min(a, b) - splat(Align::overlap_px)), 0, side);
+      const Floats edge = clamp_to(Ceil(lesser(a, b) - splat(Align::overlap_px)), 0, side);
       return to_ints(IfThenElse(kept, edge, splat(side)));
     };
     const auto floored = [&](Floats position, float most) HWY_ATTR {
@@ -80,9 +75,9 @@ void project_row(const Align align, const Rays corners, const float* depths, int
     };
     const Floats overlap = splat(Align::overlap_px), half = splat(0.5F);
     const Ints first_y = first(top, bottom, height);
-    const Ints last_y = floored(Max(top, bottom) + overlap, height - 1);
+    const Ints last_y = floored(greater(top, bottom) + overlap, height - 1);
     store_spots(first(left, right, width), first_y, &to.first.at(x, y));
-    store_spots(floored(Max(left, right) + overlap, width - 1), last_y, &to.last.at(x, y));
+    store_spots(floored(greater(left, right) + overlap, width - 1), last_y, &to.last.at(x, y));
     store(z_sum * half, &to.z.at(x, y));
     if (align.way == Align::Way::fetch) {
       store_spots(floored((left + right) * half + half, width),
@@ -168,7 +163,7 @@ void fetch(const Call& call, const Footprints& from, Workspace& workspace) {
   });
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_align(Calls calls, Workspace& workspace) {
   const Call& call = calls[0];
   const auto& align = call.parameters<Align>();
   const View<float> depth = call.in[align.way == Align::Way::move_depth ? 0 : 2].as<float>();
@@ -186,7 +181,7 @@ void run(Calls calls, Workspace& workspace) {
   }
 }
 
-void add_align(Kernels& kernels) { kernels.add({"align"}, run); }
+void add_align(Kernels& kernels) { kernels.add({"align"}, run_align); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

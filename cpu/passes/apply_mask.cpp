@@ -1,10 +1,5 @@
 #include "core/passes/apply_mask.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/apply_mask.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/masks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -45,7 +40,7 @@ void apply_row(const ApplyMask pass, const float* in, const uint8_t* mask, int w
 }
 
 template <class T>
-void run_on(const Call& call) {
+void apply_mask_on(const Call& call) {
   const View<T> in = call.in[0].as<T>(), out = call.out.as<T>();
   for_rows(out.height, [&](int y, int /*worker*/) {
     apply_row(call.parameters<ApplyMask>(), in.row(y), mask_row(call.in[1], y), out.width,
@@ -53,12 +48,12 @@ void run_on(const Call& call) {
   });
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
-  if (calls[0].out.kind == Kind::color) return run_on<Rgba>(calls[0]);
-  run_on<float>(calls[0]);
+void run_apply_mask(Calls calls, Workspace& /*workspace*/) {
+  if (calls[0].out.kind == Kind::color) return apply_mask_on<Rgba>(calls[0]);
+  apply_mask_on<float>(calls[0]);
 }
 
-void add_apply_mask(Kernels& kernels) { kernels.add({"apply_mask"}, run); }
+void add_apply_mask(Kernels& kernels) { kernels.add({"apply_mask"}, run_apply_mask); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/background_mask.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/background_mask.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -56,7 +51,7 @@ void classify_row(const Call& call, int y, const float* backgrounds) {
   }
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_background_mask(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls[0];
   const bool learns = static_cast<bool>(call.after[0]);
   const float* background = learns ? call.after[0].as<float>().data : call.table<float>();
@@ -67,7 +62,9 @@ void run(Calls calls, Workspace& /*workspace*/) {
   });
 }
 
-void add_background_mask(Kernels& kernels) { kernels.add({"background_mask"}, run); }
+void add_background_mask(Kernels& kernels) {
+  kernels.add({"background_mask"}, run_background_mask);
+}
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/bilateral.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/bilateral.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,14 +24,14 @@ void sweep(const Bilateral& pass, const Taps& taps, float* out, int width) {
   for (int x = 0; x < width; x += lanes) {
     const Floats depth = load(taps.depth[Taps::middle] + x);
     const Words color = IsGuided ? load(taps.color[Taps::middle] + x) : Zero(u32);
-    const Floats limit = Min(limits.at(depth), depth * splat(0.5F)), reach = limit * limit;
+    const Floats limit = lesser(limits.at(depth), depth * splat(0.5F)), reach = limit * limit;
     Floats total = IsGuided ? reach * color_limit : reach, sum = Zero(f32);
     const auto add = [&](int tap, Floats spatial) HWY_ATTR {
       const Floats step = load(taps.depth[tap] + x) - depth;
-      Floats weight = Max(reach - step * step, Zero(f32)) * spatial;
+      Floats weight = greater(reach - step * step, Zero(f32)) * spatial;
       if constexpr (IsGuided) {
         const Floats apart = to_floats(color_distances(load(taps.color[tap] + x), color));
-        weight = weight * Max(color_limit - apart, Zero(f32));
+        weight = weight * greater(color_limit - apart, Zero(f32));
       }
       total = total + weight;
       sum = sum + weight * step;
@@ -49,7 +44,7 @@ void sweep(const Bilateral& pass, const Taps& taps, float* out, int width) {
   }
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_bilateral(Calls calls, Workspace& workspace) {
   const Call& call = calls[0];
   const auto& pass = call.parameters<Bilateral>();
   const View<float> in = call.in[0].as<float>(), out = call.out.as<float>();
@@ -77,7 +72,7 @@ void run(Calls calls, Workspace& workspace) {
   for_windows(call.out.size, pass.radius, workspace, across, down);
 }
 
-void add_bilateral(Kernels& kernels) { kernels.add({"bilateral"}, run); }
+void add_bilateral(Kernels& kernels) { kernels.add({"bilateral"}, run_bilateral); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/blur.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/blur.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/masks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -301,7 +296,7 @@ void run_as(const Call& call, Workspace& workspace) {
   });
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_blur(Calls calls, Workspace& workspace) {
   switch (calls[0].out.kind) {
     case Kind::color: return run_as<FixedPoint<Rgba>>(calls[0], workspace);
     case Kind::mask: return run_as<FixedPoint<uint8_t>>(calls[0], workspace);
@@ -309,7 +304,7 @@ void run(Calls calls, Workspace& workspace) {
   }
 }
 
-void add_blur(Kernels& kernels) { kernels.add({"blur"}, run); }
+void add_blur(Kernels& kernels) { kernels.add({"blur"}, run_blur); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

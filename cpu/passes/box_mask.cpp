@@ -1,17 +1,12 @@
 #include "core/passes/box_mask.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/box_mask.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/points-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 namespace {
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_box_mask(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls[0];
   for_rows(call.out.size.height, [&](int y, int /*worker*/) HWY_ATTR {
     const auto box = call.parameters<BoxMask>();
@@ -29,7 +24,7 @@ void run(Calls calls, Workspace& /*workspace*/) {
   });
 }
 
-void add_box_mask(Kernels& kernels) { kernels.add({"box_mask"}, run); }
+void add_box_mask(Kernels& kernels) { kernels.add({"box_mask"}, run_box_mask); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

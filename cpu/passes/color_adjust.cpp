@@ -1,11 +1,6 @@
 #include "core/passes/color_adjust.h"
-#include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/color_adjust.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/color_rows-inl.h"
+#include "cpu/kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
@@ -27,7 +22,7 @@ void adjust_row(const ColorAdjust pass, const Rgba* in, int width, Rgba* out) {
   }
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_color_adjust(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls.back();
   const View<Rgba> out = call.out.as<Rgba>();
   for_rows(out.height, [&](int y, int /*worker*/) {
@@ -38,8 +33,8 @@ void run(Calls calls, Workspace& /*workspace*/) {
 }
 
 void add_color_adjust(Kernels& kernels) {
-  kernels.add({"color_adjust"}, run);
-  kernels.add({"ingest_color", "color_adjust"}, run);
+  kernels.add({"color_adjust"}, run_color_adjust);
+  kernels.add({"ingest_color", "color_adjust"}, run_color_adjust);
 }
 
 }  // namespace

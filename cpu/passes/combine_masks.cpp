@@ -1,10 +1,5 @@
 #include "core/passes/combine_masks.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/combine_masks.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -27,7 +22,7 @@ void combine_row(Op op, const uint8_t* a, const uint8_t* b, int width, uint8_t* 
   for (int x = 0; x < width; x += byte_lanes) store(combine(op, load(a + x), load(b + x)), out + x);
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_combine_masks(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls[0];
   const View<uint8_t> a = call.in[0].as<uint8_t>(), out = call.out.as<uint8_t>();
   const View<uint8_t> b = call.in[1] ? call.in[1].as<uint8_t>() : a;
@@ -36,7 +31,7 @@ void run(Calls calls, Workspace& /*workspace*/) {
   });
 }
 
-void add_combine_masks(Kernels& kernels) { kernels.add({"combine_masks"}, run); }
+void add_combine_masks(Kernels& kernels) { kernels.add({"combine_masks"}, run_combine_masks); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

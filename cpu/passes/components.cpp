@@ -1,11 +1,6 @@
 #include "core/passes/components.h"
 #include <bit>
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/components.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,7 +38,7 @@ uint64_t inside_bits(const uint8_t* levels, int count) {
 uint64_t joining_bits(const Limits& limits, const float* depths, const float* others) {
   uint64_t bits = 0;
   for (int x = 0; x < row_padding; x += lanes) {
-    const Floats a = load(depths + x), b = load(others + x), near = Min(a, b);
+    const Floats a = load(depths + x), b = load(others + x), near = lesser(a, b);
     bits |= lane_bits(Le(AbsDiff(a, b), IfThenElseZero(is_reading(near), limits.at(near)))) << x;
   }
   return bits;
@@ -158,7 +153,7 @@ class Pieces {
   int chosen_ = -1;
 };
 
-void run(Calls calls, Workspace& workspace) {
+void run_components(Calls calls, Workspace& workspace) {
   const View<uint8_t> out = calls[0].out.as<uint8_t>();
   Pieces pieces(calls[0], workspace);
   for_rows(out.height, [&](int y, int /*worker*/) { pieces.scan_row(y); });
@@ -166,7 +161,7 @@ void run(Calls calls, Workspace& workspace) {
   for_rows(out.height, [&](int y, int /*worker*/) { pieces.paint_row(y, out.row(y)); });
 }
 
-void add_components(Kernels& kernels) { kernels.add({"components"}, run); }
+void add_components(Kernels& kernels) { kernels.add({"components"}, run_components); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/decimate.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/decimate.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/lower_median-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -122,7 +117,7 @@ int reduce_whole_blocks<2>(const View<uint8_t> in, int y, uint8_t* out) {
 }
 
 template <class T>
-void run_on(const Call& call) {
+void decimate_on(const Call& call) {
   for_rows(call.out.size.height, [&](int y, int /*worker*/) HWY_ATTR {
     const auto pass = call.parameters<Decimate>();
     const View<T> in = call.in[0].as<T>(), out = call.out.as<T>();
@@ -134,13 +129,13 @@ void run_on(const Call& call) {
   });
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
-  if (calls[0].out.kind == Kind::depth) return run_on<float>(calls[0]);
-  if (calls[0].out.kind == Kind::mask) return run_on<uint8_t>(calls[0]);
-  run_on<Rgba>(calls[0]);
+void run_decimate(Calls calls, Workspace& /*workspace*/) {
+  if (calls[0].out.kind == Kind::depth) return decimate_on<float>(calls[0]);
+  if (calls[0].out.kind == Kind::mask) return decimate_on<uint8_t>(calls[0]);
+  decimate_on<Rgba>(calls[0]);
 }
 
-void add_decimate(Kernels& kernels) { kernels.add({"decimate"}, run); }
+void add_decimate(Kernels& kernels) { kernels.add({"decimate"}, run_decimate); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/directional_blur.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/directional_blur.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/sampling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -88,7 +83,7 @@ void blur_row(const Call& call, int y) {
   }
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_directional_blur(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls[0];
   const auto blur = call.out.kind == Kind::color  ? blur_row<Rgba>
                     : call.out.kind == Kind::mask ? blur_row<uint8_t>
@@ -96,7 +91,9 @@ void run(Calls calls, Workspace& /*workspace*/) {
   for_rows(call.out.size.height, [&](int y, int /*worker*/) { blur(call, y); });
 }
 
-void add_directional_blur(Kernels& kernels) { kernels.add({"directional_blur"}, run); }
+void add_directional_blur(Kernels& kernels) {
+  kernels.add({"directional_blur"}, run_directional_blur);
+}
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/edge.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/edge.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,16 +29,16 @@ void edge_row(Edge pass, Rows<float> rows, int width, uint8_t* out) {
     const Floats own = load(rows.own + x);
     const Floats left = load(rows.own + x - 1), right = load(rows.own + x + 1);
     const Floats above = load(rows.above + x), below = load(rows.below + x);
-    const Floats farthest = Max(Max(left, right), Max(above, below));
+    const Floats farthest = greater(greater(left, right), greater(above, below));
     FloatMask parts = Gt(Sub(farthest, own), Mul(splat(pass.jump), own));
     if (pass.marks_holes != 0)
-      parts = Or(parts, Not(is_reading(Min(Min(left, right), Min(above, below)))));
+      parts = Or(parts, Not(is_reading(lesser(lesser(left, right), lesser(above, below)))));
     store_mask(And(parts, is_reading(own)), out + x);
   }
 }
 
 template <class T>
-void run_on(const Call& call) {
+void edge_on(const Call& call) {
   const Edge pass = call.parameters<Edge>();
   const View<T> in = call.in[0].as<T>();
   const View<uint8_t> out = call.out.as<uint8_t>();
@@ -60,12 +55,12 @@ void run_on(const Call& call) {
   });
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
-  if (calls[0].in[0].kind == Kind::mask) return run_on<uint8_t>(calls[0]);
-  run_on<float>(calls[0]);
+void run_edge(Calls calls, Workspace& /*workspace*/) {
+  if (calls[0].in[0].kind == Kind::mask) return edge_on<uint8_t>(calls[0]);
+  edge_on<float>(calls[0]);
 }
 
-void add_edge(Kernels& kernels) { kernels.add({"edge"}, run); }
+void add_edge(Kernels& kernels) { kernels.add({"edge"}, run_edge); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,9 +1,4 @@
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/feather.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/masks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,7 +12,7 @@ void feather_row(const Feather pass, const float* in, int width, uint8_t* out) {
   }
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_feather(Calls calls, Workspace& /*workspace*/) {
   const View<float> in = calls[0].in[0].as<float>();
   const View<uint8_t> out = calls[0].out.as<uint8_t>();
   for_rows(out.height, [&](int y, int /*worker*/) {
@@ -25,7 +20,7 @@ void run(Calls calls, Workspace& /*workspace*/) {
   });
 }
 
-void add_feather(Kernels& kernels) { kernels.add({"feather"}, run); }
+void add_feather(Kernels& kernels) { kernels.add({"feather"}, run_feather); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,11 +1,6 @@
 #include "core/passes/fill_holes.h"
 #include <bit>
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/fill_holes.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,7 +59,7 @@ class Row {
     const Floats above = search(x, -1, holes, length);
     const Floats below = search(x, 1, is_reading(above), length);
     const FloatMask is_short = as_float_mask(Lt(length, Set(i32, max_size_ + 1)));
-    return IfThenElseZero(And(is_reading(below), is_short), Max(above, below));
+    return IfThenElseZero(And(is_reading(below), is_short), greater(above, below));
   }
 
   void fill_run(int start, int end) const {
@@ -84,11 +79,11 @@ class Row {
   int max_size_;
 };
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_fill_holes(Calls calls, Workspace& /*workspace*/) {
   for_rows(calls[0].out.size.height, [&](int y, int /*worker*/) { Row(calls[0], y).fill(); });
 }
 
-void add_fill_holes(Kernels& kernels) { kernels.add({"fill_holes"}, run); }
+void add_fill_holes(Kernels& kernels) { kernels.add({"fill_holes"}, run_fill_holes); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

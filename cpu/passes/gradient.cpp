@@ -1,9 +1,4 @@
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/gradient.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/masks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,7 +13,7 @@ void ramp_row(const float* from, const float* to, const uint8_t* mask, int width
   }
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_gradient(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls[0];
   const View<float> from = call.in[0].as<float>(), to = call.in[1].as<float>();
   const View<float> out = call.out.as<float>();
@@ -27,7 +22,7 @@ void run(Calls calls, Workspace& /*workspace*/) {
   });
 }
 
-void add_gradient(Kernels& kernels) { kernels.add({"gradient"}, run); }
+void add_gradient(Kernels& kernels) { kernels.add({"gradient"}, run_gradient); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,12 +1,7 @@
 #include <cstring>
-#include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/ingest.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/color_rows-inl.h"
 #include "cpu/depth_rows-inl.h"
+#include "cpu/kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {

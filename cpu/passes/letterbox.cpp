@@ -1,10 +1,5 @@
 #include "core/passes/letterbox.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/letterbox.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/sampling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -55,7 +50,7 @@ void nearest_row(const Call& call, int y) {
     out[x] = columns[x] < 0 ? 0 : in[columns[x] >> Letterbox::fraction_bits];
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_letterbox(Calls calls, Workspace& /*workspace*/) {
   const Call& call = calls[0];
   const auto fit = call.out.kind == Kind::tensor ? tensor_row
                    : call.out.kind == Kind::mask ? nearest_row<uint8_t>
@@ -63,7 +58,7 @@ void run(Calls calls, Workspace& /*workspace*/) {
   for_rows(call.out.size.height, [&](int y, int /*worker*/) { fit(call, y); });
 }
 
-void add_letterbox(Kernels& kernels) { kernels.add({"letterbox"}, run); }
+void add_letterbox(Kernels& kernels) { kernels.add({"letterbox"}, run_letterbox); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

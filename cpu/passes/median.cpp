@@ -1,10 +1,5 @@
 #include "core/passes/median.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/median.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/lower_median-inl.h"
 #include "cpu/neighbours-inl.h"
 
@@ -72,7 +67,7 @@ void median_row(const float* const* rows, float* out, int width) {
   }
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_median(Calls calls, Workspace& workspace) {
   const int radius = calls[0].parameters<Median>().radius;
   const View<float> out = calls[0].out.as<float>();
   for_windows(calls[0].in[0], radius, workspace, [&](int y, const float* const* rows) {
@@ -80,7 +75,7 @@ void run(Calls calls, Workspace& workspace) {
   });
 }
 
-void add_median(Kernels& kernels) { kernels.add({"median"}, run); }
+void add_median(Kernels& kernels) { kernels.add({"median"}, run_median); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/morphology.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/morphology.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -12,22 +7,22 @@ namespace depthscope::cpu::HWY_NAMESPACE {
 namespace {
 
 // A row with room on each side for the widest window, and for vectors that run over its end.
-constexpr int margin = 2 * Morphology::max_radius;
+constexpr int line_margin = 2 * Morphology::max_radius;
 
 // One erosion or dilation of a strip of rows.
 template <bool Dilates>
 class Round {
  public:
   static size_t scratch_bytes(const Morphology& pass, View<uint8_t> plane) {
-    return 2 * margin + plane.stride * static_cast<size_t>(2 * pass.radius + 3);
+    return 2 * line_margin + plane.stride * static_cast<size_t>(2 * pass.radius + 3);
   }
 
   Round(const Morphology& pass, View<uint8_t> in, View<uint8_t> out, uint8_t* scratch)
       : pass_(pass),
         in_(in),
         out_(out),
-        line_(scratch + margin),
-        rows_{line_ + in.stride + margin, in.width, 2 * pass.radius + 2, in.stride} {}
+        line_(scratch + line_margin),
+        rows_{line_ + in.stride + line_margin, in.width, 2 * pass.radius + 2, in.stride} {}
 
   void run(int first, int end) const {
     if (pass_.shape == Morphology::Shape::disk) {
@@ -112,7 +107,7 @@ class Round {
   View<uint8_t> rows_;
 };
 
-void run(Calls calls, Workspace& workspace) {
+void run_morphology(Calls calls, Workspace& workspace) {
   const auto& pass = calls[0].parameters<Morphology>();
   const View<uint8_t> in = calls[0].in[0].as<uint8_t>(), out = calls[0].out.as<uint8_t>();
   const auto scratch = workspace.take_per_worker<uint8_t>(Round<true>::scratch_bytes(pass, in));
@@ -128,7 +123,7 @@ void run(Calls calls, Workspace& workspace) {
   round(!pass.dilates_first(), halfway, out);
 }
 
-void add_morphology(Kernels& kernels) { kernels.add({"morphology"}, run); }
+void add_morphology(Kernels& kernels) { kernels.add({"morphology"}, run_morphology); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/normals.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/normals.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/neighbours-inl.h"
 #include "cpu/points-inl.h"
 
@@ -44,7 +39,7 @@ HWY_FLATTEN void normals_row(const Normals pass, const Rays rays, int y, const f
   }
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_normals(Calls calls, Workspace& workspace) {
   const Call& call = calls[0];
   const auto& pass = call.parameters<Normals>();
   for_windows(call.in[0], pass.radius, workspace, [&](int y, const float* const* rows) {
@@ -52,7 +47,7 @@ void run(Calls calls, Workspace& workspace) {
   });
 }
 
-void add_normals(Kernels& kernels) { kernels.add({"normals"}, run); }
+void add_normals(Kernels& kernels) { kernels.add({"normals"}, run_normals); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

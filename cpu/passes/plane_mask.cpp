@@ -1,10 +1,5 @@
 #include "core/passes/plane_mask.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/plane_mask.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/points-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -66,7 +61,7 @@ void select_row(const PlaneMask pass, const Ground ground, const Rays rays, int 
   }
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_plane_mask(Calls calls, Workspace& workspace) {
   const Call& call = calls[0];
   const auto& pass = call.parameters<PlaneMask>();
   const auto in = call.in[0].as<const float>();
@@ -77,7 +72,7 @@ void run(Calls calls, Workspace& workspace) {
   });
 }
 
-void add_plane_mask(Kernels& kernels) { kernels.add({"plane_mask"}, run); }
+void add_plane_mask(Kernels& kernels) { kernels.add({"plane_mask"}, run_plane_mask); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -3,11 +3,6 @@
 #include <bit>
 
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/sdf.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/masks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,7 +18,7 @@ constexpr Half<decltype(i16)> i16_per_float;
 
 // Up to this cap, trying every dx in 16 bits beats the linear method.
 constexpr int max_scanned_cap = 127;
-constexpr int margin = 192;
+constexpr int row_margin = 192;
 
 // All ones in the lanes that are inside.
 HWY_INLINE Shorts sides(const uint8_t* mask) {
@@ -54,22 +49,24 @@ struct RowOutput {
     if (matte != nullptr) store_levels(feathered(feather, result), matte + x);
   }
   HWY_INLINE void put_squared(Ints squared, int x) const {
-    put(Min(Sqrt(to_floats(squared)), splat(sdf.max_distance)), x);
+    put(lesser(Sqrt(to_floats(squared)), splat(sdf.max_distance)), x);
   }
 };
 
 // For short caps: tries every dx on whole vectors, and skips those far from the outline.
 class Scan {
  public:
-  static size_t scratch_count(int stride) { return 3 * static_cast<size_t>(stride + 2 * margin); }
+  static size_t scratch_count(int stride) {
+    return 3 * static_cast<size_t>(stride + 2 * row_margin);
+  }
 
   Scan(int width, int stride, const RowOutput& output, int16_t* scratch)
       : width_(width),
         cap_(output.sdf.cap()),
-        to_inside_(scratch + margin),
-        to_outside_(to_inside_ + stride + 2 * margin),
-        states_(to_outside_ + stride + 2 * margin) {
-    std::fill_n(scratch, 2 * (stride + 2 * margin), cap_ * cap_);
+        to_inside_(scratch + row_margin),
+        to_outside_(to_inside_ + stride + 2 * row_margin),
+        states_(to_outside_ + stride + 2 * row_margin) {
+    std::fill_n(scratch, 2 * (stride + 2 * row_margin), cap_ * cap_);
     const Feather& feather = output.feather;
     far_levels_[0] = feather.apply(output.sdf.max_distance);
     far_levels_[1] = feather.apply(-output.sdf.max_distance);
@@ -152,16 +149,16 @@ class Scan {
 class Envelope {
  public:
   static size_t scratch_count(int stride) {
-    return 5 * static_cast<size_t>(stride + margin) + margin;
+    return 5 * static_cast<size_t>(stride + row_margin) + row_margin;
   }
 
   Envelope(int width, int stride, int32_t* scratch)
       : width_(width),
-        gaps_(scratch + margin),
-        squared_(gaps_ + stride + margin),
-        candidates_(squared_ + stride + margin),
-        columns_(candidates_ + stride + margin),
-        heights_(columns_ + stride + margin) {}
+        gaps_(scratch + row_margin),
+        squared_(gaps_ + stride + row_margin),
+        candidates_(squared_ + stride + row_margin),
+        columns_(candidates_ + stride + row_margin),
+        heights_(columns_ + stride + row_margin) {}
 
   void run(const int16_t* above, const int16_t* below, const RowOutput output) const {
     const int cap = output.sdf.cap();
@@ -182,7 +179,7 @@ class Envelope {
         for (int i = 0; i < lanes; ++i) exact[i] = output.sdf.distance(squared_[x + i]);
         distances = load(exact);
       }
-      output.put(Min(distances, splat(output.sdf.max_distance)), x);
+      output.put(lesser(distances, splat(output.sdf.max_distance)), x);
     }
   }
 
@@ -306,7 +303,7 @@ struct Job {
   }
 };
 
-void run(Calls calls, Workspace& workspace) {
+void run_sdf(Calls calls, Workspace& workspace) {
   Job job{calls[0].in[0].as<uint8_t>(), calls[0].out, {}, calls[0].parameters<Sdf>()};
   if (calls.size() > 1) {
     job.matte = calls[1].out;
@@ -330,8 +327,8 @@ void run(Calls calls, Workspace& workspace) {
 }
 
 void add_sdf(Kernels& kernels) {
-  kernels.add({"sdf"}, run);
-  kernels.add({"sdf", "feather"}, run);
+  kernels.add({"sdf"}, run_sdf);
+  kernels.add({"sdf", "feather"}, run_sdf);
 }
 
 }  // namespace

@@ -1,10 +1,5 @@
 #include "core/passes/self_mask.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/self_mask.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,7 +14,7 @@ HWY_INLINE Floats values(const Rgba* at) {
 }
 
 template <class T>
-void mask_row(float threshold, const T* in, int width, uint8_t* out) {
+void self_mask_row(float threshold, const T* in, int width, uint8_t* out) {
   for (int x = 0; x < width; x += lanes) {
     fetch_ahead(in + x);
     store_mask(Gt(values(in + x), splat(threshold)), out + x);
@@ -27,23 +22,23 @@ void mask_row(float threshold, const T* in, int width, uint8_t* out) {
 }
 
 template <class T>
-void run_on(const Call& call) {
+void self_mask_on(const Call& call) {
   const View<T> in = call.in[0].as<T>();
   const View<uint8_t> out = call.out.as<uint8_t>();
   for_rows(out.height, [&](int y, int /*worker*/) {
-    mask_row(call.parameters<SelfMask>().threshold, in.row(y), out.width, out.row(y));
+    self_mask_row(call.parameters<SelfMask>().threshold, in.row(y), out.width, out.row(y));
   });
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_self_mask(Calls calls, Workspace& /*workspace*/) {
   switch (calls[0].in[0].kind) {
-    case Kind::color: return run_on<Rgba>(calls[0]);
-    case Kind::mask: return run_on<uint8_t>(calls[0]);
-    default: return run_on<float>(calls[0]);
+    case Kind::color: return self_mask_on<Rgba>(calls[0]);
+    case Kind::mask: return self_mask_on<uint8_t>(calls[0]);
+    default: return self_mask_on<float>(calls[0]);
   }
 }
 
-void add_self_mask(Kernels& kernels) { kernels.add({"self_mask"}, run); }
+void add_self_mask(Kernels& kernels) { kernels.add({"self_mask"}, run_self_mask); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,10 +1,5 @@
 #include "core/passes/steady.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/steady.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,7 +25,7 @@ HWY_INLINE Ints rounded(Floats values) { return to_ints(values + splat(0.5F)); }
 HWY_INLINE Floats update(Floats current, Floats previous, Floats limit, Floats doubt,
                          Floats older_frames, Words& memory) {
   const Floats change = current - previous, one = splat(1);
-  const FloatMask both = is_reading(Min(current, previous)),
+  const FloatMask both = is_reading(lesser(current, previous)),
                   is_near = And(both, Lt(Abs(change), limit));
   Floats noise = to_floats(BitCast(i32, ShiftRight<Memory::noise_shift>(memory)));
   noise = IfThenElse(Eq(noise, Zero(f32)), splat(Steady::first_noise),
@@ -45,25 +40,25 @@ HWY_INLINE Floats update(Floats current, Floats previous, Floats limit, Floats d
   drift =
       IfThenElseZero(Gt(trust, Zero(f32)), drift + (surprise - drift) * splat(Steady::drift_gain));
   const Floats kept =
-      Min(to_floats(channel<0>(memory)) * splat(1 / Memory::frame_steps) * trust,
-          older_frames / (one + splat(Steady::drift_cost) *
-                                    Max(Abs(drift) - splat(Steady::calm_drift), Zero(f32))));
+      lesser(to_floats(channel<0>(memory)) * splat(1 / Memory::frame_steps) * trust,
+             older_frames / (one + splat(Steady::drift_cost) *
+                                       greater(Abs(drift) - splat(Steady::calm_drift), Zero(f32))));
 
   const Words rose_bit = Set(u32, 1U << Memory::rose_shift);
   const Words rose = IfThenElseZero(RebindMask(u32, Gt(change, Zero(f32))), rose_bit);
   const FloatMask turned = RebindMask(f32, TestBit(Xor(rose, memory), rose_bit));
   const Floats evidence =
-      IfThenElseZero(turned, Min(Abs(surprise), splat(Steady::noise_surprise_cap)));
+      IfThenElseZero(turned, lesser(Abs(surprise), splat(Steady::noise_surprise_cap)));
   const Floats learned =
       noise * (splat(Steady::noise_decay) + splat(Steady::noise_gain) * evidence);
-  noise = IfThenElse(both, Max(learned, splat(Steady::least_noise)), noise);
+  noise = IfThenElse(both, greater(learned, splat(Steady::least_noise)), noise);
 
   memory = Or(
       rose,
       BitCast(u32, Or3(rounded((kept + one) * splat(Memory::frame_steps)),
                        ShiftLeft<Memory::drift_shift>(
                            rounded(drift * splat(Memory::drift_steps) + splat(Memory::drift_zero))),
-                       ShiftLeft<Memory::noise_shift>(rounded(Min(
+                       ShiftLeft<Memory::noise_shift>(rounded(lesser(
                            noise * splat(Memory::noise_steps), splat(Memory::noise_steps - 1)))))));
   return current - change * (kept / (kept + one));
 }
@@ -92,11 +87,11 @@ void steady_row(const Call& call, int y) {
   }
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
+void run_steady(Calls calls, Workspace& /*workspace*/) {
   for_rows(calls[0].out.size.height, [&](int y, int /*worker*/) { steady_row(calls[0], y); });
 }
 
-void add_steady(Kernels& kernels) { kernels.add({"steady"}, run); }
+void add_steady(Kernels& kernels) { kernels.add({"steady"}, run_steady); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -1,12 +1,7 @@
 #include "core/passes/temporal.h"
 #include <array>
-#include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/temporal.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/depth_rows-inl.h"
+#include "cpu/kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
@@ -15,10 +10,11 @@ namespace {
 // Up to this radius a window's count (at most 49) and its sum of changes share one 32-bit word.
 constexpr int max_packed_radius = 3;
 constexpr int count_bits = 6;
-constexpr int margin = 2 * Temporal::max_radius;  // of zeros, either side of the column sums
+constexpr int sums_margin = 2 * Temporal::max_radius;  // of zeros, either side of the column sums
 
 HWY_INLINE Ints fix(Floats metres) {
-  return to_fitting_ints(Min(Mul(metres, splat(Temporal::fixed_one)), splat(Temporal::fixed_cap)));
+  return to_fitting_ints(
+      lesser(Mul(metres, splat(Temporal::fixed_one)), splat(Temporal::fixed_cap)));
 }
 
 // Filters one strip from top to bottom, keeping the sum of each column of the window up to date.
@@ -40,7 +36,7 @@ class Strip {
         window_(2 * pass_.radius + 1),
         stride_(padded(size_.width)),
         depth_ring_(floats),
-        columns_(ints + margin),
+        columns_(ints + sums_margin),
         change_ring_(columns_ + stride_ * sums) {
     std::fill_n(ints, ints_needed(size_.width, pass_.radius), 0);
   }
@@ -60,7 +56,7 @@ class Strip {
   // Each of the two loops fetches the rows that the other needs next, so that memory is never idle.
   using Coming = std::array<const float*, 2>;
 
-  static size_t padded(int width) { return round_up(width, row_padding) + 2 * margin; }
+  static size_t padded(int width) { return round_up(width, row_padding) + 2 * sums_margin; }
 
   // The slot that row y takes over from row y - window.
   [[nodiscard]] int32_t* changes(int y) const {
@@ -83,7 +79,7 @@ class Strip {
     for (int x = 0, width = size_.width; x < width; x += lanes) {
       __builtin_prefetch(coming + x);
       const Floats now = load(current + x), before = load(previous + x);
-      const auto both = RebindMask(i32, is_reading(Min(now, before)));
+      const auto both = RebindMask(i32, is_reading(lesser(now, before)));
       const Ints change = fix(AbsDiff(now, before));
       if constexpr (Packed) {
         replace(IfThenElseZero(both, Or(ShiftLeft<count_bits>(change), Set(i32, 1))), x);
@@ -132,11 +128,11 @@ class Strip {
       const Floats now = load(current + x), before = load(previous + x);
       const Floats weight =
           Mul(IfThenElse(grows, now, splat(1)), IfThenElse(squares, now, splat(1)));
-      const Ints limit = fix(Mul(splat(pass.threshold_m), Min(weight, splat(3e38F))));
+      const Ints limit = fix(Mul(splat(pass.threshold_m), lesser(weight, splat(3e38F))));
       const Floats difference = Sub(before, now);
       const auto calm =
           And(Lt(sum, Mul(limit, count)), Or(no_guard, Lt(fix(Abs(difference)), limit)));
-      const FloatMask steady = And(as_float_mask(calm), is_reading(Min(now, before)));
+      const FloatMask steady = And(as_float_mask(calm), is_reading(lesser(now, before)));
       store(Add(now, IfThenElseZero(steady, Mul(splat(pass.blend), difference))), out + x);
     }
   }
@@ -193,15 +189,15 @@ void run_strips(Calls calls, Workspace& workspace) {
   });
 }
 
-void run(Calls calls, Workspace& workspace) {
+void run_temporal(Calls calls, Workspace& workspace) {
   const bool packs = calls.back().parameters<Temporal>().radius <= max_packed_radius;
   (packs ? run_strips<true> : run_strips<false>)(calls, workspace);
 }
 
 void add_temporal(Kernels& kernels) {
-  kernels.add({"temporal"}, run);
-  kernels.add({"ingest_depth", "temporal"}, run);
-  kernels.add({"ingest_depth", "scale_offset", "temporal"}, run);
+  kernels.add({"temporal"}, run_temporal);
+  kernels.add({"ingest_depth", "temporal"}, run_temporal);
+  kernels.add({"ingest_depth", "scale_offset", "temporal"}, run_temporal);
 }
 
 }  // namespace

@@ -1,10 +1,5 @@
 #include "core/passes/undistort.h"
 #include "cpu/kernel.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/passes/undistort.cpp"
-#include <hwy/foreach_target.h>
-
 #include "cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -41,7 +36,7 @@ HWY_INLINE Words interpolate(const View<Rgba>& in, Ints offsets, Ints fractions)
 }
 
 template <class T>
-void run_on(const Call& call) {
+void undistort_on(const Call& call) {
   for_rows(call.out.size.height, [&](int y, int /*worker*/) HWY_ATTR {
     const View<T> in = call.in[0].as<T>(), out = call.out.as<T>();
     const int32_t *offsets = call.table<int32_t>(0), *fractions = call.table<int32_t>(1);
@@ -57,13 +52,13 @@ void run_on(const Call& call) {
   });
 }
 
-void run(Calls calls, Workspace& /*workspace*/) {
-  if (calls[0].out.kind == Kind::depth) return run_on<float>(calls[0]);
-  if (calls[0].out.kind == Kind::mask) return run_on<uint8_t>(calls[0]);
-  run_on<Rgba>(calls[0]);
+void run_undistort(Calls calls, Workspace& /*workspace*/) {
+  if (calls[0].out.kind == Kind::depth) return undistort_on<float>(calls[0]);
+  if (calls[0].out.kind == Kind::mask) return undistort_on<uint8_t>(calls[0]);
+  undistort_on<Rgba>(calls[0]);
 }
 
-void add_undistort(Kernels& kernels) { kernels.add({"undistort"}, run); }
+void add_undistort(Kernels& kernels) { kernels.add({"undistort"}, run_undistort); }
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

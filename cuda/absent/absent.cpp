@@ -15,6 +15,12 @@ std::unique_ptr<Backend> make_backend(const Device& /*device*/) {
   throw Error(survey_devices().problem);
 }
 
+std::span<const StepTypes> kernel_types() { return {}; }
+
+std::unique_ptr<PlanSurfaces> make_surfaces(Backend& /*backend*/, const Plan& /*plan*/) {
+  throw Error(survey_devices().problem);
+}
+
 void download(const RawView& /*image*/, std::byte* /*host*/) {
   throw Error(survey_devices().problem);
 }

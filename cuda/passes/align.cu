@@ -75,7 +75,7 @@ View<KeyOf<T>> draw(Context& context, const Projection& projection, View<const B
 }
 
 template <class T>
-void run_on(Context& context, const Call& call) {
+void align_on(Context& context, const Call& call) {
   constexpr bool is_depth = std::is_same_v<T, float>;
   const Projection projection{call.parameters<Align>(), call.table<float>(),
                               call.in[is_depth ? 0 : 2].as<const float>()};
@@ -90,14 +90,14 @@ void run_on(Context& context, const Call& call) {
          draw<T>(context, projection, call.in[0].as<const BitsOf<T>>()), Output<T>(call));
 }
 
-void run(Context& context, Calls calls) {
-  if (calls[0].out.kind == Kind::depth) return run_on<float>(context, calls[0]);
-  if (calls[0].out.kind == Kind::mask) return run_on<uint8_t>(context, calls[0]);
-  run_on<Rgba>(context, calls[0]);
+void run_align(Context& context, Calls calls) {
+  if (calls[0].out.kind == Kind::depth) return align_on<float>(context, calls[0]);
+  if (calls[0].out.kind == Kind::mask) return align_on<uint8_t>(context, calls[0]);
+  align_on<Rgba>(context, calls[0]);
 }
 
 }  // namespace
 
-void add_align(Kernels& kernels) { kernels.add({"align"}, run); }
+void add_align(Kernels& kernels) { kernels.add({"align"}, run_align); }
 
 }  // namespace depthscope::cuda

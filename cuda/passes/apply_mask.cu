@@ -16,18 +16,18 @@ __global__ void apply_kernel(View<const Pixel> in, View<const uint8_t> mask, App
 }
 
 template <class Pixel>
-void run_on(Context& context, const Call& call) {
+void apply_mask_on(Context& context, const Call& call) {
   launch(context, apply_kernel<Pixel>, quad_grid(call.out.size), call.in[0].as<const Pixel>(),
          call.in[1].as<const uint8_t>(), call.parameters<ApplyMask>(), Output<Pixel>(call));
 }
 
-void run(Context& context, Calls calls) {
-  if (calls[0].out.kind == Kind::color) return run_on<Rgba>(context, calls[0]);
-  run_on<float>(context, calls[0]);
+void run_apply_mask(Context& context, Calls calls) {
+  if (calls[0].out.kind == Kind::color) return apply_mask_on<Rgba>(context, calls[0]);
+  apply_mask_on<float>(context, calls[0]);
 }
 
 }  // namespace
 
-void add_apply_mask(Kernels& kernels) { kernels.add({"apply_mask"}, run); }
+void add_apply_mask(Kernels& kernels) { kernels.add({"apply_mask"}, run_apply_mask); }
 
 }  // namespace depthscope::cuda

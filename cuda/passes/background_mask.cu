@@ -4,11 +4,11 @@
 namespace depthscope::cuda {
 namespace {
 
-struct History {
+struct Votes {
   View<float> depth;
   View<uint8_t> votes, frames;
 
-  explicit History(const std::array<PlaneView, 4>& planes)
+  explicit Votes(const std::array<PlaneView, 4>& planes)
       : depth(planes[0].as<float>()),
         votes(planes[1].as<uint8_t>()),
         frames(planes[2].as<uint8_t>()) {}
@@ -16,7 +16,7 @@ struct History {
 
 struct Learning {
   BackgroundMask pass;
-  History before, after;
+  Votes before, after;
 
   [[nodiscard]] __device__ __forceinline__ uint8_t at(int x, int y, View<const float> in) const {
     const BackgroundMask::Learned known = pass.learn(
@@ -37,17 +37,19 @@ struct Saved {
   }
 };
 
-void run(Context& context, Calls calls) {
+void run_background_mask(Context& context, Calls calls) {
   const Call& call = calls[0];
   const auto& pass = call.parameters<BackgroundMask>();
   const auto in = call.in[0].as<const float>();
   const Output<uint8_t> out(call);
   if (!call.after[0]) return each_pixel(context, out, Saved{pass, call.table<float>()}, in);
-  each_pixel(context, out, Learning{pass, History(call.before), History(call.after)}, in);
+  each_pixel(context, out, Learning{pass, Votes(call.before), Votes(call.after)}, in);
 }
 
 }  // namespace
 
-void add_background_mask(Kernels& kernels) { kernels.add({"background_mask"}, run); }
+void add_background_mask(Kernels& kernels) {
+  kernels.add({"background_mask"}, run_background_mask);
+}
 
 }  // namespace depthscope::cuda

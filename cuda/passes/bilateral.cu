@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_bilateral(Context& context, Calls calls) {
   const Call& call = calls[0];
   const auto& pass = call.parameters<Bilateral>();
   const auto guide = call.in[1].as<const Rgba>();
@@ -17,6 +17,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_bilateral(Kernels& kernels) { kernels.add({"bilateral"}, run); }
+void add_bilateral(Kernels& kernels) { kernels.add({"bilateral"}, run_bilateral); }
 
 }  // namespace depthscope::cuda

@@ -172,7 +172,7 @@ void run_as(Context& context, const Call& call, Format format) {
          call.in[1].as<const uint8_t>(), blur.mixing, Output<Pixel>(call));
 }
 
-void run(Context& context, Calls calls) {
+void run_blur(Context& context, Calls calls) {
   const Call& call = calls[0];
   const int16_t *columns = call.table<int16_t>(0), *rows = call.table<int16_t>(1);
   switch (call.out.kind) {
@@ -184,6 +184,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_blur(Kernels& kernels) { kernels.add({"blur"}, run); }
+void add_blur(Kernels& kernels) { kernels.add({"blur"}, run_blur); }
 
 }  // namespace depthscope::cuda

@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_box_mask(Context& context, Calls calls) {
   const Call& call = calls[0];
   each_pixel(context, Output<uint8_t>(call), call.parameters<BoxMask>(),
              call.in[0].as<const float>(), Rays{call.table<float>(), call.out.size});
@@ -12,6 +12,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_box_mask(Kernels& kernels) { kernels.add({"box_mask"}, run); }
+void add_box_mask(Kernels& kernels) { kernels.add({"box_mask"}, run_box_mask); }
 
 }  // namespace depthscope::cuda

@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_color_mask(Context& context, Calls calls) {
   const Call& call = calls[0];
   launch(context, detail::map_kernel<Rgba, uint8_t, ColorCells>, quad_grid(call.out.size),
          call.in[0].as<const Rgba>(), Output<uint8_t>(call), ColorCells{call.table<uint32_t>()});
@@ -12,6 +12,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_color_mask(Kernels& kernels) { kernels.add({"color_mask"}, run); }
+void add_color_mask(Kernels& kernels) { kernels.add({"color_mask"}, run_color_mask); }
 
 }  // namespace depthscope::cuda

@@ -23,7 +23,7 @@ __global__ void combine_kernel(View<const uint8_t> a, View<const uint8_t> b, Op 
   out.store(x, y, as_levels(combine(op, as_word(load_quad(a, x, y)), as_word(load_quad(b, x, y)))));
 }
 
-void run(Context& context, Calls calls) {
+void run_combine_masks(Context& context, Calls calls) {
   const Call& call = calls[0];
   launch(context, combine_kernel, quad_grid(call.out.size), call.in[0].as<const uint8_t>(),
          call.in[call.in[1] ? 1 : 0].as<const uint8_t>(), call.parameters<CombineMasks>().op,
@@ -32,6 +32,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_combine_masks(Kernels& kernels) { kernels.add({"combine_masks"}, run); }
+void add_combine_masks(Kernels& kernels) { kernels.add({"combine_masks"}, run_combine_masks); }
 
 }  // namespace depthscope::cuda

@@ -95,7 +95,7 @@ __global__ void choose_kernel(Pieces pieces) {
   if (pieces.areas.data[own] >= pieces.pass.min_area) atomicMax(pieces.best_rank, pieces.rank(own));
 }
 
-void run(Context& context, Calls calls) {
+void run_components(Context& context, Calls calls) {
   const Call& call = calls[0];
   const Size size = call.out.size;
   const Pieces pieces{call.parameters<Components>(),         call.in[0].as<const uint8_t>(),
@@ -113,6 +113,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_components(Kernels& kernels) { kernels.add({"components"}, run); }
+void add_components(Kernels& kernels) { kernels.add({"components"}, run_components); }
 
 }  // namespace depthscope::cuda

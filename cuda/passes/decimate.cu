@@ -40,25 +40,25 @@ __global__ void mean_kernel(Decimate pass, View<const T> in, Output<T> out) {
 }
 
 template <class T>
-void run_on(Context& context, const Call& call,
-            void (*kernel)(Decimate, View<const T>, Output<T>)) {
+void decimate_on(Context& context, const Call& call,
+                 void (*kernel)(Decimate, View<const T>, Output<T>)) {
   launch(context, kernel, pixel_grid(call.out.size), call.parameters<Decimate>(),
          call.in[0].as<const T>(), Output<T>(call));
 }
 
-void run(Context& context, Calls calls) {
+void run_decimate(Context& context, Calls calls) {
   const Call& call = calls[0];
-  if (call.out.kind == Kind::mask) return run_on(context, call, mean_kernel<uint8_t>);
-  if (call.out.kind == Kind::color) return run_on(context, call, mean_kernel<Rgba>);
+  if (call.out.kind == Kind::mask) return decimate_on(context, call, mean_kernel<uint8_t>);
+  if (call.out.kind == Kind::color) return decimate_on(context, call, mean_kernel<Rgba>);
   const int samples = call.parameters<Decimate>().samples();
-  run_on(context, call,
-         samples == 2   ? median_kernel<2>
-         : samples == 3 ? median_kernel<3>
-                        : median_kernel<Decimate::max_samples>);
+  decimate_on(context, call,
+              samples == 2   ? median_kernel<2>
+              : samples == 3 ? median_kernel<3>
+                             : median_kernel<Decimate::max_samples>);
 }
 
 }  // namespace
 
-void add_decimate(Kernels& kernels) { kernels.add({"decimate"}, run); }
+void add_decimate(Kernels& kernels) { kernels.add({"decimate"}, run_decimate); }
 
 }  // namespace depthscope::cuda

@@ -48,22 +48,24 @@ __global__ void smear_kernel(View<const Pixel> in, View<const float> guide,
 }
 
 template <class Pixel>
-void run_on(Context& context, const Call& call) {
+void directional_blur_on(Context& context, const Call& call) {
   launch(context, smear_kernel<Pixel>, pixel_grid(call.out.size), call.in[0].as<const Pixel>(),
          call.in[1].as<const float>(), call.in[2].as<const uint8_t>(),
          call.parameters<DirectionalBlur>(), call.table<float>(), Output<Pixel>(call));
 }
 
-void run(Context& context, Calls calls) {
+void run_directional_blur(Context& context, Calls calls) {
   switch (calls[0].out.kind) {
-    case Kind::color: return run_on<Rgba>(context, calls[0]);
-    case Kind::mask: return run_on<uint8_t>(context, calls[0]);
-    default: return run_on<float>(context, calls[0]);
+    case Kind::color: return directional_blur_on<Rgba>(context, calls[0]);
+    case Kind::mask: return directional_blur_on<uint8_t>(context, calls[0]);
+    default: return directional_blur_on<float>(context, calls[0]);
   }
 }
 
 }  // namespace
 
-void add_directional_blur(Kernels& kernels) { kernels.add({"directional_blur"}, run); }
+void add_directional_blur(Kernels& kernels) {
+  kernels.add({"directional_blur"}, run_directional_blur);
+}
 
 }  // namespace depthscope::cuda

@@ -24,18 +24,18 @@ __global__ void edge_kernel(View<const Pixel> in, Edge pass, Output<uint8_t> out
 }
 
 template <class Pixel>
-void run_on(Context& context, const Call& call) {
+void edge_on(Context& context, const Call& call) {
   launch(context, edge_kernel<Pixel>, quad_grid(call.out.size), call.in[0].as<const Pixel>(),
          call.parameters<Edge>(), Output<uint8_t>(call));
 }
 
-void run(Context& context, Calls calls) {
-  if (calls[0].in[0].kind == Kind::mask) return run_on<uint8_t>(context, calls[0]);
-  run_on<float>(context, calls[0]);
+void run_edge(Context& context, Calls calls) {
+  if (calls[0].in[0].kind == Kind::mask) return edge_on<uint8_t>(context, calls[0]);
+  edge_on<float>(context, calls[0]);
 }
 
 }  // namespace
 
-void add_edge(Kernels& kernels) { kernels.add({"edge"}, run); }
+void add_edge(Kernels& kernels) { kernels.add({"edge"}, run_edge); }
 
 }  // namespace depthscope::cuda

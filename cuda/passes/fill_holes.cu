@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_fill_holes(Context& context, Calls calls) {
   const Call& call = calls[0];
   each_pixel(context, Output<float>(call), call.parameters<FillHoles>(),
              call.in[0].as<const float>());
@@ -12,6 +12,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_fill_holes(Kernels& kernels) { kernels.add({"fill_holes"}, run); }
+void add_fill_holes(Kernels& kernels) { kernels.add({"fill_holes"}, run_fill_holes); }
 
 }  // namespace depthscope::cuda

@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_flying_pixels(Context& context, Calls calls) {
   const Call& call = calls[0];
   each_pixel(context, Output<float>(call), call.parameters<FlyingPixels>(),
              call.in[0].as<const float>());
@@ -12,6 +12,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_flying_pixels(Kernels& kernels) { kernels.add({"flying_pixels"}, run); }
+void add_flying_pixels(Kernels& kernels) { kernels.add({"flying_pixels"}, run_flying_pixels); }
 
 }  // namespace depthscope::cuda

@@ -18,7 +18,7 @@ __global__ void gradient_kernel(View<const float> from, View<const float> to,
   out.store(x, y, ramp);
 }
 
-void run(Context& context, Calls calls) {
+void run_gradient(Context& context, Calls calls) {
   const Call& call = calls[0];
   launch(context, gradient_kernel, quad_grid(call.out.size), call.in[0].as<const float>(),
          call.in[1].as<const float>(), call.in[2].as<const uint8_t>(), Output<float>(call));
@@ -26,6 +26,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_gradient(Kernels& kernels) { kernels.add({"gradient"}, run); }
+void add_gradient(Kernels& kernels) { kernels.add({"gradient"}, run_gradient); }
 
 }  // namespace depthscope::cuda

@@ -37,7 +37,7 @@ __global__ void nearest_kernel(View<const Pixel> in, Positions positions, Output
   out.store(x, y, in.contains(column, row) ? in.at(column, row) : Pixel{});
 }
 
-void run(Context& context, Calls calls) {
+void run_letterbox(Context& context, Calls calls) {
   const Call& call = calls[0];
   const Grid grid = pixel_grid(call.out.size);
   const Positions positions{call.table<int32_t>(0), call.table<int32_t>(1)};
@@ -56,6 +56,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_letterbox(Kernels& kernels) { kernels.add({"letterbox"}, run); }
+void add_letterbox(Kernels& kernels) { kernels.add({"letterbox"}, run_letterbox); }
 
 }  // namespace depthscope::cuda

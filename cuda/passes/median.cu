@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_median(Context& context, Calls calls) {
   const Output<float> out(calls[0]);
   const auto in = calls[0].in[0].as<const float>();
   if (calls[0].parameters<Median>().radius == 1)
@@ -14,6 +14,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_median(Kernels& kernels) { kernels.add({"median"}, run); }
+void add_median(Kernels& kernels) { kernels.add({"median"}, run_median); }
 
 }  // namespace depthscope::cuda

@@ -7,7 +7,7 @@ namespace {
 
 // A warp takes 128 pixels of one row, four to a word, with a margin for the widest window.
 constexpr int margin_words = Morphology::max_radius / 4, line_words = 32 + 2 * margin_words;
-constexpr int block_rows = 8;
+constexpr int line_rows = 8;
 // Up to this radius, one kernel that visits the whole square is quicker than two that do not.
 constexpr int max_visited_radius = 8;
 
@@ -42,12 +42,11 @@ struct Line {
 };
 
 struct Lines {
-  Line rows[block_rows];
+  Line rows[line_rows];
 };
 
 // From the shape's sides to its middle, the columns under it only grow taller.
-__global__ void shape_kernel(Source in, const __grid_constant__ Morphology pass,
-                             Output<uint8_t> out) {
+__global__ void shape_kernel(Source in, DS_IN_PLACE Morphology pass, Output<uint8_t> out) {
   const int x = 4 * thread_x(), y = thread_y();
   if (y >= in.plane.height) return;
   Line& line = shared<Lines>().rows[threadIdx.y];
@@ -96,12 +95,12 @@ __global__ void rows_kernel(Source in, int radius, unsigned flip, Output<uint8_t
   unsigned low = in.word(x - 4 * margin_words, y), high = in.word(x - 4 * margin_words + 128, y);
   line.replace(low, high);
   const int low_at = 4 * threadIdx.x, high_at = low_at + 128;
-  for (int span = 1, side = 2 * radius + 1; span < side;) {
-    const int growth = lesser(span, side - span);
+  for (int covered = 1, side = 2 * radius + 1; covered < side;) {
+    const int growth = lesser(covered, side - covered);
     low = __vmaxu4(low, line.from(low_at + growth));
     if (high_at + growth < 4 * line_words) high = __vmaxu4(high, line.from(high_at + growth));
     line.replace(low, high);
-    span += growth;
+    covered += growth;
   }
   if (out.contains(x, y))
     out.store(x, y, as_levels(line.from(low_at + 4 * margin_words - radius) ^ flip));
@@ -115,7 +114,7 @@ void run_round(Context& context, const Morphology& pass, bool dilates, View<cons
                Output<uint8_t> out) {
   const Source source{in, dilates ? 0 : ~0U};
   const Size size = out.size();
-  const Grid rows = tile_grid(size, {128, block_rows}, {32, block_rows});
+  const Grid rows = tile_grid(size, {128, line_rows}, {32, line_rows});
   if (pass.shape == Morphology::Shape::disk || pass.radius <= max_visited_radius)
     return launch(context, shape_kernel, rows, source, pass, out);
   const View<uint8_t> tall = context.scratch_plane<uint8_t>(size);
@@ -124,7 +123,7 @@ void run_round(Context& context, const Morphology& pass, bool dilates, View<cons
   launch(context, rows_kernel, rows, Source{read_only(tall), 0}, pass.radius, source.flip, out);
 }
 
-void run_on(Context& context, View<const uint8_t> in, const Call& call) {
+void morphology_on(Context& context, View<const uint8_t> in, const Call& call) {
   const auto& pass = call.parameters<Morphology>();
   const Output<uint8_t> out(call);
   if (!pass.has_two_rounds()) return run_round(context, pass, pass.dilates_first(), in, out);
@@ -133,14 +132,14 @@ void run_on(Context& context, View<const uint8_t> in, const Call& call) {
   run_round(context, pass, !pass.dilates_first(), read_only(halfway), out);
 }
 
-void run(Context& context, Calls calls) {
-  run_on(context, calls[0].in[0].as<const uint8_t>(), calls[0]);
+void run_morphology(Context& context, Calls calls) {
+  morphology_on(context, calls[0].in[0].as<const uint8_t>(), calls[0]);
 }
 
 // A range mask has only two levels, so a thread can hold 64 rows of one column as bits. A block
 // takes a tile of such columns, and keeps all but the border that the shape reaches into.
 using Bits = unsigned long long;
-constexpr int tile_columns = 128, tile_rows = 64, max_bit_reach = 16;
+constexpr int tile_columns = 128, bit_rows = 64, max_bit_reach = 16;
 
 struct BitTile {
   Bits columns[tile_columns];
@@ -175,19 +174,18 @@ __device__ __forceinline__ void store_bits(const Output<uint8_t>& out, int x, in
 
 __global__ void __launch_bounds__(tile_columns)
     bits_kernel(View<const float> depth, RangeMask range, Output<uint8_t> ranged,
-                const __grid_constant__ Morphology pass, int reach, Bits flip,
-                Output<uint8_t> out) {
+                DS_IN_PLACE Morphology pass, int reach, Bits flip, Output<uint8_t> out) {
   const int column = threadIdx.x, x = blockIdx.x * (tile_columns - 2 * reach) - reach + column;
-  const int top = blockIdx.y * (tile_rows - 2 * reach) - reach;
+  const int top = blockIdx.y * (bit_rows - 2 * reach) - reach;
   Bits inside = 0;
 #pragma unroll
-  for (int row = 0; row < tile_rows; ++row) {
+  for (int row = 0; row < bit_rows; ++row) {
     const float metres =
         depth.at(clamped(x, 0, depth.width - 1), clamped(top + row, 0, depth.height - 1));
     if (range.apply(metres) != 0) inside |= Bits{1} << row;
   }
   const Bits rows =
-      ~Bits{0} << greater(-top, 0) & ~Bits{0} >> greater(top + tile_rows - depth.height, 0);
+      ~Bits{0} << greater(-top, 0) & ~Bits{0} >> greater(top + bit_rows - depth.height, 0);
   const Bits present = depth.contains(x, 0) ? rows : 0;
   Bits result = inside;
 #pragma unroll 1
@@ -195,7 +193,7 @@ __global__ void __launch_bounds__(tile_columns)
     result = dilated((result ^ flip) & present, pass) ^ flip;
 
   if (column < reach || column >= tile_columns - reach || x >= depth.width) return;
-  const int end = lesser(top + tile_rows - reach, depth.height);
+  const int end = lesser(top + bit_rows - reach, depth.height);
   store_bits(ranged, x, top + reach, end, inside >> reach);
   store_bits(out, x, top + reach, end, result >> reach);
 }
@@ -208,7 +206,7 @@ void run_from_depth(Context& context, Calls calls) {
   Output<uint8_t> ranged(calls[0]);
   const int reach = pass.radius * (pass.has_two_rounds() ? 2 : 1);
   if (reach <= max_bit_reach) {
-    const Extent kept{tile_columns - 2 * reach, tile_rows - 2 * reach};
+    const Extent kept{tile_columns - 2 * reach, bit_rows - 2 * reach};
     return launch(context, bits_kernel, tile_grid(size, kept, {tile_columns, 1}), depth, range,
                   ranged, pass, reach, pass.dilates_first() ? 0 : ~Bits{0},
                   Output<uint8_t>(calls[1]));
@@ -216,13 +214,13 @@ void run_from_depth(Context& context, Calls calls) {
   if (!calls[0].out) ranged.plane = context.scratch_plane<uint8_t>(size);
   launch(context, detail::map_kernel<float, uint8_t, RangeMask>, quad_grid(size), depth, ranged,
          range);
-  run_on(context, read_only(ranged.plane), calls[1]);
+  morphology_on(context, read_only(ranged.plane), calls[1]);
 }
 
 }  // namespace
 
 void add_morphology(Kernels& kernels) {
-  kernels.add({"morphology"}, run);
+  kernels.add({"morphology"}, run_morphology);
   kernels.add({"range_mask", "morphology"}, run_from_depth);
 }
 

@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_normals(Context& context, Calls calls) {
   const Call& call = calls[0];
   each_pixel(context, Output<Rgba>(call), call.parameters<Normals>(), call.in[0].as<const float>(),
              Rays{call.table<float>(), call.out.size});
@@ -12,6 +12,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_normals(Kernels& kernels) { kernels.add({"normals"}, run); }
+void add_normals(Kernels& kernels) { kernels.add({"normals"}, run_normals); }
 
 }  // namespace depthscope::cuda

@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-constexpr int block_warps = 8, block_threads = 32 * block_warps;
+constexpr int block_warps = 8, fit_threads = 32 * block_warps;
 
 struct Fit {
   PlaneMask pass;
@@ -33,18 +33,18 @@ __global__ void score_kernel(Fit fit) {
 
 // One block, whose threads all follow the same plane.
 __global__ void refit_kernel(Fit fit) {
-  auto& parts = shared<PlaneSums[block_threads]>();
+  auto& parts = shared<PlaneSums[fit_threads]>();
   const int own = thread_x();
   Ground ground = fit.pass.winner(*fit.best_rank, fit.in, fit.rays);
   for (int round = 0; round < PlaneMask::refits && ground.exists(); ++round) {
     PlaneSums sums{};
-    for (int i = own; i < PlaneMask::samples; i += block_threads) {
+    for (int i = own; i < PlaneMask::samples; i += fit_threads) {
       if (fit.pass.is_on(ground.height(fit.samples[i]))) sums.add(fit.samples[i]);
     }
     parts[own] = sums;
     __syncthreads();
     if (own < PlaneSums::term_count) {
-      for (int part = 1; part < block_threads; ++part) parts[0].of[own] += parts[part].of[own];
+      for (int part = 1; part < fit_threads; ++part) parts[0].of[own] += parts[part].of[own];
     }
     __syncthreads();
     ground = parts[0].solve();
@@ -53,7 +53,7 @@ __global__ void refit_kernel(Fit fit) {
   if (own == 0) *fit.ground = ground;
 }
 
-void run(Context& context, Calls calls) {
+void run_plane_mask(Context& context, Calls calls) {
   const Call& call = calls[0];
   const Fit fit{call.parameters<PlaneMask>(),
                 call.in[0].as<const float>(),
@@ -61,15 +61,15 @@ void run(Context& context, Calls calls) {
                 context.scratch<Vec3>(PlaneMask::samples),
                 context.scratch<int>(1),
                 context.scratch<Ground>(1)};
-  static_assert(PlaneMask::samples % block_threads == 0 && PlaneMask::guesses % block_warps == 0);
-  launch(context, sample_kernel, {{PlaneMask::samples / block_threads}, {block_threads}}, fit);
+  static_assert(PlaneMask::samples % fit_threads == 0 && PlaneMask::guesses % block_warps == 0);
+  launch(context, sample_kernel, {{PlaneMask::samples / fit_threads}, {fit_threads}}, fit);
   launch(context, score_kernel, {{1, PlaneMask::guesses / block_warps}, {32, block_warps}}, fit);
-  launch(context, refit_kernel, {{1}, {block_threads}}, fit);
+  launch(context, refit_kernel, {{1}, {fit_threads}}, fit);
   each_pixel(context, Output<uint8_t>(call), fit.pass, fit.in, fit.rays, fit.ground);
 }
 
 }  // namespace
 
-void add_plane_mask(Kernels& kernels) { kernels.add({"plane_mask"}, run); }
+void add_plane_mask(Kernels& kernels) { kernels.add({"plane_mask"}, run_plane_mask); }
 
 }  // namespace depthscope::cuda

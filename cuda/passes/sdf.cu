@@ -95,8 +95,8 @@ struct Row {
 
 // A block for each row. `field` or `matte` may go nowhere.
 __global__ void __launch_bounds__(row_threads)
-    rows_kernel(View<unsigned> packed, Sdf sdf, Output<float> field, Feather feather,
-                Output<uint8_t> matte) {
+    distances_kernel(View<unsigned> packed, Sdf sdf, Output<float> field, Feather feather,
+                     Output<uint8_t> matte) {
   const Row row{packed.width, dynamic_shared<int16_t>()};
   const int y = blockIdx.y;
   for (int x = threadIdx.x; x < row.width; x += row_threads)
@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(row_threads)
   }
 }
 
-void run(Context& context, Calls calls) {
+void run_sdf(Context& context, Calls calls) {
   const Call& call = calls[0];
   const Size size = call.in[0].size, bands{size.width, divide_up(size.height, 32)};
   Sdf sdf = call.parameters<Sdf>();
@@ -127,15 +127,16 @@ void run(Context& context, Calls calls) {
   const View<unsigned> packed = context.scratch_plane<unsigned>(bands);
   launch(context, pack_kernel, tile_grid(bands, {128, 2}, {32, 2}), call.in[0].as<const uint8_t>(),
          packed);
-  launch(context, rows_kernel, Grid{{1, size.height}, {row_threads, 1}, Row{size.width}.bytes()},
-         packed, sdf, Output<float>(call), feather, matte);
+  launch(context, distances_kernel,
+         Grid{{1, size.height}, {row_threads, 1}, Row{size.width}.bytes()}, packed, sdf,
+         Output<float>(call), feather, matte);
 }
 
 }  // namespace
 
 void add_sdf(Kernels& kernels) {
-  kernels.add({"sdf"}, run);
-  kernels.add({"sdf", "feather"}, run);
+  kernels.add({"sdf"}, run_sdf);
+  kernels.add({"sdf", "feather"}, run_sdf);
 }
 
 }  // namespace depthscope::cuda

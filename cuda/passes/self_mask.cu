@@ -4,7 +4,7 @@
 namespace depthscope::cuda {
 namespace {
 
-void run(Context& context, Calls calls) {
+void run_self_mask(Context& context, Calls calls) {
   switch (calls[0].in[0].kind) {
     case Kind::color: return map_pixels<SelfMask, Rgba, uint8_t>(context, calls);
     case Kind::mask: return map_pixels<SelfMask, uint8_t>(context, calls);
@@ -14,6 +14,6 @@ void run(Context& context, Calls calls) {
 
 }  // namespace
 
-void add_self_mask(Kernels& kernels) { kernels.add({"self_mask"}, run); }
+void add_self_mask(Kernels& kernels) { kernels.add({"self_mask"}, run_self_mask); }
 
 }  // namespace depthscope::cuda

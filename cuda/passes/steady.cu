@@ -4,14 +4,14 @@
 namespace depthscope::cuda {
 namespace {
 
-struct History {
+struct SteadyHistory {
   View<const float> previous;
   View<uint32_t> old_memory, new_memory;
   View<uint8_t> old_brightness, new_brightness;
 };
 
 __global__ void steady_kernel(Steady pass, View<const float> in, View<const Rgba> guide,
-                              History history, Output<float> out) {
+                              SteadyHistory history, Output<float> out) {
   const int x = 4 * thread_x(), y = thread_y();
   if (!out.contains(x, y)) return;
   Quad<float> doubts;
@@ -37,17 +37,17 @@ __global__ void steady_kernel(Steady pass, View<const float> in, View<const Rgba
   out.store(x, y, depths);
 }
 
-void run(Context& context, Calls calls) {
+void run_steady(Context& context, Calls calls) {
   const Call& call = calls[0];
-  const History history{call.before[0].as<const float>(), call.before[1].as<uint32_t>(),
-                        call.after[1].as<uint32_t>(), call.before[2].as<uint8_t>(),
-                        call.after[2].as<uint8_t>()};
+  const SteadyHistory history{call.before[0].as<const float>(), call.before[1].as<uint32_t>(),
+                              call.after[1].as<uint32_t>(), call.before[2].as<uint8_t>(),
+                              call.after[2].as<uint8_t>()};
   launch(context, steady_kernel, quad_grid(call.out.size), call.parameters<Steady>(),
          call.in[0].as<const float>(), call.in[1].as<const Rgba>(), history, Output<float>(call));
 }
 
 }  // namespace
 
-void add_steady(Kernels& kernels) { kernels.add({"steady"}, run); }
+void add_steady(Kernels& kernels) { kernels.add({"steady"}, run_steady); }
 
 }  // namespace depthscope::cuda

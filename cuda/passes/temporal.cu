@@ -183,7 +183,7 @@ __global__ void __launch_bounds__(block_threads, 4)
 }
 
 template <bool IsUsual, class Depth>
-void run_on(Context& context, const Depth& depth, const Call& call) {
+void temporal_on(Context& context, const Depth& depth, const Call& call) {
   const auto& temporal = call.parameters<Temporal>();
   const History history{call.before[0].as<const float>(), call.before[1].as<const uint8_t>(),
                         call.after[1].as<uint8_t>()};
@@ -193,24 +193,24 @@ void run_on(Context& context, const Depth& depth, const Call& call) {
          Output<float>(call));
 }
 
-void run(Context& context, Calls calls) {
-  run_on<false>(context, StoredDepth{calls[0].in[0].as<const float>()}, calls[0]);
+void run_temporal(Context& context, Calls calls) {
+  temporal_on<false>(context, StoredDepth{calls[0].in[0].as<const float>()}, calls[0]);
 }
 
 void run_from_raw(Context& context, Calls calls) {
   const IngestedDepth depth(calls.first(calls.size() - 1));
   const Call& call = calls.back();
   if (depth.has_16_bits() && call.parameters<Temporal>().radius == usual_radius) {
-    run_on<true>(context, depth, call);
+    temporal_on<true>(context, depth, call);
   } else {
-    run_on<false>(context, depth, call);
+    temporal_on<false>(context, depth, call);
   }
 }
 
 }  // namespace
 
 void add_temporal(Kernels& kernels) {
-  kernels.add({"temporal"}, run);
+  kernels.add({"temporal"}, run_temporal);
   kernels.add({"ingest_depth", "temporal"}, run_from_raw);
   kernels.add({"ingest_depth", "scale_offset", "temporal"}, run_from_raw);
 }

@@ -21,19 +21,19 @@ __global__ void undistort_kernel(View<const T> in, const int32_t* offsets, const
 }
 
 template <class T>
-void run_on(Context& context, const Call& call) {
+void undistort_on(Context& context, const Call& call) {
   launch(context, undistort_kernel<T>, pixel_grid(call.out.size), call.in[0].as<const T>(),
          call.table<int32_t>(0), call.table<int32_t>(1), Output<T>(call));
 }
 
-void run(Context& context, Calls calls) {
-  if (calls[0].out.kind == Kind::depth) return run_on<float>(context, calls[0]);
-  if (calls[0].out.kind == Kind::mask) return run_on<uint8_t>(context, calls[0]);
-  run_on<Rgba>(context, calls[0]);
+void run_undistort(Context& context, Calls calls) {
+  if (calls[0].out.kind == Kind::depth) return undistort_on<float>(context, calls[0]);
+  if (calls[0].out.kind == Kind::mask) return undistort_on<uint8_t>(context, calls[0]);
+  undistort_on<Rgba>(context, calls[0]);
 }
 
 }  // namespace
 
-void add_undistort(Kernels& kernels) { kernels.add({"undistort"}, run); }
+void add_undistort(Kernels& kernels) { kernels.add({"undistort"}, run_undistort); }
 
 }  // namespace depthscope::cuda

@@ -1,1 +1,5 @@
-depthscope_python_test(command_tests)
+if(DEPTHSCOPE_VULKAN)
+  depthscope_python_test(command_tests)
+else()
+  depthscope_python_test(command_tests -k "not test_render and not test_doctor")
+endif()

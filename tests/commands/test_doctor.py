@@ -2,9 +2,10 @@
 
 import json
 import os
+import subprocess
 import uuid
 
-from program import refusal, run
+from program import PROGRAM, refusal, run
 
 NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": "-1"}
 NO_VULKAN = {**NO_GPU, "VK_ICD_FILENAMES": "/absent.json", "VK_DRIVER_FILES": "/absent.json"}
@@ -40,3 +41,22 @@ def test_asking_for_cuda_without_it_fails_for_the_same_reason(tmp_path):
     assert reason in refusal(*command, "--backend", "cuda", env=NO_GPU)
     assert not (tmp_path / "out").exists()
     assert f"using the cpu backend: {reason}" in run(*command, env=NO_GPU).stderr
+
+
+def test_the_gpu_check_writes_one_report_and_fails_without_a_card(tmp_path):
+    done = subprocess.run(
+        [PROGRAM, "doctor", "--gpu"], cwd=tmp_path, env=NO_GPU, capture_output=True, text=True
+    )
+    written = (tmp_path / "gpu-check-report.txt").read_text()
+    assert done.returncode == 1 and done.stdout.startswith(written)
+    assert f"FAILED: {report(NO_GPU)['reason']}" in written
+
+
+def test_the_gpu_check_replaces_only_a_report(tmp_path):
+    path = tmp_path / "preset.toml"
+    path.write_text("version = 1\n")
+    assert "is not a report" in refusal("doctor", "--gpu", "-o", path, env=NO_GPU)
+    assert path.read_text() == "version = 1\n"
+    assert "cannot be written" in refusal("doctor", "--gpu", "-o", path / "a", env=NO_GPU)
+    for _ in range(2):
+        assert "a check has failed" in refusal("doctor", "--gpu", "-o", tmp_path / "a", env=NO_GPU)

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "checks/chain_cases.h"
 #include "core/schedule.h"
-#include "tests/support/chain_cases.h"
 #include "tests/support/error_text.h"
 
 namespace depthscope::testing {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/chain_cases.h"
+#include "checks/chain_cases.h"
 #include "tests/support/error_text.h"
 #include "tests/support/scratch_folder.h"
 

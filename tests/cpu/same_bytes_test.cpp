@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "checks/chain_cases.h"
 #include "core/parallel.h"
 #include "cpu/backend.h"
-#include "tests/support/chain_cases.h"
 
 namespace depthscope::testing {
 namespace {

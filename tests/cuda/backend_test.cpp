@@ -1,3 +1,4 @@
+#include <cmath>
 #include <thread>
 
 #include "cuda/handles.h"
@@ -8,7 +9,6 @@ namespace depthscope::cuda {
 namespace {
 
 using testing::error_text;
-using testing::first_difference;
 
 class CudaBackend : public CudaTest {
  protected:
@@ -36,7 +36,7 @@ class CudaBackend : public CudaTest {
     return first_difference(OwnedPlane(gpu->read(depth)), OwnedPlane(cpu->read(depth)));
   }
 
-  std::vector<Frame> frames = testing::random_frames({.size = {70, 35}, .count = 12});
+  std::vector<Frame> frames = random_frames({.size = {70, 35}, .count = 12});
   Preset preset = parse_preset("[[pass]]\ntype = 'temporal'\nhold = 2\nthreshold = 0.2", "test");
   std::shared_ptr<const Plan> plan;
 };
@@ -74,8 +74,8 @@ TEST_F(CudaBackend, KeepsFramesInFlightApart) {
 }
 
 TEST_F(CudaBackend, IsDoneWithAFrameWhenRunReturns) {
-  gpu->run(testing::random_frames({.size = {70, 35}}).front());
-  cpu->run(testing::random_frames({.size = {70, 35}}).front());
+  gpu->run(random_frames({.size = {70, 35}}).front());
+  cpu->run(random_frames({.size = {70, 35}}).front());
   EXPECT_EQ(difference(), "");
 }
 
@@ -89,8 +89,38 @@ TEST_F(CudaBackend, MakesNothingNewOnceWarm) {
     EXPECT_EQ(difference(), "");
   }
   EXPECT_EQ(shim::counts().allocations, warm.allocations);
-  EXPECT_EQ(shim::counts().captures, warm.captures);
+  EXPECT_EQ(shim::counts().graphs, warm.graphs);
   EXPECT_EQ(shim::counts().live_objects, warm.live_objects);
+}
+
+TEST_F(CudaBackend, ReusesItsGraphsWhenNanMeansNoReading) {
+  frames = random_frames({.size = {70, 35}, .count = 12, .depth_sample = Sample::f32});
+  for (Frame& frame : frames) frame.depth.pixels.format.invalid = NAN;
+  play(0, 2);
+  const int warm = shim::counts().graphs;
+  play(2, 12);
+  EXPECT_EQ(shim::counts().graphs, warm);
+  EXPECT_EQ(difference(), "");
+}
+
+TEST_F(CudaBackend, SleepsWhileItWaits) {
+  play(0, 12);
+  gpu->finish();
+  gpu->run(frames[11]);
+  EXPECT_EQ(difference(), "");
+  gpu->run(frames[0]);
+  gpu.reset();
+  EXPECT_EQ(shim::counts().spins, 0);
+}
+
+TEST_F(CudaBackend, IsUnharmedByAHostThatSynchronizesTheDevice) {
+  shim::settings().host_synchronizes = true;
+  gpu->measure_stages(true);
+  play(0, 4);
+  preset.passes[0].set("blend", 0.9F);
+  load();
+  play(4, 8);
+  EXPECT_EQ(difference(), "");
 }
 
 TEST_F(CudaBackend, UpdatesItsGraphsAfterAValueEdit) {

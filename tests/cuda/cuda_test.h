@@ -1,9 +1,9 @@
 #pragma once
 
+#include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "cuda/backend.h"
 #include "tests/cuda_shim/stand_in_test.h"
-#include "tests/support/chain_cases.h"
 
 namespace depthscope::cuda {
 

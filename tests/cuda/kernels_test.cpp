@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "cuda/kernel_list.h"
+#include "engine/surface_run.h"
 #include "tests/cuda/cuda_test.h"
-#include "tests/cuda/surface_run.h"
 
 namespace depthscope::cuda {
 namespace {
-
-using testing::ChainCase;
-using testing::first_difference;
-using testing::run_case;
 
 TEST(KernelList, HasEveryPass) {
   std::vector<std::string> types{"ingest_depth", "ingest_color", "ingest_mask"};
@@ -24,8 +20,8 @@ TEST(KernelList, HasEveryPass) {
 class Chain : public CudaTest, public ::testing::WithParamInterface<size_t> {};
 
 TEST_P(Chain, EqualsTheCpu) {
-  const ChainCase chain = testing::chain_cases().at(GetParam());
-  for (const Size size : testing::awkward_sizes) {
+  const ChainCase chain = chain_cases().at(GetParam());
+  for (const Size size : awkward_sizes) {
     const std::vector<Frame> frames = chain.frames(size);
     const auto expected = run_case(*cpu, chain, frames);
     shim::settings().in_reverse = false;
@@ -40,16 +36,16 @@ TEST_P(Chain, EqualsTheCpu) {
       << "unfused";
 }
 
-INSTANTIATE_TEST_SUITE_P(Cases, Chain, ::testing::Range(size_t{0}, testing::chain_cases().size()),
+INSTANTIATE_TEST_SUITE_P(Cases, Chain, ::testing::Range(size_t{0}, chain_cases().size()),
                          [](const auto& which) {
-                           std::string name = testing::chain_cases().at(which.param).name;
+                           std::string name = chain_cases().at(which.param).name;
                            std::ranges::replace(name, '-', '_');
                            return name;
                          });
 
 TEST_F(CudaTest, RandomChainsEqualTheCpu) {
   for (uint32_t seed = 1; seed <= 40; ++seed) {
-    const ChainCase chain = testing::random_chain(seed);
+    const ChainCase chain = random_chain(seed);
     const std::vector<Frame> frames = chain.frames({37, 23}, seed);
     shim::settings().in_reverse = seed % 2 == 0;
     ASSERT_EQ(first_difference(run_case(*gpu, chain, frames), run_case(*cpu, chain, frames)), "")
@@ -69,8 +65,8 @@ TEST_F(CudaTest, IngestsEveryRawFormat) {
       std::vector<Frame> frames;
       frames.reserve(10);
       for (size_t i = 0; i < 10; ++i) {
-        frames.push_back(testing::random_frames({size, 1, 1, samples[i % 5],
-                                                 i < 5 ? Sample::u8 : Sample::u16, orders[i % 5]})
+        frames.push_back(random_frames({size, 1, 1, samples[i % 5],
+                                        i < 5 ? Sample::u8 : Sample::u16, orders[i % 5]})
                              .front());
       }
       const auto expected = run_case(*cpu, chain, frames);

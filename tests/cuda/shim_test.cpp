@@ -1,8 +1,8 @@
 // The shim is only worth its passes if it can fail.
 
+#include "cuda/owned_surface.h"
+#include "cuda/stream_context.h"
 #include "tests/cuda/probes.h"
-#include "tests/cuda/stream_context.h"
-#include "tests/cuda/test_surface.h"
 #include "tests/cuda_shim/stand_in_test.h"
 
 namespace depthscope::cuda {
@@ -30,7 +30,7 @@ class Shim : public shim::StandInTest {
   Texts violations_of_store(int x_bytes, int y, bool is_wide = false) {
     shim::restart();
     use_device(0);
-    const TestSurface surface(Kind::depth, {5, 3});
+    const OwnedSurface surface(Kind::depth, {5, 3});
     launch_surface_store(context, surface.handle(), x_bytes, y, is_wide);
     static_cast<void>(cudaStreamSynchronize(stream()));
     return shim::take_violations();

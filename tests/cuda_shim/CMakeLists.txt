@@ -6,10 +6,12 @@ find_package(Boost REQUIRED COMPONENTS context)
 
 # The stand-in CUDA runtime, and the product's .cu files as g++ compiles them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/passes/*.cu)
+file(GLOB passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/passes/*.cu)
+depthscope_units(kernels .cu "" ${passes})
 add_library(depthscope_cuda_shim STATIC ${sources} ${kernels})
 # The handle types of CUDA are defined here with members that are private to their files.
 set_target_properties(depthscope_cuda_shim PROPERTIES UNITY_BUILD OFF)
+depthscope_reuse_headers(depthscope_cuda_shim optimised)
 depthscope_expose(depthscope_cuda_shim tests/cuda_shim)
 target_link_libraries(depthscope_cuda_shim
   PUBLIC depthscope::cuda PRIVATE Boost::context depthscope_flags)

@@ -4,7 +4,8 @@ function(depthscope_shim_kernels)
   set(options -include ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/device_side.h -O1 -g1
       -fsanitize=address,alignment -fno-sanitize-recover=all -fno-strict-aliasing
       -Wno-unknown-pragmas -Wno-maybe-uninitialized)
-  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${options}")
+  depthscope_compile_apart("${options}" ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
 endfunction()
 
 # Makes a test program run its CUDA work on the stand-in.

@@ -222,7 +222,9 @@ void trap(const char* reason) {
 }
 
 Votes block_barrier(int line, bool vote) { return runner->barrier(line, vote); }
-Exchange warp_exchange(unsigned mask, uint64_t value) { return runner->exchange(mask, value); }
+Exchange warp_exchange(unsigned mask, uint64_t value) {
+  return runner->exchange(mask, settings().garbles_warps ? 0 : value);
+}
 void* static_shared_memory(const void* type, size_t bytes) {
   return runner->static_memory(type, bytes);
 }

@@ -1,8 +1,10 @@
-// Kernel launches, and the graphs that capture them.
+// Kernel launches and graphs. Streams cannot be captured here: a program's cudaDeviceSynchronize
+// would break that, so code that tries it must fail to link.
 
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <span>
 
 #include "cuda/context.h"
 #include "tests/cuda_shim/block.h"
@@ -14,7 +16,6 @@ namespace depthscope::shim {
 namespace {
 
 std::set<cudaGraphExec_t> executables;
-thread_local int open_captures = 0;
 
 void require_shape(dim3 grid, dim3 block, size_t shared_bytes) {
   constexpr cudaError_t status = cudaErrorInvalidConfiguration;
@@ -33,9 +34,34 @@ bool holds(const Node& node, uint64_t handle) {
   return false;
 }
 
-}  // namespace
+Node kernel_node(const cudaKernelNodeParams& kernel) {
+  require_shape(kernel.gridDim, kernel.blockDim, kernel.sharedMemBytes);
+  Launch launch{*static_cast<const Entry*>(kernel.func), kernel.gridDim, kernel.blockDim,
+                kernel.sharedMemBytes};
+  const auto packed = std::make_shared<std::vector<std::byte>>(8192);
+  packed->resize(launch.entry.pack(kernel.kernelParams, packed->data()));
+  launch.arguments = packed->data();
+  const auto run = [launch, packed] {
+    ++tally().kernels_run;
+    tally().functions_run.insert(launch.entry.kernel);
+    const char* reason = run_grid(launch, settings().in_reverse);
+    require(reason == nullptr, reason, cudaErrorLaunchFailure);
+  };
+  return {Node::Type::kernel, [run](cudaStream_t) -> Work { return run; }, packed};
+}
 
-bool is_any_stream_capturing_on_this_thread() { return open_captures > 0; }
+// Nodes run in the order of their adding here, so each must wait for the one before.
+void add_node(cudaGraphNode_t* added, cudaGraph_t graph, std::span<const cudaGraphNode_t> after,
+              Node node) {
+  std::deque<Node>& nodes = graph->nodes;
+  const auto last = [&] { return reinterpret_cast<cudaGraphNode_t>(&nodes.back()); };
+  require(nodes.empty() ? after.empty() : std::ranges::count(after, last()) == 1,
+          "a node that does not wait for the one before");
+  nodes.push_back(std::move(node));
+  *added = last();
+}
+
+}  // namespace
 
 bool is_held_by_graph(uint64_t handle) {
   for (cudaGraphExec_t graph : executables) {
@@ -53,36 +79,39 @@ using namespace depthscope::shim;
 cudaError_t cudaLaunchKernel(const void* entry, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
   return call([&] {
-    require_shape(grid, block, shared_bytes);
-    Launch launch{*static_cast<const Entry*>(entry), grid, block, shared_bytes};
-    const auto packed = std::make_shared<std::vector<std::byte>>(8192);
-    packed->resize(launch.entry.pack(arguments, packed->data()));
-    launch.arguments = packed->data();
-    const auto run = [launch, packed] {
-      ++tally().kernels_run;
-      const char* reason = run_grid(launch, settings().in_reverse);
-      require(reason == nullptr, reason, cudaErrorLaunchFailure);
-    };
-    enqueue(stream, Node{Node::Type::kernel, [run](cudaStream_t) -> Work { return run; }, packed});
+    enqueue(stream, kernel_node({const_cast<void*>(entry), grid, block,
+                                 static_cast<unsigned>(shared_bytes), arguments}));
   });
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
   return call([&] {
-    require(!is_capturing(stream), "a capture within a capture", cudaErrorIllegalState);
-    stream->capture = std::make_unique<CUgraph_st>();
-    ++open_captures;
-    ++tally().captures;
-  });
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return query([&] {
-    require(is_capturing(stream), "no capture to end", cudaErrorIllegalState);
-    *graph = stream->capture.release();
-    --open_captures;
+    *graph = new CUgraph_st;
+    ++tally().graphs;
     ++tally().live_objects;
   });
+}
+
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* added, cudaGraph_t graph,
+                                   const cudaGraphNode_t* after, size_t count,
+                                   const cudaKernelNodeParams* kernel) {
+  return call([&] { add_node(added, graph, {after, count}, kernel_node(*kernel)); });
+}
+
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* added, cudaGraph_t graph,
+                                   const cudaGraphNode_t* after, size_t count,
+                                   const cudaMemsetParams* fill) {
+  return call([&] {
+    require(fill->elementSize == 1 && fill->height == 1, "a memset of other than a row of bytes");
+    add_node(added, graph, {after, count},
+             plain_node(memset_work(fill->dst, fill->value, fill->width)));
+  });
+}
+
+cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* added, cudaGraph_t graph,
+                                        const cudaGraphNode_t* after, size_t count,
+                                        cudaEvent_t event) {
+  return call([&] { add_node(added, graph, {after, count}, event_node(event)); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
@@ -104,7 +133,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
   const cudaError_t status = call([&] {
     fits = std::ranges::equal(executable->nodes, graph->nodes, {}, &Node::type, &Node::type);
     outcome->result = fits ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged;
-    if (fits) executable->nodes = graph->nodes;
+    if (fits && !settings().ignores_graph_updates) executable->nodes = graph->nodes;
   });
   return status == cudaSuccess && !fits ? cudaErrorGraphExecUpdateFailure : status;
 }

@@ -59,8 +59,8 @@ void require_zeroed(const T& given, const Clear& clear_fields) {
 }
 
 template <class Parameters>
-uint64_t fence_value(const Parameters& parameters, unsigned count, cudaStream_t stream) {
-  require(count == 1 && !is_capturing(stream), "other than one semaphore, outside a capture");
+uint64_t fence_value(const Parameters& parameters, unsigned count) {
+  require(count == 1, "other than one semaphore");
   require_zeroed(parameters, [](Parameters& rest) { rest.params.fence.value = 0; });
   return parameters.params.fence.value;
 }
@@ -180,7 +180,7 @@ cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t* semap
                                             const cudaExternalSemaphoreWaitParams* parameters,
                                             unsigned count, cudaStream_t stream) {
   return call([&] {
-    const uint64_t value = fence_value(*parameters, count, stream);
+    const uint64_t value = fence_value(*parameters, count);
     const Import<TimelineExport>& import = **semaphores;
     require(value <= import.exported->last_issued, "a wait that is issued before its signal");
     enqueue(stream, [import, value] { import.exported->wait(value); });
@@ -191,7 +191,7 @@ cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t* sem
                                               const cudaExternalSemaphoreSignalParams* parameters,
                                               unsigned count, cudaStream_t stream) {
   return call([&] {
-    const uint64_t value = fence_value(*parameters, count, stream);
+    const uint64_t value = fence_value(*parameters, count);
     const Import<TimelineExport>& import = **semaphores;
     require(value > import.exported->last_issued, "a signal that does not raise its timeline");
     import.exported->last_issued = value;

@@ -13,8 +13,6 @@ namespace {
 class Heap {
  public:
   void* allocate(size_t bytes) {
-    require(!is_any_stream_capturing_on_this_thread(), "an allocation during a capture",
-            cudaErrorStreamCaptureUnsupported);
     Junk memory(bytes);
     std::byte* start = memory.data();
     blocks_.emplace(start, std::move(memory));
@@ -57,6 +55,11 @@ void copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, s
   }
 }
 
+Work memset_work(void* memory, int value, size_t bytes) {
+  require(device_heap.holds(memory, bytes), "a memset outside device memory");
+  return [=] { std::memset(memory, value, bytes); };
+}
+
 DeviceAccess::DeviceAccess() {
   if (access_depth++ == 0) device_heap.mark_all(__asan_unpoison_memory_region);
 }
@@ -89,10 +92,7 @@ cudaError_t cudaFreeHost(void* memory) {
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t stream) {
-  return call([&] {
-    require(device_heap.holds(memory, bytes), "a memset outside device memory");
-    enqueue(stream, [=] { std::memset(memory, value, bytes); });
-  });
+  return call([&] { enqueue(stream, memset_work(memory, value, bytes)); });
 }
 
 // The host's side is read or written when the stream gets there, whether it is pinned or not.

@@ -89,6 +89,7 @@ cudaError_t call(const std::function<void()>& body) {
       --left;
       if (left == 0) inject_fault();
     }
+    if (settings().host_synchronizes) drain_all_streams();
     if (has_faulted()) return;
     require(has_set_device, "this thread has not called cudaSetDevice");
     body();

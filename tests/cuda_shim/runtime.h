@@ -30,10 +30,8 @@ bool has_faulted();
 void fault(const Refusal& refusal);
 
 using Work = std::function<void()>;
-// Adds to the stream, or to the graph that it is capturing.
 void enqueue(cudaStream_t stream, Work work);
-bool is_capturing(cudaStream_t stream);
-bool is_any_stream_capturing_on_this_thread();
+Work memset_work(void* memory, int value, size_t bytes);
 void drain_all_streams();
 // Runs the stream's work until `is_done`, or until there is none left.
 void drain_until(cudaStream_t stream, const std::function<bool()>& is_done);

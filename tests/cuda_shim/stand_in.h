@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,9 +19,12 @@ struct Settings {
   bool is_prohibited = false;
   bool imports_timelines = true;
   bool refuses_images = false;
+  bool host_synchronizes = false;  // as if another thread called cudaDeviceSynchronize, always
   // Faults that report nothing.
   bool mirrors_surfaces = false;  // stores land right to left
   bool skips_last_block = false;
+  bool garbles_warps = false;  // what a lane gives its warp is not what the others get
+  bool ignores_graph_updates = false;
   int calls_until_fault = 0;  // counts down to inject_fault(); 0 is never
   std::array<uint8_t, 16> uuid{1};
 };
@@ -28,11 +32,13 @@ Settings& settings();
 
 struct Counts {
   int allocations = 0;
-  int captures = 0;
+  int graphs = 0;
   int downloads = 0;
   int instantiations = 0;
   int kernels_run = 0;
+  std::set<void (*)()> functions_run;
   int live_objects = 0;
+  int spins = 0;  // waits for unfinished work that keep a core busy
 };
 Counts counts();
 

@@ -26,33 +26,22 @@ void require_stream(cudaStream_t stream) {
           cudaErrorInvalidResourceHandle);
 }
 
-void require_not_capturing(cudaStream_t stream) {
-  require(!is_capturing(stream), "a call that cannot be captured",
-          cudaErrorStreamCaptureUnsupported);
-}
-
 void drain(cudaStream_t stream) {
   drain_until(stream, [] { return false; });
 }
 
 }  // namespace
 
-void enqueue(cudaStream_t stream, Node node) {
-  if (is_capturing(stream)) {
-    stream->capture->nodes.push_back(std::move(node));
-  } else {
-    stream->queue.push_back(node.issue(stream));
-  }
+Node plain_node(Work work) {
+  return {.issue = [work = std::move(work)](cudaStream_t) { return work; }};
 }
 
-void enqueue(cudaStream_t stream, Work work) {
-  enqueue(stream, Node{.issue = [work = std::move(work)](cudaStream_t) { return work; }});
-}
-
-bool is_capturing(cudaStream_t stream) {
+void enqueue(cudaStream_t stream, const Node& node) {
   require_stream(stream);
-  return stream->capture != nullptr;
+  stream->queue.push_back(node.issue(stream));
 }
+
+void enqueue(cudaStream_t stream, Work work) { enqueue(stream, plain_node(std::move(work))); }
 
 void drain_until(cudaStream_t stream, const std::function<bool()>& is_done) {
   if (!streams.contains(stream)) return;
@@ -81,6 +70,7 @@ using namespace depthscope::shim;
 
 struct CUevent_st {  // NOLINT(readability-identifier-naming)
   bool is_timed = false;
+  bool sleeps = false;
   std::shared_ptr<Moment> last;
 };
 
@@ -94,7 +84,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return release([&] {
-    require_not_capturing(stream);
+    require_stream(stream);
     drain(stream);
     streams.erase(stream);
     delete stream;
@@ -103,14 +93,16 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return call([&] {
-    require_not_capturing(stream);
+    require_stream(stream);
+    if (!stream->queue.empty()) ++tally().spins;
     drain(stream);
   });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return call([&] {
-    *event = new CUevent_st{.is_timed = (flags & cudaEventDisableTiming) == 0};
+    *event = new CUevent_st{.is_timed = (flags & cudaEventDisableTiming) == 0,
+                            .sleeps = (flags & cudaEventBlockingSync) != 0};
     ++tally().live_objects;
   });
 }
@@ -119,35 +111,33 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
   return release([&] { delete event; });
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  return call([&] {
-    require(is_capturing(stream) == (flags == cudaEventRecordExternal),
-            "an event is recorded as external exactly when it is captured");
-    const auto issue = [event](cudaStream_t on) -> Work {
-      event->last = std::make_shared<Moment>(Moment{on});
-      return [moment = event->last] {
-        moment->has_happened = true;
-        moment->time = std::chrono::steady_clock::now();
-      };
+Node depthscope::shim::event_node(cudaEvent_t event) {
+  const auto issue = [event](cudaStream_t on) -> Work {
+    event->last = std::make_shared<Moment>(Moment{on});
+    return [moment = event->last] {
+      moment->has_happened = true;
+      moment->time = std::chrono::steady_clock::now();
     };
-    enqueue(stream, Node{Node::Type::event, issue});
-  });
+  };
+  return {Node::Type::event, issue};
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+  return call([&] { enqueue(stream, event_node(event)); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return call([&] {
-    require_not_capturing(stream);
+    require_stream(stream);
     if (event->last) enqueue(stream, [moment = event->last] { moment->await(); });
   });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return call([&] {
-    if (event->last) event->last->await();
+    if (!event->last || event->last->has_happened) return;
+    if (!event->sleeps) ++tally().spins;
+    event->last->await();
   });
 }
 

@@ -16,19 +16,19 @@ struct Node {
   std::shared_ptr<const std::vector<std::byte>> arguments;
 };
 
-// Queues the node's work, or adds the node to the graph that the stream is capturing.
-void enqueue(cudaStream_t stream, Node node);
+Node plain_node(Work work);
+Node event_node(cudaEvent_t event);
+void enqueue(cudaStream_t stream, const Node& node);
 
 }  // namespace depthscope::shim
 
 // NOLINTBEGIN(readability-identifier-naming)
 struct CUgraph_st {
-  std::vector<depthscope::shim::Node> nodes;
+  std::deque<depthscope::shim::Node> nodes;
 };
 
 struct CUstream_st {
   std::deque<depthscope::shim::Work> queue;
-  std::unique_ptr<CUgraph_st> capture;
   bool is_running = false;
 };
 // NOLINTEND(readability-identifier-naming)

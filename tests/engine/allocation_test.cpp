@@ -3,9 +3,9 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "engine/engine.h"
-#include "tests/support/chain_cases.h"
 
 namespace {
 std::atomic<int64_t> allocations = 0;
@@ -31,7 +31,10 @@ namespace depthscope::testing {
 namespace {
 
 TEST(Allocation, NothingIsAllocatedAfterTheFirstFrame) {
-  for (const ChainCase& chain : chain_cases()) {
+  for (ChainCase& chain : chain_cases()) {
+    for (PassEntry& entry : chain.preset.passes)
+      if (entry.pass->find_parameter("scene") >= 0 && entry.out == "d")
+        entry.set("scene", std::string("demo:150x71"));
     const std::vector<Frame> frames = chain.frames({150, 71});
     const std::vector<std::string> wanted = chain.wanted();
     Engine engine(cpu::make_backend());

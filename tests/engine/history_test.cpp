@@ -3,11 +3,11 @@
 #include <random>
 #include <semaphore>
 
+#include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "engine/checkpoints.h"
 #include "engine/seeker.h"
 #include "engine/timing.h"
-#include "tests/support/chain_cases.h"
 
 namespace depthscope::testing {
 namespace {

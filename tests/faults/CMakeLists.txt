@@ -1,4 +1,4 @@
-add_library(faulty_vulkan SHARED faulty_vulkan.cpp)
+add_library(faulty_vulkan SHARED faulty_vulkan.cpp pretence.cpp)
 find_library(VULKAN_LOADER libvulkan.so.1 REQUIRED)
 file(REAL_PATH ${VULKAN_LOADER} loader)
 target_compile_definitions(faulty_vulkan PRIVATE REAL_LOADER="${loader}")

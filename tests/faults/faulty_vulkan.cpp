@@ -1,14 +1,14 @@
 // A libvulkan.so.1 that passes every call to the real one, until the file that VULKAN_FAULT names
 // appears. "lost N" then loses the device after N more submissions, and "full N" runs out of memory
 // after N more allocations.
-#define VK_NO_PROTOTYPES
 #include <dlfcn.h>
-#include <vulkan/vulkan_core.h>
 
 #include <atomic>
 #include <cstdlib>
 #include <fstream>
 #include <string>
+
+#include "replacement.h"
 
 namespace {
 
@@ -40,12 +40,6 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info,
                         : real_allocate(device, info, callbacks, memory);
 }
 
-template <class Function>
-PFN_vkVoidFunction replace(PFN_vkVoidFunction found, Function& real, Function ours) {
-  real = reinterpret_cast<Function>(found);
-  return reinterpret_cast<PFN_vkVoidFunction>(ours);
-}
-
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -55,5 +49,5 @@ extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const c
   const PFN_vkVoidFunction found = real(instance, name);
   if (std::string_view(name) == "vkQueueSubmit") return replace(found, real_submit, submit);
   if (std::string_view(name) == "vkAllocateMemory") return replace(found, real_allocate, allocate);
-  return found;
+  return pretend(name, found);
 }

@@ -2,37 +2,16 @@
 
 import itertools
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
-from desktop import PATIENCE_S, Desktop, Window
+from desktop import PATIENCE_S
 from program import PROGRAM, contents, info, load_image, refusal, run
 
 DEMO = "demo:64x48"
 CAUSES = {"lost": "the Vulkan device was lost", "full": "Vulkan ran out of memory"}
 
-
-@pytest.fixture(autouse=True)
-def fault(tmp_path, monkeypatch):
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(Path(PROGRAM).parents[1] / "tests/faulty"))
-    monkeypatch.setenv("VULKAN_FAULT", str(tmp_path / "fault"))
-    return tmp_path / "fault"
-
-
-@pytest.fixture
-def open_window(tmp_path, fault):
-    desktop, windows = Desktop(), []
-
-    def opened(*arguments, **options):
-        windows.append(Window(desktop, PROGRAM, tmp_path, *arguments, **options))
-        windows[-1].rest()
-        return windows[-1]
-
-    yield opened
-    for window in windows:
-        window.kill()
-    desktop.close()
+pytestmark = pytest.mark.usefixtures("fault")
 
 
 def last_words(window):

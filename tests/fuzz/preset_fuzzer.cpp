@@ -1,13 +1,13 @@
 // Presets. One that is accepted must read back as it is saved, and can be planned.
 #include <stdexcept>
 
+#include "checks/random_frames.h"
 #include "core/plan.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "tests/support/random_frames.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace depthscope;
-  static const FrameShape shape = testing::random_frames({{16, 12}, 1}).front().shape();
+  static const FrameShape shape = random_frames({{16, 12}, 1}).front().shape();
   std::optional<Preset> preset;
   testing::allowing_errors(
       [&] { preset = parse_preset({reinterpret_cast<const char*>(data), size}, "fuzzed.toml"); });

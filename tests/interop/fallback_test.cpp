@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "checks/random_frames.h"
 #include "cpu/backend.h"
 #include "engine/backend_choice.h"
 #include "engine/fallback_backend.h"
@@ -9,7 +10,6 @@
 #include "engine/seeker.h"
 #include "tests/cuda_shim/stand_in_test.h"
 #include "tests/support/error_text.h"
-#include "tests/support/random_frames.h"
 
 namespace depthscope {
 namespace {
@@ -38,7 +38,7 @@ class Frames : public Source {
   [[nodiscard]] Frame read(int64_t index) const override { return frames_.at(index); }
 
  private:
-  std::vector<Frame> frames_ = testing::random_frames({.size = {9, 7}, .count = 8});
+  std::vector<Frame> frames_ = random_frames({.size = {9, 7}, .count = 8});
   SourceInfo info_{.frames = 8, .shape = frames_[0].shape()};
 };
 

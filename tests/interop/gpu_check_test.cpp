@@ -1,6 +1,6 @@
 // All of gpu-check's logic, emulated and at a small scale.
 
-#include "tests/gpu_check/gpu_check.h"
+#include "gpu_check/gpu_check.h"
 
 #include "tests/interop/interop_test.h"
 
@@ -9,9 +9,7 @@ namespace {
 
 class GpuCheck : public interop::InteropTest {
  protected:
-  bool run_all() {
-    return run(scale, [this]() -> auto& { return instance; }, report);
-  }
+  bool run_all() { return run(scale, {.instance = &instance}, report); }
 
   // What the first line with this label says.
   std::string said_of(const std::string& label) const {
@@ -21,11 +19,13 @@ class GpuCheck : public interop::InteropTest {
     return text.substr(start, text.find('\n', start) - start);
   }
 
-  Scale scale{.pass_sizes = {},
+  Scale scale{.kernel_size = {5, 3},
+              .pass_sizes = {},
               .large_pass_size = {5, 3},
               .random_chains = 2,
               .screen_frames = 16,
               .screen_sizes = {{21, 9}, {8, 11}},
+              .picture_size = {40, 30},
               .front_size = {35, 11},
               .chain_size = {35, 11},
               .camera_size = {9, 5},
@@ -38,7 +38,11 @@ TEST_F(GpuCheck, PassesAndGivesNoTimeWhenEmulated) {
   EXPECT_TRUE(run_all()) << text;
   EXPECT_TRUE(text.starts_with("EMULATED") && text.ends_with("checks hold (EMULATED)\n")) << text;
   EXPECT_EQ(said_of("temporal"), "ok");
+  EXPECT_EQ(said_of("kernel sdf + feather"), "ok");
   EXPECT_EQ(said_of("way"), "CUDA, zero-copy");
+  EXPECT_EQ(said_of("view of mesh"), "ok");
+  EXPECT_EQ(said_of("all show the same bytes"), "ok");
+  EXPECT_EQ(said_of("frames a second each, while drawn"), "not measured");
   EXPECT_EQ(said_of("8 frames of 8x11"), "ok");
   EXPECT_EQ(said_of("the plain kernels give the same bytes"), "ok");
   EXPECT_EQ(said_of("time over the copy"), "not measured");
@@ -56,12 +60,17 @@ TEST_F(GpuCheck, FailsWhenSurfacesAreWrong) {
 }
 
 TEST_F(GpuCheck, FindsWrongFramesThatComeAfterTheSelfTest) {
+  check_screen({.instance = &instance}, scale, report);  // after which the kernels are trusted
+  text.clear();
   Report spoiling([this](const std::string& line) {
     text += line + "\n";
     if (line.starts_with("  way")) shim::settings().mirrors_surfaces = true;
   });
-  check_screen([this]() -> auto& { return instance; }, scale, spoiling);
+  check_screen({.instance = &instance}, scale, spoiling);
   EXPECT_TRUE(said_of("8 frames of 21x9").starts_with("FAILED: 'color' of frame 2")) << text;
+  for (const char* view :
+       {"colour", "depth", "mask", "field", "tensor", "difference", "points", "mesh"})
+    EXPECT_TRUE(said_of(std::string("view of ") + view).starts_with("FAILED: at (")) << text;
 }
 
 TEST_F(GpuCheck, CountsTheBytesOfTheFrontEnd) {

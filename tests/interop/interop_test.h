@@ -15,7 +15,7 @@ class InteropTest : public shim::StandInTest {
 
  protected:
   ScreenPath choose(BackendRequest request = BackendRequest::automatic) {
-    return choose_screen_path(instance, VK_NULL_HANDLE, request);
+    return choose_screen_path(instance, {}, request);
   }
 
   render::Instance instance = testing::validated_instance();

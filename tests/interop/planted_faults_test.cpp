@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
+#include "checks/random_frames.h"
 #include "cuda/backend.h"
 #include "interop/shared_objects.h"
 #include "render/transfer.h"
 #include "tests/interop/interop_test.h"
-#include "tests/support/random_frames.h"
 
 namespace depthscope::interop {
 namespace {
@@ -40,7 +40,7 @@ class Planted : public InteropTest {
   }
 
   Texts fill(uint64_t drawn_value, Size size = frame_size) {
-    const Frame frame = testing::random_frames({size, 1}).front();
+    const Frame frame = random_frames({size, 1}).front();
     const auto plan = std::make_shared<const Plan>(make_plan({}, frame.shape(), {{"depth"}}));
     const cuda::SurfaceTarget target{plan->find("depth"), image.start_writing()};
     return violations_of([&] {
@@ -76,7 +76,7 @@ class Planted : public InteropTest {
     });
   }
 
-  render::Device device{instance, {.uuid = shim::settings().uuid}};
+  render::Device device{render::allowed_devices(instance, {.uuid = shim::settings().uuid}).at(0)};
   render::Queue queue{device};
   SharedTimeline filled{device, 0}, drawn{device, 0};
   SharedImage image{device, 0, Kind::depth, frame_size};

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <thread>
 
+#include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "engine/engine.h"
 #include "interop/read_back.h"
 #include "tests/interop/interop_test.h"
-#include "tests/support/chain_cases.h"
 #include "tests/support/error_text.h"
 
 namespace depthscope::interop {
@@ -43,7 +43,7 @@ TEST_F(ScreenWay, GoesThroughTheHostWithoutSharedTimelines) {
 
   // lavapipe as it is.
   const render::Instance plain;
-  const ScreenPath path = choose_screen_path(plain, VK_NULL_HANDLE, BackendRequest::cuda);
+  const ScreenPath path = choose_screen_path(plain, {}, BackendRequest::cuda);
   EXPECT_EQ(path.way, Way::host_copy);
   EXPECT_TRUE(path.reason.ends_with("cannot export timeline semaphores")) << path.reason;
 }
@@ -57,12 +57,22 @@ TEST_F(ScreenWay, GoesThroughTheHostAndLeaksNoFileWhenAnImportIsRefused) {
 
 TEST_F(ScreenWay, GoesThroughTheHostWhenSurfacesAreSilentlyWrong) {
   shim::settings().mirrors_surfaces = true;
+  expect_way(Way::host_copy,
+             "zero-copy self-test: the kernel 'ingest_depth + scale_offset + temporal' disagrees");
+}
+
+TEST_F(ScreenWay, IsTestedAtEachStartThoughItsKernelsAreTrusted) {
+  expect_way(Way::zero_copy, "passed its self-test");
+  shim::settings().mirrors_surfaces = true;
   expect_way(Way::host_copy, "zero-copy self-test: 'depth' of frame 2 differs from the CPU's");
+  shim::settings().skips_last_block = true;
+  expect_way(Way::cpu, "failed the self-test: 'depth' of frame 0 differs from the CPU's");
 }
 
 TEST_F(ScreenWay, IsTheCpuWhenKernelsAreSilentlyWrong) {
   shim::settings().skips_last_block = true;
-  expect_way(Way::cpu, "failed the self-test: 'depth' of frame 0 differs from the CPU's");
+  expect_way(Way::cpu,
+             "failed the self-test: the kernel 'ingest_depth + scale_offset + temporal' disagrees");
 }
 
 TEST_F(ScreenWay, IsTheCpuWhenTheSelfTestFaults) {
@@ -88,7 +98,7 @@ class ZeroCopy : public InteropTest {
 
   // Returns what the CPU makes of the frame.
   std::vector<OwnedPlane> produce(Size size = {21, 9}) {
-    Frame frame = testing::random_frames({size, 1, ++seed}).front();
+    Frame frame = random_frames({size, 1, ++seed}).front();
     frame.index = frame.stamp_ns = seed;
     reference.push(frame);
     engine.stage_next(frame);
@@ -121,7 +131,7 @@ TEST_F(ZeroCopy, NeitherCopiesToTheHostNorAllocatesOnceWarm) {
   play(12);
   EXPECT_EQ(shim::counts().downloads, warm.downloads);
   EXPECT_EQ(shim::counts().allocations, warm.allocations);
-  EXPECT_EQ(shim::counts().captures, warm.captures);
+  EXPECT_EQ(shim::counts().graphs, warm.graphs);
 }
 
 TEST_F(ZeroCopy, ShowsTheNewestFrameAsOftenAsItIsDrawn) {
@@ -175,7 +185,7 @@ TEST_F(ZeroCopy, ServesEachCameraOfARigApart) {
   const std::unique_ptr<Handoff> handoff = path.make_handoff(second);
   Engine second_engine(second);
   second_engine.configure(preset, {{"depth"}});
-  for (const Frame& frame : testing::random_frames({{12, 5}, 5})) {
+  for (const Frame& frame : random_frames({{12, 5}, 5})) {
     play(1);
     second_engine.stage_next(frame);
     handoff->run(*second, second_engine.plan(), frame);
@@ -203,7 +213,7 @@ TEST_P(FaultOnScreen, LeavesTheLastFrameOnShowAndCarriesOnWithTheCpu) {
 }
 
 // The wait for Vulkan, the upload, the launch, the signal, and the wait for the stream.
-INSTANTIATE_TEST_SUITE_P(At, FaultOnScreen, ::testing::Values(1, 5, 12, 14, 15));
+INSTANTIATE_TEST_SUITE_P(At, FaultOnScreen, ::testing::Values(1, 5, 12, 14, 15, 16));
 
 }  // namespace
 }  // namespace depthscope::interop

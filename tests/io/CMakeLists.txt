@@ -16,3 +16,4 @@ file(GLOB readers CONFIGURE_DEPENDS ${io}/image/*.cpp ${io}/video/*.cpp ${io}/fo
      ${io}/description.cpp ${io}/raw_image.cpp ${io}/support/lines.cpp ${io}/support/document.cpp)
 depthscope_sanitized_copy(sanitized_readers ${readers})
 target_link_libraries(io_tests PRIVATE sanitized_readers)
+set_target_properties(io_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

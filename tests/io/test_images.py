@@ -150,6 +150,9 @@ def test_what_is_no_reading(tmp_path):
     np.testing.assert_array_equal(depth_of(whole), metres(np.array([[0, 0, 65534]])))
     floats = save(tmp_path / "b.npy", np.array([[np.nan, np.inf, -np.inf, -1, 65535]], np.float32))
     np.testing.assert_array_equal(depth_of(floats), [[0, 0, 0, 0, 65535]])
+    for kind in (np.float32, np.float64):
+        sky = save(tmp_path / "c.npy", np.array([[np.finfo(np.float32).max, 2e9, 1e9, 3]], kind))
+        np.testing.assert_array_equal(depth_of(sky), [[0, 0, 1e9, 3]])
 
 
 @pytest.mark.parametrize(

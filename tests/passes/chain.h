@@ -4,10 +4,10 @@
 
 #include <functional>
 
+#include "checks/chain_cases.h"
 #include "core/error.h"
 #include "engine/engine.h"
 #include "io/demo/truth.h"
-#include "tests/support/chain_cases.h"
 
 namespace depthscope::testing {
 

@@ -2,67 +2,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/error.h"
-#include "tests/passes/chain.h"
+#include "tests/passes/trial.h"
 
 namespace depthscope::testing {
 namespace {
-
-using Ideal = std::function<double(int x, int y, int channel)>;
-
-// A plane of any kind, as numbers.
-struct Numbers {
-  OwnedPlane plane;
-  PlaneView view = plane.view();
-
-  [[nodiscard]] bool has(int x, int y) const {
-    return x >= 0 && y >= 0 && x < view.size.width && y < view.size.height;
-  }
-  double operator()(int x, int y, int channel = 0) const {
-    x = std::clamp(x, 0, view.size.width - 1);
-    y = std::clamp(y, 0, view.size.height - 1);
-    if (view.kind == Kind::mask) return view.as<uint8_t>().at(x, y);
-    if (view.kind == Kind::color) return view.as<uint8_t>().at(4 * x + channel, y);
-    return view.as<float>().at(x, y + channel * view.size.height);
-  }
-  [[nodiscard]] double bilinear(double x, double y, int channel) const {
-    const int left = static_cast<int>(std::floor(x)), top = static_cast<int>(std::floor(y));
-    const auto row = [&](int at) {
-      return std::lerp((*this)(left, at, channel), (*this)(left + 1, at, channel), x - left);
-    };
-    return std::lerp(row(top), row(top + 1), y - top);
-  }
-};
-
-// One pass, run after a soft mask and its field have been made from the frame.
-class Trial {
- public:
-  Trial(const Frame& frame, const std::string& settings)
-      : settings_(settings),
-        chain_(
-            "{type='range_mask', far=1.8, out='near'}, {type='sdf', in='near', out='field'}, "
-            "{type='feather', out='soft', width=5}, {type='scale_offset', out='ingested'}, " +
-            std::string(frame.color ? "{type='color_adjust', out='picture'}, " : "") +
-            "{out='result', " + settings + "}") {
-    chain_.push(frame);
-  }
-
-  Numbers operator[](const std::string& name) { return {chain_.plane(name)}; }
-
-  void expect(double tolerance, const Ideal& ideal) {
-    const Numbers got = (*this)["result"];
-    const int channels = got.view.kind == Kind::color || got.view.kind == Kind::tensor ? 3 : 1;
-    for (int y = 0; y < got.view.size.height; ++y)
-      for (int x = 0; x < got.view.size.width; ++x)
-        for (int c = 0; c < channels; ++c)
-          ASSERT_NEAR(got(x, y, c), ideal(x, y, c), tolerance)
-              << settings_ << " at " << x << ", " << y << " of " << got.view.size.width;
-  }
-
- private:
-  std::string settings_;
-  Chain chain_;
-};
 
 const std::vector<Frame>& small_frames() {
   static const std::vector<Frame> frames = [] {
@@ -139,15 +82,8 @@ TEST(Compositing, MorphologyIsTheExtremeOfItsWindow) {
         return fmt::format("type='morphology', in='soft', op='{}', radius={}, shape='{}'", op, r,
                            disk ? "disk" : "square");
       };
-      const auto extreme = [r = radius, disk = is_disk](const Numbers& in, int sign) -> Ideal {
-        return [=, &in](int x, int y, int) {
-          double best = -255;
-          for (int dy = -r; dy <= r; ++dy)
-            for (int dx = -r; dx <= r; ++dx)
-              if (in.has(x + dx, y + dy) && (!disk || dx * dx + dy * dy <= r * r))
-                best = std::max(best, sign * in(x + dx, y + dy));
-          return sign * best;
-        };
+      const auto extreme = [r = radius, disk = is_disk](const Numbers& in, int sign) {
+        return window_extreme(in, r, disk, sign);
       };
       Trial eroded(frame, settings("erode")), dilated(frame, settings("dilate"));
       eroded.expect(0, extreme(eroded["soft"], -1));
@@ -161,13 +97,8 @@ TEST(Compositing, MorphologyIsTheExtremeOfItsWindow) {
 TEST(Compositing, DistancesAreExactAtEveryCap) {
   for (const Frame& frame : small_frames()) {
     const Numbers near = Trial(frame, "type='temporal'")["near"];
-    const Numbers exact{paint<float>(Kind::field, near.view.size, [&](int x, int y) {
-      double best = 1e9;
-      for_pixels(near.view.size, [&](int u, int v) {
-        if (near(u, v) != near(x, y)) best = std::min(best, std::hypot(u - x, v - y));
-      });
-      return static_cast<float>(near(x, y) > 0 ? -best : best);
-    })};
+    const Numbers exact{paint<float>(Kind::field, near.view.size,
+                                     [&](int x, int y) { return signed_distance(near, x, y); })};
     for (const double cap : {1.0, 2.5, 17.0, 127.0, 128.0, 16384.0})
       Trial(frame, fmt::format("type='sdf', in='near', max_distance={}", cap))
           .expect(0, [&](int x, int y, int) { return std::clamp(exact(x, y), -cap, cap); });
@@ -210,22 +141,7 @@ TEST(Compositing, BlurIsAGaussianOverThePixelsPresent) {
                                                  {"field", 2.0, 1e-4}}) {
       Trial trial(frame, fmt::format("type='blur', in='{}', sigma={}, mask='soft', invert=true",
                                      name, sigma));
-      const Numbers in = trial[name], soft = trial["soft"];
-      const auto is_present = [&](int x, int y) {
-        return in.view.kind != Kind::depth || in(x, y) > 0;
-      };
-      trial.expect(tolerance, [&, s = sigma](int x, int y, int c) {
-        const int r = static_cast<int>(std::ceil(3 * s));
-        double sum = 0, total = 0;
-        for (int v = std::max(y - r, 0); v <= y + r && in.has(0, v); ++v) {
-          for (int u = std::max(x - r, 0); u <= x + r && in.has(u, 0); ++u) {
-            const double weight = std::exp(-((u - x) * (u - x) + (v - y) * (v - y)) / (2 * s * s));
-            sum += weight * in(u, v, c);
-            total += is_present(u, v) ? weight : 0;
-          }
-        }
-        return is_present(x, y) ? std::lerp(sum / total, in(x, y, c), soft(x, y) / 255) : 0;
-      });
+      trial.expect(tolerance, gaussian_outside(trial[name], trial["soft"], sigma));
     }
   }
 }

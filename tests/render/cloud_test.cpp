@@ -1,4 +1,5 @@
 // Pictures are compared with a ray tracer, which shares no geometry with the renderer.
+#include <cfloat>
 #include <cmath>
 
 #include "core/length.h"
@@ -214,6 +215,27 @@ TEST_P(Clouds, NothingIsDrawnBehindTheEyeOrOutsideTheArea) {
       paint(cloud);
       EXPECT_EQ(drawn_pixels(), yaw == 0 ? 200 : 0);
     }
+  }
+}
+
+TEST_P(Clouds, AbsurdDepthDrawsNothing) {
+  const Camera camera = pinhole({40, 30}, 30),
+               eye = pinhole(canvas, 150, standing({0.1F, 0, 0}, 0.3F));
+  const auto picture_with = [&](float sky, Surface surface) {
+    const OwnedPlane depth = make_plane(Kind::depth, camera.size, [&](int x, int y) {
+      return y < 10 ? sky : trace(camera, x, y).depth;
+    });
+    paint(CloudDrawing{.area = {0, 0, canvas},
+                       .eye = eye,
+                       .range = {1, 4},
+                       .layers = {{studio.add(depth.view(), camera)}},
+                       .surface = surface});
+    return picture;
+  };
+  for (const Surface surface : {Surface::points, Surface::mesh}) {
+    const OwnedPlane expected = picture_with(0, surface);
+    for (const float sky : {FLT_MAX, 1e37F, 2e9F, INFINITY, NAN})
+      EXPECT_TRUE(picture_with(sky, surface) == expected) << sky;
   }
 }
 

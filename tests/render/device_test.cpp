@@ -1,3 +1,4 @@
+#include "render/open_device.h"
 #include "render/transfer.h"
 #include "tests/support/error_text.h"
 #include "vulkan_test.h"
@@ -9,9 +10,9 @@ using DeviceTest = testing::VulkanTest;
 
 TEST_F(DeviceTest, IsChosenByAllOfItsUuid) {
   Uuid uuid = device.info().uuid;
-  EXPECT_EQ(Device(instance, {.uuid = uuid}).info().name, device.info().name);
+  EXPECT_EQ(open_device(instance, {.uuid = uuid}).device->info().name, device.info().name);
   uuid.back() ^= 1;
-  EXPECT_THROW(Device(instance, {.uuid = uuid}), Error);
+  EXPECT_THROW(open_device(instance, {.uuid = uuid}), Error);
 }
 
 TEST_F(DeviceTest, RefusesAnImagePastItsLimit) {

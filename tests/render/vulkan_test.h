@@ -13,6 +13,13 @@ inline render::Instance validated_instance() {
   return render::Instance();
 }
 
+// With DEPTHSCOPE_AS_GPU set, a software device is sent down the paths that a real one takes.
+inline render::DeviceInfo described(render::DeviceInfo device) {
+  if (std::getenv("DEPTHSCOPE_AS_GPU") != nullptr)
+    device.type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  return device;
+}
+
 // A device under the validation layers. A test fails when they have anything to say.
 class VulkanTest : public ::testing::Test {
  protected:
@@ -23,7 +30,7 @@ class VulkanTest : public ::testing::Test {
 
   int expected_messages = render::validation_message_count();
   render::Instance instance = validated_instance();
-  render::Device device{instance};
+  render::Device device{described(render::usable_devices(instance).at(0))};
   render::Queue queue{device};
 };
 

@@ -7,7 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from PIL import Image, ImageGrab
 
@@ -39,6 +39,8 @@ class Desktop:
         assert self.server.stdout
         self.display = ":" + self.server.stdout.readline().strip()
         self.env = {**os.environ, "DISPLAY": self.display, "LC_ALL": "C.UTF-8"}
+        # GLFW 3.4 would rather open the window on the desktop that the tests were started from.
+        self.env |= {"XDG_SESSION_TYPE": "x11", "WAYLAND_DISPLAY": "absent"}
 
     def run(self, *words: object) -> str:
         return subprocess.check_output(
@@ -50,38 +52,34 @@ class Desktop:
         self.server.communicate()
 
 
-class Window:
-    """One run of the program. Each action returns once the window has dealt with it."""
+class Run:
+    """One run of the program, and what it reports of itself."""
 
     def __init__(
         self,
-        desktop: Desktop,
+        display: dict[str, str],
         program: str,
         home: Path,
         *arguments: object,
         validates: bool = True,
         stdin: int | IO[bytes] = subprocess.DEVNULL,
     ) -> None:
-        self.desktop = desktop
         self.report = home / "report"
         self.report.unlink(missing_ok=True)
         self.log = home / "log"
         env = {
-            **desktop.env,
+            **display,
             "HOME": str(home),
             "XDG_STATE_HOME": str(home / "state"),
             "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")),
             "DEPTHSCOPE_UI_REPORT": str(self.report),
             "DEPTHSCOPE_VALIDATE": str(int(validates)),
         }
-        desktop.run("xdotool", "mousemove", 0, 0)
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [program, *map(str, arguments)], env=env, cwd=home, stdin=stdin, stderr=log
             )
-        self.events = 0
         self.wait(lambda: self["drawn"], "the first frame")
-        self.id = desktop.run("xdotool", "search", "--sync", "--pid", self.process.pid).split()[-1]
 
     def state(self) -> dict[str, str]:
         lines = self.report.read_text().split("\n")[:-1] if self.report.exists() else []
@@ -99,6 +97,23 @@ class Window:
 
     def expect(self, name: str, value: str) -> None:
         self.wait(lambda: self.state().get(name) == value, f"{name} to be {value}")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+class Window(Run):
+    """A run on a Desktop. Each action returns once the window has dealt with it."""
+
+    def __init__(
+        self, desktop: Desktop, program: str, home: Path, *arguments: object, **options: Any
+    ) -> None:
+        self.desktop = desktop
+        self.events = 0
+        desktop.run("xdotool", "mousemove", 0, 0)
+        super().__init__(desktop.env, program, home, *arguments, **options)
+        self.id = desktop.run("xdotool", "search", "--sync", "--pid", self.process.pid).split()[-1]
 
     def settle(self) -> None:
         """Waits until all input has been taken and its result is on screen."""
@@ -174,7 +189,3 @@ class Window:
         self.desktop.run("xdotool", "key", "ctrl+q")
         assert self.process.wait(PATIENCE_S) == 0, self.log.read_text()
         return self.log.read_text()
-
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.wait()

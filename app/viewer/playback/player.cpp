@@ -189,12 +189,13 @@ void Player::work(const std::stop_token& stop) {
       try {
         lanes_[camera]->obey(orders);
         stream_->is_live() ? show_live(camera, now) : show_recorded(camera, now, is_late);
-      } catch (const MovedToCpu& error) {
-        now.gpu_fault = error.what();
+      } catch (const MovedToCpu&) {
         nudge();
       } catch (const std::exception& error) {
         now.problem = message_of(error);
       }
+      const std::string_view fault = lanes_[camera]->engine().backend().gpu_fault();
+      if (!fault.empty()) now.gpu_fault = fault;
     }
 
     lock.lock();

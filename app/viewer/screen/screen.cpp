@@ -40,8 +40,10 @@ void Screen::Painters::paint(const render::Submission& submission, const render:
   render::Canvas::end(commands);
 }
 
-Screen::Screen(const render::Device& device, render::Queue& queue, VkSurfaceKHR surface)
-    : queue_(queue), swapchain_(device, queue, surface), painters_(device, swapchain_.pass()) {}
+Screen::Screen(const render::OpenDevice& opened)
+    : queue_(*opened.queue),
+      swapchain_(*opened.swapchain),
+      painters_(*opened.device, swapchain_.pass()) {}
 
 void Screen::reload_fonts() {
   queue_.drain();

@@ -4,8 +4,8 @@
 
 #include "app/viewer/screen/ui_painter.h"
 #include "core/owned_plane.h"
+#include "render/open_device.h"
 #include "render/scene_painter.h"
-#include "render/swapchain.h"
 
 namespace depthscope::viewer {
 
@@ -25,7 +25,7 @@ struct Backdrop {
 // Puts a backdrop and ImGui's drawing into the window.
 class Screen {
  public:
-  Screen(const render::Device& device, render::Queue& queue, VkSurfaceKHR surface);
+  explicit Screen(const render::OpenDevice& opened);
   ~Screen() { queue_.drain(); }
   Screen(const Screen&) = delete;
   Screen& operator=(const Screen&) = delete;
@@ -54,7 +54,7 @@ class Screen {
   };
 
   render::Queue& queue_;
-  render::Swapchain swapchain_;
+  render::Swapchain& swapchain_;
   Painters painters_;
 };
 

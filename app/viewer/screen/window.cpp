@@ -51,6 +51,9 @@ Window::Window(std::optional<Size> size)
   glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "depthscope");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "depthscope");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "depthscope");
+#endif
   const auto [width, height] = fit_to_monitor(size);
   window_.reset(glfwCreateWindow(width, height, "depthscope", nullptr, nullptr));
   if (!window_) fail("the window could not be opened ({}); check the display", last_error());
@@ -91,6 +94,15 @@ void Window::set_title(const std::string& title) {
   if (title == title_) return;
   title_ = title;
   glfwSetWindowTitle(handle(), title.c_str());
+}
+
+int Window::fastest_refresh_hz() {
+  int count = 0, fastest = 60;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count))
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitor))
+      fastest = std::max(fastest, mode->refreshRate);
+  return fastest;
 }
 
 void Window::wait(std::optional<double> seconds) {

@@ -28,6 +28,8 @@ class Window {
   bool take_close_request();
   void set_title(const std::string& title);
 
+  // Of the monitors, and at least 60.
+  static int fastest_refresh_hz();
   // Takes in events, waiting this long for the first; without a limit, until there is one.
   static void wait(std::optional<double> seconds);
   // Ends wait(), from any thread.

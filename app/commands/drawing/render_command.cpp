@@ -1,0 +1,141 @@
+#include "app/commands/drawing/view_composer.h"
+#include "app/commands/interruption.h"
+#include "app/commands/options.h"
+#include "app/commands/output_file.h"
+#include "app/commands/progress.h"
+#include "io/image/png_writer.h"
+#include "io/video/mp4_writer.h"
+#include "render/open_device.h"
+
+namespace depthscope {
+namespace {
+
+struct RenderOptions {
+  std::vector<std::string> sources;
+  std::string output;
+  bool force = false;
+  SourceOptions source_options;
+  ChainOptions chain;
+  std::optional<int64_t> frame;
+  FrameRange frames;
+  ViewOptions view;
+  std::string vulkan_device;
+
+  [[nodiscard]] bool is_video() const { return extension_of(output) == ".mp4"; }
+};
+
+// A video, one picture, or a numbered picture for each frame of --frames.
+class PictureFiles {
+ public:
+  PictureFiles(const RenderOptions& options, const Rig& rig, int64_t first, int64_t end)
+      : options_(options), rig_(rig) {
+    for (int64_t index = first; index < (is_numbered() ? end : first + 1); ++index) file_for(index);
+  }
+
+  void add(int64_t index, const PlaneView& picture) {
+    if (!options_.is_video()) {
+      file_for(index).write(
+          encode_png({picture.row(0), picture.size, picture.pitch, {Sample::u8, Channels::rgba}}));
+      return;
+    }
+    if (!video_) video_.emplace(options_.output, picture.size, rig_.first().info().fps);
+    video_->add(picture);
+  }
+
+  void finish() {
+    if (video_ && !video_->finish(options_.force)) file_for(0).fail_present();
+  }
+
+ private:
+  [[nodiscard]] bool is_numbered() const {
+    return options_.frames.is_given && !options_.is_video();
+  }
+
+  OutputFile file_for(int64_t index) {
+    Path path = options_.output;
+    if (is_numbered())
+      path.replace_filename(
+          fmt::format("{}_{:06}{}", path.stem().string(), index, path.extension().string()));
+    return {path, options_.force, rig_};
+  }
+
+  const RenderOptions& options_;
+  const Rig& rig_;
+  std::optional<Mp4Writer> video_;
+};
+
+FrameRange frames_of(const RenderOptions& options) {
+  if (options.frame && options.frames.is_given)
+    throw UsageError("give --frame or --frames, not both");
+  if (!options.frame && (options.frames.is_given || options.is_video())) return options.frames;
+  const int64_t frame = options.frame.value_or(0);
+  return {frame, frame + 1};
+}
+
+// False when it was interrupted.
+bool render_frames(const RenderOptions& options, const Interruption& interruption) {
+  const FrameRange frames = frames_of(options);
+  const Rig rig = open_rig_and_warn(options.sources, options.source_options);
+  const int64_t end = frames.end_in(rig.first().info());
+  const Preset preset = options.chain.load(rig.first().info());
+  PictureFiles files(options, rig, frames.first, end);
+
+  const render::Instance instance;
+  const render::OpenDevice opened =
+      render::open_device(instance, {.choice = options.vulkan_device});
+  opened.warn_of_refusals();
+  const auto make_backend = options.chain.backend_maker();
+  std::deque<ViewFeed> feeds;
+  for (size_t camera = 0; camera < rig.cameras().size(); ++camera)
+    feeds.emplace_back(options.view, preset, make_backend(), rig, camera);
+  ViewComposer composer(options.view, feeds);
+  render::Studio studio(*opened.device, *opened.queue, composer.size());
+
+  Progress progress(end);
+  for (int64_t index = frames.first; index < end; ++index) {
+    for (ViewFeed& feed : feeds) {
+      do {
+        if (interruption.has_come()) return false;
+      } while (!feed.step_towards(index));
+    }
+    files.add(index, studio.paint(composer.compose(studio)).view());
+    progress.reached(index);
+  }
+  files.finish();
+  return true;
+}
+
+void run_render(const RenderOptions& options) {
+  if (!options.is_video() && extension_of(options.output) != ".png")
+    throw UsageError(
+        fmt::format("--output {}: give a name ending in .png or .mp4", options.output));
+  options.view.check();
+  const Interruption interruption;
+  if (!render_frames(options, interruption)) interruption.pass_on();
+}
+
+}  // namespace
+
+void add_render_command(Command& program) {
+  const auto options = std::make_shared<RenderOptions>();
+  RenderOptions& o = *options;
+  Command command =
+      program.subcommand("render", "Draw a view as a picture or a video, with no window");
+  command.repeated("source", "SOURCE", "A folder, a file, a description or demo; several are a rig",
+                   o.sources);
+  command.require("source");
+  command.option("-o,--output", "OUT", "A .png, or an .mp4 of every frame", o.output);
+  command.require("--output");
+  command.option("--frame", "N", "The frame to draw; default 0", [&o](const std::string& text) {
+    o.frame = parse_integer(text, 0, INT64_MAX - 1);
+  });
+  o.frames.add_to(command);
+  o.view.add_to(command);
+  o.chain.add_to(command);
+  add_vulkan_device_option(command, o.vulkan_device);
+  add_source_options(command, o.source_options);
+  command.flag("--force", "Replace files that are already there", o.force);
+  command.on_run([options] { run_render(*options); });
+}
+
+}  // namespace depthscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/commands/drawing/view_feed.h"
+#include "render/studio.h"
+
+namespace depthscope {
+
+// Lays out a rig's planes as the options ask. Colours and the viewpoint are chosen for the first
+// frame that has readings and then held, so that a video is steady.
+class ViewComposer {
+ public:
+  ViewComposer(const ViewOptions& view, const std::deque<ViewFeed>& feeds);
+
+  [[nodiscard]] Size size() const { return size_; }
+  render::Scene compose(render::Studio& studio);
+
+ private:
+  void survey();
+  [[nodiscard]] Rect tile(size_t camera) const;
+  [[nodiscard]] render::PlaneDrawing plane_drawing(render::Studio& studio, size_t camera) const;
+  [[nodiscard]] render::CloudDrawing cloud_drawing(render::Studio& studio) const;
+
+  const ViewOptions& view_;
+  const std::deque<ViewFeed>& feeds_;
+  Size tiles_;  // columns and rows of a 2D view
+  Size size_;
+  bool is_settled_ = false;
+  Range range_;
+  render::Palette palette_;
+  render::Orbit orbit_;
+  render::Grid grid_;
+  float frustum_depth_m_ = 1;
+};
+
+}  // namespace depthscope

@@ -1,0 +1,15 @@
+#include "gpu_check/gpu_check.h"
+
+namespace depthscope::gpu_check {
+
+// Benchmarks come last, so that a crash in one leaves every check in the report.
+void check_card(const cuda::Device& gpu, const Scale& scale, const Drawing& drawing,
+                Report& report) {
+  check_kernels(gpu, scale, report);
+  check_passes(gpu, scale, report);
+  check_screen(drawing, scale, report);
+  run_benchmarks(gpu, scale, report);
+  time_npp(gpu, scale, report);
+}
+
+}  // namespace depthscope::gpu_check
