@@ -27,7 +27,7 @@ else()
   message(STATUS "Leaving EXR out: it needs libopenexr-dev and -DDEPTHSCOPE_OPENEXR=ON")
 endif()
 
-find_package(Boost REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 target_include_directories(depthscope_io SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
 # Optimising Beast takes long, and the time of a frame is spent in the kernel.
 depthscope_compile_apart(-O0 live/websocket.cpp)

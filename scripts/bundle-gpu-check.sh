@@ -13,16 +13,8 @@ fi
 staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 bundle=$staging/gpu-check
-mkdir -p "$bundle/lib" "$bundle/licences"
+"$(dirname "$0")/copy-libraries.sh" "$program" "$bundle/lib" "$bundle/licences"
 strip -o "$bundle/gpu-check" "$program"
-
-# The C and C++ runtimes stay the machine's own, because its graphics drivers load them too.
-ldd "$program" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/ {print $3}' |
-  while read -r library; do
-    cp -L "$library" "$bundle/lib/"
-    package=$(dpkg -S "*/$(basename "$library")" | cut -d: -f1 | head -1)
-    cp -L "/usr/share/doc/$package/copyright" "$bundle/licences/$package"
-  done
 
 tar -czf "$archive" -C "$staging" gpu-check
 echo "$archive: $(du -h "$archive" | cut -f1), $(du -sh "$bundle" | cut -f1) unpacked"

@@ -128,13 +128,13 @@ Rect region_in(const SourceInfo& source, const std::optional<Rect>& asked) {
   return region;
 }
 
-const PlaneInfo& plane_of(const Engine& engine, const std::string& name) {
+PlaneInfo plane_of(const Engine& engine, const std::string& name) {
   return engine.plan()->planes[engine.plan()->find(name)];
 }
 
 // Where the raw rectangle is after passes that resize or align.
 Rect filtered_region(Engine& engine, const Rect& raw_region) {
-  const PlaneInfo& filtered = plane_of(engine, "depth");
+  const PlaneInfo filtered = plane_of(engine, "depth");
   if (filtered.kind != Kind::depth)
     fail("the preset leaves a {} in 'depth'; give that pass another `out`",
          kind_name(filtered.kind));

@@ -1,4 +1,5 @@
 #include "core/passes/blur.h"
+#include "cpu/color_blur-inl.h"
 #include "cpu/kernel.h"
 #include "cpu/masks-inl.h"
 
@@ -6,8 +7,8 @@ HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 namespace {
 
-// The image is cut into columns of tiles. Each row of a tile is blurred across into a ring of rows,
-// which is small enough to stay in the first cache while it is blurred down.
+// For all but colour, the image is cut into columns of tiles. Each row of a tile is blurred across
+// into a ring of rows, which is small enough to stay in the first cache while it is blurred down.
 constexpr int ring_row_bytes = 1024;
 constexpr int vectors_at_once = 8;
 
@@ -26,10 +27,10 @@ HWY_INLINE void add_pair(Vector& sum, const T* before, const T* after, Vector we
 }
 
 // A row moved by so many pixels, which makes blurring across the same as blurring down.
-template <class T, int Channels>
+template <class T>
 struct Shifted {
   const T* line;
-  HWY_INLINE const T* operator[](ptrdiff_t pixels) const { return line + pixels * Channels; }
+  HWY_INLINE const T* operator[](ptrdiff_t pixels) const { return line + pixels; }
 };
 
 // Weighs rows[-radius] to rows[radius], a vector for each of `sums`.
@@ -69,11 +70,10 @@ struct Piece {
   const uint8_t* mask;  // from `left`; null without one
 };
 
-// Colour or a mask, in fixed point.
-template <class Pixel>
+// A mask, in fixed point.
 struct FixedPoint {
   using Element = int16_t;
-  static constexpr int channels = sizeof(Pixel), parts = 1;
+  static constexpr int parts = 1;
   static constexpr Rebind<uint8_t, decltype(i16)> u8_per_short{};
 
   const Call& call;
@@ -85,56 +85,46 @@ struct FixedPoint {
     return Min(Add(sums, weigh(sums, boosts)), Set(i16, Blur::full));
   }
   static const uint8_t* bytes(const PlaneView& plane, int x, int y) {
-    return reinterpret_cast<const uint8_t*>(&plane.as<Pixel>().at(x, y));
+    return &plane.as<uint8_t>().at(x, y);
   }
 
   void expand(int x, int y, int count, int16_t* line, int /*part_stride*/) const {
     const uint8_t* in = bytes(call.in[0], x, y);
-    for (int i = 0; i < count * channels; i += short_lanes)
-      StoreU(load_fixed(in + i), i16, line + i);
+    for (int i = 0; i < count; i += short_lanes) StoreU(load_fixed(in + i), i16, line + i);
   }
 
-  void blur_across(Shifted<int16_t, channels> taps, Piece piece, int /*part_stride*/,
-                   int16_t* out) const {
+  void blur_across(Shifted<int16_t> taps, Piece piece, int /*part_stride*/, int16_t* out) const {
     const Blur::Axis& axis = call.parameters<Blur>().across;
-    const int16_t* boosts = call.table<int16_t>(0) + piece.left * channels;
-    convolve(taps, axis.fixed_weights, axis.radius, 0, piece.width * channels,
+    const int16_t* boosts = call.table<int16_t>(0) + piece.left;
+    convolve(taps, axis.fixed_weights, axis.radius, 0, piece.width,
              [&](Shorts sums, int i)
                  HWY_ATTR { Store(boosted(sums, Load(i16, boosts + i)), i16, out + i); });
   }
 
   void blur_down(const int16_t* const* rows, Piece piece) const {
     const auto& blur = call.parameters<Blur>();
-    const int count = piece.width * channels;
+    const int count = piece.width;
     HWY_ALIGN int16_t blurred[ring_row_bytes / sizeof(int16_t)];
     const Shorts boost = Set(i16, call.table<int16_t>(1)[piece.y]);
     convolve(rows, blur.down.fixed_weights, blur.down.radius, 0, count,
              [&](Shorts sums, int i) HWY_ATTR { Store(boosted(sums, boost), i16, blurred + i); });
     if (piece.mask != nullptr) mix_in(piece, blur.mixing, blurred);
-    auto* out = reinterpret_cast<uint8_t*>(&call.out.as<Pixel>().at(piece.left, piece.y));
-    const auto alpha = LowerHalf(BitCast(u8, Set(u32, channels == 4 ? 0xFF000000U : 0)));
+    uint8_t* out = &call.out.as<uint8_t>().at(piece.left, piece.y);
     for (int i = 0; i < count; i += short_lanes) {
       const Shorts levels =
           weigh(Load(i16, blurred + i), Set(i16, 1 << (15 - Blur::fraction_bits)));
-      StoreU(Or(DemoteTo(u8_per_short, levels), alpha), u8_per_short, out + i);
+      StoreU(DemoteTo(u8_per_short, levels), u8_per_short, out + i);
     }
-  }
-
-  static HWY_INLINE Shorts levels_by_channel(const uint8_t* mask) {
-    if constexpr (channels == 1) return PromoteTo(i16, LoadU(u8_per_short, mask));
-    // Each lane's high byte looks up a zero.
-    const Bytes spread = Or(ShiftRight<3>(Iota(u8, 0)), BitCast(u8, Set(u16, 0x8000)));
-    return BitCast(i16, TableLookupBytesOr0(LoadDup128(u8, mask), spread));
   }
 
   void mix_in(Piece piece, Mixing mixing, int16_t* blurred) const {
     const uint8_t* in = bytes(call.in[0], piece.left, piece.y);
     const Shorts flip = Set(i16, mixing.flip);
-    for (int x = 0; x < piece.width; x += short_lanes / channels) {
-      const Shorts levels = Xor(levels_by_channel(piece.mask + x), flip);
+    for (int x = 0; x < piece.width; x += short_lanes) {
+      const Shorts levels = Xor(PromoteTo(i16, LoadU(u8_per_short, piece.mask + x)), flip);
       const Shorts shares = Add(ShiftLeft<7>(levels), ShiftRight<1>(levels));
-      const Shorts own = load_fixed(in + x * channels);
-      int16_t* at = blurred + x * channels;
+      const Shorts own = load_fixed(in + x);
+      int16_t* at = blurred + x;
       Store(Add(own, weigh(Sub(Load(i16, at), own), shares)), i16, at);
     }
   }
@@ -143,7 +133,7 @@ struct FixedPoint {
 // Depth or a field: the values, then 1 for each pixel that is present.
 struct FloatingPoint {
   using Element = float;
-  static constexpr int channels = 1, parts = 2;
+  static constexpr int parts = 2;
   static constexpr int part_width = ring_row_bytes / sizeof(float) / parts;
 
   const Call& call;
@@ -161,7 +151,7 @@ struct FloatingPoint {
     }
   }
 
-  void blur_across(Shifted<float, channels> taps, Piece piece, int part_stride, float* out) const {
+  void blur_across(Shifted<float> taps, Piece piece, int part_stride, float* out) const {
     const Blur::Axis& axis = call.parameters<Blur>().across;
     for (int part = 0; part < parts; ++part) {
       const int first = part * part_stride, shift = part * part_width - first;
@@ -190,10 +180,9 @@ template <class Format>
 class Tile {
   using Element = typename Format::Element;
   static constexpr int ring_row = ring_row_bytes / sizeof(Element);
-  static constexpr int channels = Format::channels;
 
  public:
-  static constexpr int width = ring_row / channels / Format::parts;
+  static constexpr int width = ring_row / Format::parts;
   static_assert(Blur::column_padding % width == 0);
 
   static size_t scratch_count(const Blur& blur) {
@@ -206,7 +195,7 @@ class Tile {
         left_(left),
         width_(lesser(width, call.out.size.width - left)),
         ring_size_(2 * blur_.down.radius + 1),
-        line_(scratch + margin * channels) {
+        line_(scratch + margin) {
     std::fill_n(scratch, Format::parts * line_length, 0);
     for (int i = 0; i < 2 * ring_size_; ++i)
       ring_[i] = scratch + Format::parts * line_length + i % ring_size_ * ring_row;
@@ -229,7 +218,7 @@ class Tile {
 
  private:
   static constexpr int margin = Blur::max_radius + 32;
-  static constexpr int line_length = (width + 2 * margin) * channels;
+  static constexpr int line_length = width + 2 * margin;
 
   [[nodiscard]] size_t row_bytes() const { return width_ * pixel_bytes(call_.out.kind); }
   [[nodiscard]] std::byte* pixels(const PlaneView& plane, int y) const {
@@ -264,12 +253,12 @@ class Tile {
     const int first = greater(left_ - round_up(blur_.across.radius, 4), 0);
     const int end = lesser(left_ + width_ + blur_.across.radius, size.width);
     const Format format{call_};
-    format.expand(first, y, end - first, line_ + (first - left_) * channels, line_length);
+    format.expand(first, y, end - first, line_ + (first - left_), line_length);
     // Expanding runs on to the end of a vector.
     constexpr ScalableTag<Element> tag;
     if (end == size.width)
       for (int part = 0; part < Format::parts; ++part)
-        StoreU(Zero(tag), tag, line_ + part * line_length + (end - left_) * channels);
+        StoreU(Zero(tag), tag, line_ + part * line_length + (end - left_));
     format.blur_across({line_}, {left_, y, width_}, line_length, out);
   }
 
@@ -298,8 +287,8 @@ void run_as(const Call& call, Workspace& workspace) {
 
 void run_blur(Calls calls, Workspace& workspace) {
   switch (calls[0].out.kind) {
-    case Kind::color: return run_as<FixedPoint<Rgba>>(calls[0], workspace);
-    case Kind::mask: return run_as<FixedPoint<uint8_t>>(calls[0], workspace);
+    case Kind::color: return color_blur::run(calls[0], workspace);
+    case Kind::mask: return run_as<FixedPoint>(calls[0], workspace);
     default: return run_as<FloatingPoint>(calls[0], workspace);
   }
 }

@@ -5,10 +5,12 @@ import os
 import resource
 import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
 from program import (
+    PROGRAM,
     color_image,
     contents,
     load_image,
@@ -177,21 +179,17 @@ def test_a_video_holds_every_frame_in_its_colours(tmp_path):
 
 
 def test_a_video_that_does_not_fit_leaves_nothing(tmp_path):
-    def limit_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
-    arguments = (
-        "render",
-        "demo:160x120",
-        "--view",
-        "depth",
-        "--frames",
-        ":20",
-        "-o",
-        tmp_path / "a.mp4",
+    video = subprocess.Popen(
+        [PROGRAM, "render", "demo:640x480", "--view", "color", "-o", tmp_path / "a.mp4"],
+        preexec_fn=lambda: signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
+        stderr=subprocess.PIPE,
+        text=True,
     )
-    assert "a.mp4: cannot be written" in refusal(*arguments, preexec_fn=limit_files)
+    # Not before the first frame is drawn: newer lavapipe keeps its memory in a file.
+    while video.poll() is None and not any(tmp_path.iterdir()):
+        time.sleep(0.001)
+    resource.prlimit(video.pid, resource.RLIMIT_FSIZE, (2000, 2000))
+    assert "a.mp4: cannot be written" in video.communicate()[1] and video.returncode == 1
     assert not contents(tmp_path)
 
 

@@ -2,7 +2,7 @@ if(NOT DEPTHSCOPE_HAS_CUDA)
   return()
 endif()
 include(Shim.cmake)
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 # The stand-in CUDA runtime, and the product's .cu files as g++ compiles them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -16,7 +16,8 @@ def fault(tmp_path, monkeypatch):
 def open_window(tmp_path, fault):
     desktop, windows = Desktop(), []
 
-    def opened(*arguments, **options):
+    def opened(*arguments, pretends="", **options):
+        desktop.env["VULKAN_PRETENDS"] = pretends
         windows.append(Window(desktop, PROGRAM, tmp_path, *arguments, **options))
         windows[-1].rest()
         return windows[-1]

@@ -1,7 +1,7 @@
 // Drivers that behave otherwise than lavapipe, as the words in VULKAN_PRETENDS ask:
 //   gpu        it is a discrete GPU
 //   laptop     a discrete card comes first, which offers to draw to the window and then refuses
-//   not_ready  every other wait for the window's next image ends as older Mesa's do on Wayland
+//   not_ready  every fifth wait for the window's next image ends as older Mesa's do on Wayland
 #include <cstdlib>
 #include <cstring>
 
@@ -74,7 +74,7 @@ VkResult make_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR* info,
 VkResult acquire(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout, VkSemaphore semaphore,
                  VkFence fence, uint32_t* index) {
   static int calls = 0;
-  if (pretends("not_ready") && calls++ % 2 == 1) return VK_NOT_READY;
+  if (pretends("not_ready") && ++calls % 5 == 0) return VK_NOT_READY;
   return real_acquire(device, swapchain, timeout, semaphore, fence, index);
 }
 

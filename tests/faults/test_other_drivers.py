@@ -19,14 +19,13 @@ def plays_on(window):
         window.wait(lambda shown=shown: window["shown"] != shown, "the next frame")
 
 
-def test_a_card_that_refuses_the_window_is_passed_over(open_window, monkeypatch):
-    monkeypatch.setenv("VULKAN_PRETENDS", "laptop")
-    window = open_window(DEMO)
+def test_a_card_that_refuses_the_window_is_passed_over(open_window):
+    window = open_window(DEMO, pretends="laptop")
     plays_on(window)
     assert "draws, because Refusing Card cannot draw to the window" in window["errors"]
     assert window.quit() == ""
 
-    window = open_window(DEMO, "--vulkan-device", "LLVMpipe")
+    window = open_window(DEMO, "--vulkan-device", "LLVMpipe", pretends="laptop")
     assert window["errors"] == ""
 
 
@@ -48,17 +47,17 @@ def test_a_device_that_is_named_is_the_only_one_tried(monkeypatch, tmp_path):
     assert "--vulkan-device radeon" in said and "'Refusing Card'" in said
 
 
-def test_not_ready_is_no_image(open_window, monkeypatch):
-    monkeypatch.setenv("VULKAN_PRETENDS", "not_ready")
-    window = open_window(DEMO)
+def test_not_ready_is_no_image(open_window):
+    window = open_window(DEMO, pretends="not_ready")
     plays_on(window)
     assert window.quit() == ""
 
 
-def test_the_paths_of_a_real_gpu_give_the_same_window(open_window, monkeypatch):
+def test_the_paths_of_a_real_gpu_give_the_same_window(open_window):
     def views_after_use(pretence):
-        monkeypatch.setenv("VULKAN_PRETENDS", pretence)
-        window = open_window(DEMO, "--size", "1100x650")
+        window = open_window(DEMO, "--size", "1100x650", "--paused", pretends=pretence)
+        assert window["device"] == ("gpu" if pretence else "software")
+        window.key("space")
         plays_on(window)
         window.desktop.run("xdotool", "windowsize", window.id, 1000, 600)
         window.expect("window@", "0 0 1000 600")

@@ -17,6 +17,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 # Before 3.4, one build of GLFW speaks either X11 or Wayland.
 WAYLAND_GLFW = list(CACHE.glob("depthscope/peers/glfw-wayland/usr/lib/*/libglfw.so.3"))
 NEEDS_OTHER_GLFW = os.environ["GLFW_VERSION"].startswith("3.3")
+AS_NOBODY = {"user": "nobody", "group": "nogroup"}  # sway refuses to run as root
 
 pytestmark = pytest.mark.skipif(
     NEEDS_OTHER_GLFW and not WAYLAND_GLFW, reason="run scripts/setup/wayland-glfw.sh"
@@ -40,10 +41,11 @@ class Sway:
         self.server = subprocess.Popen(
             ["sway", "--unsupported-gpu", "--config", folder / "config"],
             env=self.env,
-            user="nobody" if os.geteuid() == 0 else None,  # it refuses to run as root
+            **(AS_NOBODY if os.geteuid() == 0 else {}),
             stderr=subprocess.DEVNULL,
         )
-        until((folder / "sway.sock").exists, lambda: "sway")
+        socket = folder / "sway.sock"
+        until(lambda: socket.exists() or self.server.poll() is not None, lambda: "sway")
         self.ask("-t", "get_version")
         self.env["WAYLAND_DISPLAY"] = next(folder.glob("wayland-?")).name
         if NEEDS_OTHER_GLFW:

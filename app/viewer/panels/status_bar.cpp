@@ -60,6 +60,7 @@ void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_seco
   note(ui::shortened(way, px(360), ui::Font::small), way + ". Drawn by " + path.device->info().name,
        fault.empty() ? ui::color::dim : ui::color::warning);
   ui::report("path", path.name);
+  ui::report("device", path.device->info().is_cpu() ? "software" : "gpu");
   if (const Snapshot* snapshot = bench.snapshot()) {
     float total_ms = 0;
     for (const StageTime& time : snapshot->times) total_ms += time.ms;

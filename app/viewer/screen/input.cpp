@@ -27,7 +27,11 @@ constexpr Key named_keys[] = {
     {GLFW_KEY_DELETE, "Delete", ImGuiKey_Delete},
     {GLFW_KEY_BACKSPACE, "Backspace", ImGuiKey_Backspace},
     {GLFW_KEY_ENTER, "Enter", ImGuiKey_Enter},
+#if IMGUI_VERSION_NUM < 18700
     {GLFW_KEY_KP_ENTER, "Enter", ImGuiKey_KeyPadEnter},
+#else
+    {GLFW_KEY_KP_ENTER, "Enter", ImGuiKey_KeypadEnter},
+#endif
     {GLFW_KEY_ESCAPE, "Esc", ImGuiKey_Escape},
     {GLFW_KEY_A, nullptr, ImGuiKey_A},
     {GLFW_KEY_C, nullptr, ImGuiKey_C},
@@ -36,6 +40,17 @@ constexpr Key named_keys[] = {
     {GLFW_KEY_Y, nullptr, ImGuiKey_Y},
     {GLFW_KEY_Z, nullptr, ImGuiKey_Z},
 };
+
+// Null is the arrow.
+GLFWcursor* make_cursor(ImGuiMouseCursor shape) {
+  switch (shape) {
+    case ImGuiMouseCursor_TextInput: return glfwCreateStandardCursor(GLFW_IBEAM_CURSOR);
+    case ImGuiMouseCursor_ResizeEW: return glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
+    case ImGuiMouseCursor_ResizeNS: return glfwCreateStandardCursor(GLFW_VRESIZE_CURSOR);
+    case ImGuiMouseCursor_ResizeAll: return glfwCreateStandardCursor(GLFW_CROSSHAIR_CURSOR);
+    default: return nullptr;
+  }
+}
 
 bool is_letter(unsigned c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
@@ -63,12 +78,7 @@ void InputQueue::enqueue(GLFWwindow* window, Arguments... arguments) {
   });
 }
 
-InputQueue::InputQueue(GLFWwindow* window)
-    : window_(window),
-      cursors_{{ImGuiMouseCursor_TextInput, glfwCreateStandardCursor(GLFW_IBEAM_CURSOR)},
-               {ImGuiMouseCursor_ResizeEW, glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR)},
-               {ImGuiMouseCursor_ResizeNS, glfwCreateStandardCursor(GLFW_VRESIZE_CURSOR)},
-               {ImGuiMouseCursor_ResizeAll, glfwCreateStandardCursor(GLFW_CROSSHAIR_CURSOR)}} {
+InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
   ImGuiIO& io = ImGui::GetIO();
   for (const Key& key : named_keys) io.KeyMap[key.meaning] = key.code;
   io.GetClipboardTextFn = [](void*) { return glfwGetClipboardString(nullptr); };
@@ -96,8 +106,11 @@ InputQueue::InputQueue(GLFWwindow* window)
 InputQueue::~InputQueue() { glfwSetWindowUserPointer(window_, nullptr); }
 
 const Gestures& InputQueue::feed(float pixels_per_unit) {
-  if (const int cursor = ImGui::GetMouseCursor(); std::exchange(cursor_, cursor) != cursor)
+  if (const int cursor = ImGui::GetMouseCursor(); std::exchange(cursor_, cursor) != cursor) {
+    // Only once it is needed: on a Wayland seat with no mouse, GLFW 3.3 crashes in making one.
+    if (!cursors_.contains(cursor)) cursors_[cursor] = make_cursor(cursor);
     glfwSetCursor(window_, cursors_[cursor]);
+  }
   pixels_per_unit_ = pixels_per_unit;
   gestures_.strokes.clear();
   gestures_.dropped_files.clear();

@@ -24,7 +24,9 @@ render::FixedImage make_glyphs(const render::Device& device) {
 
 std::span<ImDrawList* const> draw_lists() {
   const ImDrawData& data = *ImGui::GetDrawData();
-  return {data.CmdLists, static_cast<size_t>(data.CmdListsCount)};
+  if (data.CmdListsCount == 0) return {};
+  // An array before ImGui 1.89.8, and a vector since.
+  return {&data.CmdLists[0], static_cast<size_t>(data.CmdListsCount)};
 }
 
 render::Rect pixels_between(ImVec2 low, ImVec2 high) {
