@@ -15,6 +15,9 @@ std::span<const EmbeddedFile> embedded_cases();
 
 namespace {
 
+// Keeps planes and windows small, and so the chains quick.
+constexpr int largest_integer = 90;
+
 Value random_value(const Parameter& parameter, std::mt19937& random) {
   const auto number = [&](float /*old*/ = 0) {
     const float share = static_cast<float>(random() % 1000) / 1000;
@@ -22,7 +25,8 @@ Value random_value(const Parameter& parameter, std::mt19937& random) {
   };
   switch (parameter.type) {
     case ParameterType::flag: return random() % 2 == 0;
-    case ParameterType::integer: return static_cast<int>(std::min(std::round(number()), 90.0F));
+    case ParameterType::integer:
+      return std::min(static_cast<int>(std::round(number())), largest_integer);
     case ParameterType::real: return number();
     case ParameterType::choice: return parameter.choices[random() % parameter.choices.size()];
     case ParameterType::reals: {
@@ -53,9 +57,11 @@ PassEntry random_entry(const Plan& plan, std::mt19937& random) {
   for (size_t i = 0; i < pass.inputs.size(); ++i)
     if (random() % 3 != 0) entry.inputs[i] = random_plane(plan, pass.inputs[i].kinds, random);
   if (random() % 2 == 0) entry.out = fmt::format("plane{}", random() % 4);
-  for (size_t i = 0; i < pass.parameters.size(); ++i)
-    if (pass.parameters[i].is_structural || random() % 2 == 0)
+  for (size_t i = 0; i < pass.parameters.size(); ++i) {
+    const int* initial = std::get_if<int>(&pass.parameters[i].initial);
+    if ((initial != nullptr && *initial > largest_integer) || random() % 2 == 0)
       entry.values[i] = random_value(pass.parameters[i], random);
+  }
   return entry;
 }
 

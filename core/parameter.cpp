@@ -60,11 +60,6 @@ Parameter&& Parameter::slides(float low, float high) && {
   return std::move(*this);
 }
 
-Parameter&& Parameter::structural() && {
-  is_structural = true;
-  return std::move(*this);
-}
-
 void Parameter::check(const Value& value) const {
   if (is_accepted(*this, value)) return;
   if (type == ParameterType::choice && std::holds_alternative<std::string>(value))

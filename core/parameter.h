@@ -36,13 +36,9 @@ struct Parameter {
   std::string unit;
   std::string help;
   std::vector<std::string> choices;
-  // A structural parameter can change the planes' sizes or which steps run. Any other changes a
-  // parameter block only, and every buffer stays where it is.
-  bool is_structural = false;
 
   Parameter&& in(std::string unit_name) &&;
   Parameter&& slides(float low, float high) &&;
-  Parameter&& structural() &&;
 
   // Throws Error, saying what is accepted, unless `value` is.
   void check(const Value& value) const;

@@ -47,8 +47,7 @@ Otherwise each pixel learns a background `b` from the first `frames` frames, eac
       .signatures = {{Kind::depth, Kind::mask}},
       .parameters =
           {
-              path("scene", "A recording of the empty scene; without one it is learned")
-                  .structural(),
+              path("scene", "A recording of the empty scene; without one it is learned"),
               integer("frames", 30, {1, 255}, "How long to learn for").in("frames"),
               threshold_parameter(0.02F, "A smaller step from the background, at 1 m, is noise"),
               growth_parameter(2),

@@ -28,8 +28,7 @@ Pass declare_combine_masks() {
       .signatures = {{Kind::mask, Kind::mask}},
       .inputs = {{"with", {Kind::mask}, "", "The second mask, which all but `not` need"}},
       .parameters = {parameter::choice("op", "and", {"and", "or", "xor", "subtract", "not"},
-                                       "How the masks are combined")
-                         .structural()},
+                                       "How the masks are combined")},
       .prepare = prepare_combine_masks,
   };
 }

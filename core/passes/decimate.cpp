@@ -36,8 +36,7 @@ Pass declare_decimate() {
       .parameters = {parameter::integer("factor", 2, {1, Decimate::max_factor},
                                         "The side of the block that becomes one pixel")
                          .in("px")
-                         .slides(1, 8)
-                         .structural()},
+                         .slides(1, 8)},
       .prepare = prepare_decimate,
   };
 }

@@ -46,7 +46,7 @@ void prepare_letterbox(StepSetup& step) {
 Pass declare_letterbox() {
   using namespace parameter;
   const auto side = [](const char* key, const char* help) {
-    return integer(key, 640, {1, max_image_side}, help).in("px").slides(1, 2048).structural();
+    return integer(key, 640, {1, max_image_side}, help).in("px").slides(1, 2048);
   };
   return {
       .type = "letterbox",

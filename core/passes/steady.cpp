@@ -42,7 +42,7 @@ Between frames `n`, `b` and `s` are rounded to 1/4, 1/16 and 1/32768. Holes stay
                   .in("frames"),
               threshold_parameter(0.04F, "A larger change, at 1 m, is always motion"),
               growth_parameter(2),
-              flag("use_color", true, "Read the guide").structural(),
+              flag("use_color", true, "Read the guide"),
           },
       .prepare = prepare_steady,
   };

@@ -61,7 +61,7 @@ class KinectFile {
     MatroskaTrack *depth = find_video(index_, "depth"), *color = find_video(index_, "color");
     if (depth == nullptr)
       fail("has no track named DEPTH; use an Azure Kinect or Orbbec recording made with depth on");
-    if (index_.packed_tracks.contains(depth->name)) fail("its depth {}", packed_note);
+    if (depth->is_packed) fail("its depth {}", packed_note);
     const bool is_from_kinect = index_.tags.contains("K4A_DEPTH_MODE");
     recording_.depth = track_of(*depth, depth_decoder(*depth, is_from_kinect), "depth");
     if (color != nullptr) add_color(*color);
@@ -105,7 +105,7 @@ class KinectFile {
   }
 
   void add_color(MatroskaTrack& video) {
-    if (index_.packed_tracks.contains(video.name))
+    if (video.is_packed)
       warn(fmt::format("its colour {}", packed_note));
     else if (const Decoder decode = color_decoder(video))
       recording_.color = track_of(video, decode, "colour");

@@ -1,21 +1,22 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "io/image/image.h"
 
 namespace depthscope {
 
 struct MatroskaBlock {
-  uint64_t position = 0;  // of its header
-  uint32_t bytes = 0;     // of its frame
+  uint64_t position = 0, bytes = 0;  // of its frame
+  bool is_laced = false;             // it holds several
 };
 
 struct MatroskaTrack {
   std::string name;
-  std::string format;  // "MJPG", "b16g" and the like; else the codec's name
+  std::string
+      format;  // "MJPG", "b16g" and the like; "rawvideo" without a mark; else the codec's id
   int64_t width = 0, height = 0;
+  bool is_packed = false;  // the container compresses or encrypts its frames
   std::vector<int64_t> stamps_ns;
   std::vector<MatroskaBlock> blocks;
 };
@@ -23,9 +24,7 @@ struct MatroskaTrack {
 struct MatroskaIndex {
   std::vector<MatroskaTrack> videos;
   std::map<std::string, std::string> tags;         // of the file and of its tracks
-  std::map<std::string, std::string> attachments;  // by file name
-  // The names of those that the container compresses or encrypts, whose frames are not listed.
-  std::set<std::string> packed_tracks;
+  std::map<std::string, std::string> attachments;  // by file name; those of up to 16 MB
   bool is_cut_off = false;
   std::optional<uint64_t> damaged_at;  // the first such place; frames after it may be missing
 };
