@@ -89,7 +89,8 @@ HWY_INLINE uint64_t lane_bits(FloatMask mask) {
 }
 
 // The vector forms of those in core/portable.h. x86's instructions are defined just so, but NEON's
-// pass over NaN and rank -0 below 0, so Highway's Min and Max are shut out for floats.
+// pass over NaN and rank -0 below 0, so the two declarations below make any use of Highway's
+// ambiguous.
 using depthscope::greater, depthscope::lesser;
 #if HWY_ARCH_X86
 HWY_INLINE Floats lesser(Floats a, Floats b) { return Min(a, b); }
@@ -98,8 +99,8 @@ HWY_INLINE Floats greater(Floats a, Floats b) { return Max(a, b); }
 HWY_INLINE Floats lesser(Floats a, Floats b) { return IfThenElse(Lt(a, b), a, b); }
 HWY_INLINE Floats greater(Floats a, Floats b) { return IfThenElse(Gt(a, b), a, b); }
 #endif
-void Min(Floats, Floats) = delete;  // NOLINT(readability-identifier-naming)
-void Max(Floats, Floats) = delete;  // NOLINT(readability-identifier-naming)
+void Min(Floats, Floats);  // NOLINT(readability-identifier-naming)
+void Max(Floats, Floats);  // NOLINT(readability-identifier-naming)
 
 // The vector forms of `clamped` and `round_to_level`.
 HWY_INLINE Floats clamp_to(Floats values, float low, float high) {

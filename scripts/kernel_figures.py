@@ -41,21 +41,19 @@ def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def read_kernels(library: Path, architecture: str) -> dict[tuple[str, str], Kernel]:
-    """By file and mangled name."""
-    kernels: dict[tuple[str, str], Kernel] = {}
-    file = name = ""
+def read_kernels(library: Path, architecture: str) -> dict[str, Kernel]:
+    """By mangled name."""
+    kernels: dict[str, Kernel] = {}
+    name = ""
     dump = output_of("cuobjdump", "-res-usage", "-sass", "-arch", architecture, library)
     for line in dump.splitlines():
-        if match := re.match(r"member .*:(\w+)\.cu\.o:", line):
-            file = match[1]
-        elif match := re.match(r"\s*Function\s*:?\s*(\w+)", line):
+        if match := re.match(r"\s*Function\s*:?\s*(\w+)", line):
             name = match[1]
         elif line.lstrip().startswith("REG:"):
             usage = {key: int(value) for key, value in re.findall(r"(\w+):(\d+)", line)}
-            kernels[file, name] = Kernel(usage)
+            kernels[name] = Kernel(usage)
         elif match := re.match(r"\s*/\*[0-9a-f]+\*/\s+(?:@\S+\s+)?([A-Z][\w.]*)", line):
-            kernels[file, name].count(match[1])
+            kernels[name].count(match[1])
     return kernels
 
 
@@ -68,15 +66,14 @@ def widths_text(widths: Counter[int]) -> str:
     return ", ".join(f"{count}×{width}" for width, count in sorted(widths.items(), reverse=True))
 
 
-def print_table(kernels: dict[tuple[str, str], Kernel]) -> None:
+def print_table(kernels: dict[str, Kernel]) -> None:
     print(
-        "| File | Kernel | Registers | Stack bytes | Local accesses | Static shared bytes "
+        "| Kernel | Registers | Stack bytes | Local accesses | Static shared bytes "
         "| Instructions | Loads (count×bytes) | Stores |"
     )
-    print("|---" * 9 + "|")
-    for (file, name), kernel in sorted(kernels.items()):
+    print("|---" * 8 + "|")
+    for name, kernel in sorted(kernels.items(), key=lambda item: short_name(item[0])):
         cells = [
-            file,
             f"`{short_name(name)}`",
             kernel.usage["REG"],
             kernel.usage["STACK"],
@@ -91,7 +88,7 @@ def print_table(kernels: dict[tuple[str, str], Kernel]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", help="names in cuda/passes, without .cu; default all")
+    parser.add_argument("names", nargs="*", help="parts of kernels' names; default all")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--arch", default="sm_90", help="an architecture that was built")
     options = parser.parse_args()
@@ -103,7 +100,8 @@ def main() -> None:
         sys.exit(f"{gpu_check} is missing; with nvcc installed, run ./test.sh to build it")
 
     kernels = read_kernels(options.build / "cuda/libdepthscope_cuda_kernels.a", options.arch)
-    chosen = {key: k for key, k in kernels.items() if not options.files or key[0] in options.files}
+    parts = options.names or [""]
+    chosen = {name: k for name, k in kernels.items() if any(part in name for part in parts)}
     if not chosen:
         sys.exit(f"no such kernels are built for {options.arch}")
     print_table(chosen)

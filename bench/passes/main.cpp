@@ -1,5 +1,6 @@
 // Times each pass and the reference chain on the CPU, in turns with other libraries and with a
 // plain copy of as many bytes. Prints CSV. usage: pass_bench SOURCE [PART_OF_A_JOB'S_NAME [HEIGHT]]
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 
@@ -12,14 +13,34 @@
 namespace depthscope::bench {
 namespace {
 
-std::vector<Job> all_jobs() {
+// The `far` at which range_mask keeps a tenth of these frames' pixels.
+float far_for_a_tenth(std::span<const Frame> frames) {
+  Engine engine(cpu::make_backend());
+  engine.configure({}, {{"depth"}});
+  std::vector<float> depths;
+  for (const Frame& frame : frames) {
+    engine.push(frame);
+    const View<float> depth = engine.read("depth").as<float>();
+    for (int y = 0; y < depth.height; y += 4)
+      for (int x = 0; x < depth.width; x += 4)
+        depths.push_back(depth.at(x, y) >= 0.3F ? depth.at(x, y) : 1000);
+  }
+  const auto tenth = depths.begin() + std::ssize(depths) / 10;
+  std::ranges::nth_element(depths, tenth);
+  return *tenth;
+}
+
+std::vector<Job> all_jobs(float near_tenth) {
   const std::string mask = "{type='temporal'}, {type='range_mask', far=2.2}, ";
   const std::string opened = mask + "{type='morphology'}, ";
   const std::string field = opened + "{type='sdf', max_distance=32}, ";
   const std::string matte = field + "{type='feather', out='second'}, ";
   const std::string masked_blur = matte + "{type='blur', mask='second', invert=true}";
+  std::string mostly_blurred = masked_blur;
+  mostly_blurred.replace(mostly_blurred.find("2.2"), 3, std::to_string(near_tenth));
   std::vector<Job> jobs{
       {"reference chain", masked_blur, true},
+      {"reference chain, 9/10 blurred", mostly_blurred, true},
       {"ingest", "", true},
       {"scale_offset", "{type='scale_offset', scale=1.1, offset=0.01}"},
       {"color_adjust", "{type='color_adjust', scale=[1.2,1.2,1.2]}"},
@@ -139,7 +160,7 @@ void run_all(const std::string& address, const std::string& part, const std::str
   for (const Size size : {Size{640, 480}, {1280, 720}, {1920, 1080}, {3840, 2160}}) {
     if (!height.empty() && height != std::to_string(size.height)) continue;
     const std::vector<Frame> frames = frames_to_time(*source, 0, source->info().frames, size);
-    for (const Job& job : all_jobs())
+    for (const Job& job : all_jobs(far_for_a_tenth(frames)))
       if (job.name.find(part) != std::string::npos) run_job(job, frames);
   }
 }

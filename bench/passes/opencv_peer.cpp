@@ -22,7 +22,7 @@ cv::Mat as_mat(const RawView& raw) {
 
 struct Script {
   cv::Mat in, with, raw_depth, raw_color, out;
-  double unit = 1;
+  double unit = 1, far = 0;
   cv::Mat depth, color, mask, field, matte, last;
   cv::Mat floats[4], bytes[4], colors[2];
   std::vector<cv::Mat> channels;
@@ -82,7 +82,7 @@ struct Script {
   void chain() {
     ingest();
     temporal(depth);
-    cv::inRange(last, 0.3, 2.2, mask);
+    cv::inRange(last, 0.3, far, mask);
     open(mask, cv::MORPH_RECT, 3, mask);
     sdf(mask);
     feather(field);
@@ -113,6 +113,7 @@ struct Script {
 
 const std::map<std::string, void (*)(Script&)> scripts{
     {"reference chain", [](Script& s) { s.chain(); }},
+    {"reference chain, 9/10 blurred", [](Script& s) { s.chain(); }},
     {"ingest", [](Script& s) { s.ingest(); }},
     {"scale_offset", [](Script& s) { s.in.convertTo(s.out, CV_32F, 1.1, 0.01); }},
     {"color_adjust", [](Script& s) { s.in.convertTo(s.out, CV_8U, 1.2, 5); }},
@@ -169,6 +170,8 @@ Peer opencv_peer(const std::string& job) {
     script->raw_depth = as_mat(frame.depth.pixels);
     script->raw_color = as_mat(frame.color->pixels);
     script->unit = frame.depth.pixels.format.metres_per_unit;
+    for (const PassEntry& entry : engine.preset().passes)
+      if (entry.pass->type == "range_mask") script->far = std::get<float>(entry.value("far"));
     return [run, script] { run(*script); };
   };
 }

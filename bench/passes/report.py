@@ -58,7 +58,7 @@ def plot(rows: list[Row]) -> str:
         parts.append(f'<text x="{x}" y="{top - 12}" text-anchor="middle">{2**doublings}×</text>')
     for index, (times, job) in enumerate(bars):
         y, end = top + pitch * index, even + round(per_doubling * math.log2(times))
-        colour = "#d9480f" if job == "reference chain" else "#1c7ed6"
+        colour = "#d9480f" if job.startswith("reference chain") else "#1c7ed6"
         parts.append(f'<text x="12" y="{y + 12}">{html.escape(job)}</text>')
         parts.append(f'<path d="M{even} {y + 8}H{end}" stroke="{colour}" stroke-width="14"/>')
         parts.append(f'<text x="{max(end, even) + 6}" y="{y + 12}">{times:.1f}</text>')
