@@ -29,7 +29,7 @@ def frame_of(level: int) -> bytes:
 
 
 def place_of(report: Path, name: str) -> list[float]:
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while time.monotonic() < deadline:
         lines = report.read_text().splitlines() if report.exists() else []
         for line in lines:
@@ -41,7 +41,7 @@ def place_of(report: Path, name: str) -> list[float]:
 
 def measure(window: subprocess.Popen[bytes], folder: Path, count: int) -> list[float]:
     assert window.stdin
-    x, y, width, height = place_of(folder / "report", "view 1")
+    x, y, width, height = place_of(folder / "report", "view 1/body")
     with (folder / "Xvfb_screen0").open("rb") as file:
         screen = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
     xwd = struct.unpack(">25I", screen[:100])

@@ -44,6 +44,9 @@ struct Parameter {
   void check(const Value& value) const;
   // "a whole number from 0 to 16"
   [[nodiscard]] std::string accepted() const;
+  [[nodiscard]] bool names_file(const Value& value) const {
+    return type == ParameterType::path && !std::get<std::string>(value).empty();
+  }
   // As written in a preset.
   [[nodiscard]] std::string to_toml(const Value& value) const;
 };

@@ -36,6 +36,15 @@ void PassEntry::set(std::string_view key, Value new_value) {
   values[position] = std::move(new_value);
 }
 
+std::vector<std::filesystem::path> Preset::files() const {
+  std::vector<std::filesystem::path> named;
+  for (const PassEntry& entry : passes)
+    for (size_t i = 0; i < entry.values.size(); ++i)
+      if (entry.pass->parameters[i].names_file(entry.values[i]))
+        named.emplace_back(std::get<std::string>(entry.values[i]));
+  return named;
+}
+
 std::string Preset::label(size_t position) const {
   const std::string& wanted = title(passes[position]);
   auto repeats = std::count_if(passes.begin(), passes.begin() + static_cast<ptrdiff_t>(position),

@@ -23,7 +23,9 @@ struct PassEntry {
   std::string out;                  // empty: the default
   std::vector<std::string> inputs;  // one for each of pass->inputs; empty: the default
   std::vector<Value> values;        // one for each of pass->parameters
-  int line = 0;                     // where it starts in its file, or 0
+  // Paths in `values` are absolute. Where they were given as relative ones, they are saved so.
+  bool has_relative_paths = false;
+  int line = 0;                                        // where it starts in its file, or 0
   std::vector<std::pair<std::string, int>> key_lines;  // where each key was written
 
   [[nodiscard]] const Value& value(std::string_view key) const;
@@ -39,6 +41,8 @@ struct Preset {
 
   // Unique within the preset: the name, else the type, with a number after a repeated type.
   [[nodiscard]] std::string label(size_t position) const;
+  // Those that its passes name.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
 
 // "raw_depth" and the like, which stand for the source's planes all along the chain.
@@ -54,8 +58,8 @@ Preset load_preset(const std::string& file_or_built_in_name);
 // Applies one PASS.KEY=VALUE.
 void override_setting(Preset& preset, std::string_view assignment);
 
-// Reads back as the same preset.
-std::string to_toml(const Preset& preset);
+// Reads back as the same preset from a file in `folder`, or without one, from anywhere.
+std::string to_toml(const Preset& preset, const std::filesystem::path& folder = {});
 
 std::vector<std::string> built_in_presets();
 

@@ -90,8 +90,11 @@ void set_parameter(PassEntry& entry, const Parameter& parameter, const toml::nod
                    const std::filesystem::path& folder) {
   std::optional<Value> value = as_value(parameter.type, node);
   if (!value) fail("{} must be {}, not {}", parameter.key, parameter.accepted(), as_written(node));
-  if (parameter.type == ParameterType::path && !std::get<std::string>(*value).empty())
-    value = std::filesystem::absolute(folder / std::get<std::string>(*value)).string();
+  if (parameter.names_file(*value)) {
+    const std::filesystem::path given = std::get<std::string>(*value);
+    entry.has_relative_paths = given.is_relative();
+    value = std::filesystem::absolute(folder / given).string();
+  }
   entry.set(parameter.key, std::move(*value));
 }
 
@@ -248,6 +251,18 @@ toml::table parse_typed_value(const PassEntry& entry, const std::string& key,
   }
 }
 
+// As the names read, so that a project may hold a link to its data, unless ".." would then leave
+// by a link and miss.
+std::string seen_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  std::error_code unknown;
+  const std::filesystem::path start = absolute(folder, unknown);
+  const auto by_name = file.lexically_normal().lexically_proximate(start.lexically_normal());
+  const bool arrives = weakly_canonical(weakly_canonical(start, unknown) / by_name, unknown) ==
+                       weakly_canonical(file, unknown);
+  const std::filesystem::path way = arrives ? by_name : proximate(file, start, unknown);
+  return way.empty() ? file : way;
+}
+
 }  // namespace
 
 Preset parse_preset(std::string_view toml, const std::string& origin,
@@ -299,7 +314,7 @@ void override_setting(Preset& preset, std::string_view assignment) {
   }
 }
 
-std::string to_toml(const Preset& preset) {
+std::string to_toml(const Preset& preset, const std::filesystem::path& folder) {
   std::string text = fmt::format("version = {}\n", preset_version);
   if (preset.tuned_fps) text += fmt::format("tuned_fps = {}\n", *preset.tuned_fps);
   std::string outputs;
@@ -319,9 +334,13 @@ std::string to_toml(const Preset& preset) {
     for (size_t i = 0; i < pass.inputs.size(); ++i) add_text(pass.inputs[i].key, entry.inputs[i]);
     add_text("out", entry.out);
     // Defaults are written too, so that the file says all that decides the pixels.
-    for (size_t i = 0; i < pass.parameters.size(); ++i)
-      text += fmt::format("{} = {}\n", pass.parameters[i].key,
-                          pass.parameters[i].to_toml(entry.values[i]));
+    for (size_t i = 0; i < pass.parameters.size(); ++i) {
+      const Parameter& parameter = pass.parameters[i];
+      Value value = entry.values[i];
+      if (parameter.names_file(value) && entry.has_relative_paths && !folder.empty())
+        value = seen_from(folder, std::get<std::string>(value));
+      text += fmt::format("{} = {}\n", parameter.key, parameter.to_toml(value));
+    }
   }
   return text;
 }

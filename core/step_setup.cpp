@@ -37,9 +37,16 @@ void StepSetup::ignore_input(std::string_view key) {
   step_.inputs[1 + entry_.pass->find_input(key)] = no_plane;
 }
 
-std::shared_ptr<const OwnedPlane> StepSetup::load_scene(const std::string& address) const {
+std::shared_ptr<const OwnedPlane> StepSetup::load_scene(const std::string& address) {
   if (!load_scene_) fail("{}: saved scenes cannot be opened here", address);
-  return load_scene_(address);
+  std::shared_ptr<const OwnedPlane> scene = load_scene_(address);
+  const PlaneView pixels = scene->view();
+  step_.fingerprint = Hash()
+                          .add(step_.fingerprint)
+                          .add(pixels.size)
+                          .add_text({static_cast<const char*>(pixels.data), pixels.bytes()})
+                          .value();
+  return scene;
 }
 
 void StepSetup::add_ray_table(const Camera& camera) {

@@ -49,7 +49,9 @@ class StepSetup {
   [[nodiscard]] const PlaneInfo* input(std::string_view key) const;
   // Says that these settings do not read an input, so that it need not be computed.
   void ignore_input(std::string_view key);
-  [[nodiscard]] std::shared_ptr<const OwnedPlane> load_scene(const std::string& address) const;
+  // What it holds joins the step's fingerprint.
+  [[nodiscard]] std::shared_ptr<const OwnedPlane> load_scene(const std::string& address);
+  [[nodiscard]] uint64_t fingerprint() const { return step_.fingerprint; }
 
   template <class Block>
   void set_parameters(const Block& block) {

@@ -58,12 +58,9 @@ void OutputPlanes::check_alpha() const {
 
 SinkOptions sink_options_of(const ExportJob& job) {
   SinkOptions options = job.sink;
-  options.preset_toml = to_toml(job.preset);
+  options.preset = job.preset;
   options.inputs.emplace_back(job.preset.origin);
-  for (const PassEntry& entry : job.preset.passes)
-    for (size_t i = 0; i < entry.values.size(); ++i)
-      if (entry.pass->parameters[i].type == ParameterType::path)
-        options.inputs.emplace_back(std::get<std::string>(entry.values[i]));
+  for (const std::filesystem::path& file : job.preset.files()) options.inputs.push_back(file);
   return options;
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "core/preset.h"
 #include "io/rig.h"
 
 namespace depthscope {
@@ -29,7 +30,7 @@ struct SinkOptions {
   std::string format = "png";
   bool force = false;                 // replace what is already there
   std::optional<double> depth_scale;  // metres per unit of PNG depth; else the source's
-  std::string preset_toml;            // recorded beside the frames
+  std::optional<Preset> preset;       // recorded beside the frames
   bool resume = false;  // a file already there is kept, and must be what would have been written
   std::vector<std::filesystem::path> inputs;  // never written to, like the source's own files
 };

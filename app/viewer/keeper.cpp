@@ -1,5 +1,6 @@
 #include "app/viewer/keeper.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace depthscope::viewer {
@@ -20,6 +21,16 @@ void Keeper::reload_preset() {
   } catch (const Error& error) {
     bench_.tell(error.what(), true);
   }
+}
+
+void Keeper::follow_named_files() {
+  const std::vector<Path> files = bench_.document.preset().files();
+  const bool is_written = std::ranges::any_of(named_watches_, &FileWatch::was_written);
+  if (!is_written && std::ranges::equal(named_watches_, files, {}, &FileWatch::file)) return;
+  // Afresh, as a folder may have been made again.
+  named_watches_.clear();
+  for (const Path& file : files) named_watches_.emplace_back(file, wake_);
+  if (is_written) bench_.document.count_as_changed();
 }
 
 void Keeper::keep() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "app/viewer/state/file_watch.h"
 #include "app/viewer/workbench.h"
 
@@ -12,6 +14,8 @@ class Keeper {
 
   // Takes in an edit that was made on disk.
   void reload_preset();
+  // Has the chain planned again when a file that the preset names is written.
+  void follow_named_files();
   // Writes what has changed. A failure is reported once.
   void keep();
 
@@ -19,6 +23,7 @@ class Keeper {
   Workbench& bench_;
   std::function<void()> wake_;
   std::optional<FileWatch> watch_;
+  std::list<FileWatch> named_watches_;
   std::string first_toml_;  // what the command line gave is not work that can be lost
   Preferences kept_;
   bool has_failed_ = false;

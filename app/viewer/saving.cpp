@@ -90,7 +90,7 @@ void export_held_frame(Workbench& bench, ExportJob job) {
       fail("Pause the live source with '{}' on screen, and then export its frame", name);
     planes.push_back({name, plane.pixels, plane.camera});
   }
-  job.sink.preset_toml = bench.document.toml();
+  job.sink.preset = bench.document.preset();
   bench.start_job("Exporting", [&bench, held, planes, options = job.sink,
                                 source = bench.stream->source(bench.camera)](Job&) {
     const std::unique_ptr<Sink> sink = open_sink(options, *source);
@@ -229,7 +229,7 @@ void toggle_recording(Workbench& bench) {
   if (!bench.stream->is_live()) return start_export(bench, std::move(job));
   if (bench.snapshot() == nullptr) fail("There is nothing to record until the first frame arrives");
   if (bench.records_filtered) {
-    job.sink.preset_toml = bench.document.toml();
+    job.sink.preset = bench.document.preset();
     bench.player->start_recording(bench.camera, job.sink, job.planes);
     bench.recorded_planes = job.planes;
     bench.recorded_revision = bench.document.revision();

@@ -174,6 +174,7 @@ class Viewer {
     if (std::exchange(last_pixels_, pixels) != pixels) frames_owed_ = frames_after_change;
     take_input(pixels);
     keeper_.reload_preset();
+    keeper_.follow_named_files();
     const size_t notices = bench_.notices.size();
     if (bench_.begin_frame()) frames_owed_ = frames_after_change;
     fit_theme(pixels);

@@ -14,7 +14,7 @@ void add_scene_table(StepSetup& step, const std::string& address) {
         "passes, with `depthscope process`",
         address, saved.width, saved.height, size.width, size.height);
   const size_t pitch = padded_pitch(Kind::depth, size);
-  step.add_table<float>(Hash().add_text("scene").add_text(address).add(size),
+  step.add_table<float>(Hash().add_text("scene").add(step.fingerprint()),
                         pitch / sizeof(float) * size.height, [=](std::span<float> table) {
                           copy_pixels(scene->view(), {Kind::depth, size, table.data(), pitch});
                         });

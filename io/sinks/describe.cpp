@@ -69,7 +69,7 @@ const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind) {
 std::string describe_folder(std::span<const OutputPlane> planes, const SinkOptions& options,
                             double depth_scale, const SourceInfo& source) {
   std::string text = fmt::format("version = 1\nfps = {}\n", number(source.fps));
-  if (!options.preset_toml.empty()) text += fmt::format("preset = \"{}\"\n", preset_file_name);
+  if (options.preset) text += fmt::format("preset = \"{}\"\n", preset_file_name);
   if (source.unit.is_assumed)
     text += fmt::format("# The input did not state its unit, which was taken as {} m.\n",
                         source.depth_scale);

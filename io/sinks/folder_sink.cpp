@@ -54,7 +54,7 @@ class FolderSink final : public Sink {
       names.push_back(camera.name);
     }
     if (!is_lone)
-      records_.emplace_back(options_.path / folder_description_name, describe_rig(names));
+      records_.push_back({options_.path / folder_description_name, describe_rig(names)});
   }
 
   void write(const OutputFrame& frame) override { write_together({&frame, 1}); }
@@ -113,11 +113,10 @@ class FolderSink final : public Sink {
   void add_records(const OutputFrame& first) {
     CameraFolder& camera = cameras_[first.camera];
     camera.stamps.add_to(records_);
-    records_.emplace_back(
-        camera.path / folder_description_name,
-        describe_folder(first.planes, options_, camera.depth_scale, camera.source));
-    if (!options_.preset_toml.empty())
-      records_.emplace_back(camera.path / preset_file_name, options_.preset_toml);
+    records_.push_back(
+        {camera.path / folder_description_name,
+         describe_folder(first.planes, options_, camera.depth_scale, camera.source)});
+    if (options_.preset) records_.push_back(preset_record(*options_.preset, camera.path));
   }
 
   void enqueue(const OutputPlane& plane, const OutputFrame& frame) {

@@ -46,10 +46,6 @@ std::string pose_text(const Pose& pose) {
   return fmt::format("{}", fmt::join(matrix_of(pose), " "));
 }
 
-bool has_passes(const std::string& preset_toml) {
-  return std::ranges::any_of(parse_preset(preset_toml, "the preset").passes, &PassEntry::enabled);
-}
-
 // The two topics of one plane.
 struct PlaneTopics {
   uint16_t image = 0, camera_info = 0;
@@ -81,11 +77,13 @@ class McapSink final : public Sink {
         appender_(1, chunk_budget_bytes) {
     // A pass may leave whole millimetres in one frame and not the next, and a topic should keep to
     // one encoding.
-    const bool is_unfiltered = !has_passes(options.preset_toml);
+    const bool is_unfiltered =
+        !options.preset || std::ranges::none_of(options.preset->passes, &PassEntry::enabled);
     for (const RigCamera& camera : rig.cameras())
       add_camera(camera, rig.cameras().size() > 1, is_unfiltered);
-    if (!options.preset_toml.empty())
-      writer_.attach(preset_file_name, "application/toml", options.preset_toml);
+    if (options.preset)
+      writer_.attach(preset_file_name, "application/toml",
+                     to_toml(*options.preset, folder_of(options.path)));
     uint16_t id = image_schema;
     for (const MessageType& type : {image_type(), camera_info_type(), transforms_type()})
       writer_.declare(mcap::schema_record(id++, type.name, type.definition));

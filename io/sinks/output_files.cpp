@@ -1,6 +1,7 @@
 #include "io/sinks/output_files.h"
 
 #include "core/parallel.h"
+#include "io/sinks/describe.h"
 #include "io/sinks/folder_sink.h"
 
 namespace depthscope {
@@ -48,14 +49,16 @@ void OutputFiles::check_file(const Path& file) const {
 }
 
 void OutputFiles::write_records(Records records) {
-  std::erase_if(records, [](const auto& record) {
-    return is_present(record.first) && holds(record.first, record.second);
+  std::erase_if(records, [](const Record& record) {
+    return is_present(record.file) &&
+           (holds(record.file, record.text) ||
+            (record.equivalent && holds(record.file, *record.equivalent)));
   });
-  for (const auto& [file, text] : records) {
+  for (const auto& [file, text, equivalent] : records) {
     refuse_input(file, guarded_);
     if (!force_ && is_present(file) && !holds(file, text)) fail_present(file);
   }
-  for (const auto& [file, text] : records) {
+  for (const auto& [file, text, equivalent] : records) {
     make_folder(folder_of(file));
     place(file, text, true);
   }
@@ -95,6 +98,11 @@ void OutputFiles::fail_present(const Path& file) const {
         file.string());
   fail("{}: is already there; give --force to replace it, --resume to finish, or another output",
        file.string());
+}
+
+// An earlier release wrote every path absolute.
+OutputFiles::Record preset_record(const Preset& preset, const Path& folder) {
+  return {folder / preset_file_name, to_toml(preset, folder), to_toml(preset)};
 }
 
 bool is_present(const Path& path) {

@@ -11,8 +11,13 @@ namespace depthscope {
 // The files of one export. It decides what may be replaced, and encodes on threads of its own.
 class OutputFiles {
  public:
-  // Small files that say how the frames were made.
-  using Records = std::vector<std::pair<Path, std::string>>;
+  // A small file that says how the frames were made.
+  struct Record {
+    Path file;
+    std::string text;
+    std::optional<std::string> equivalent;  // what else it may hold, and say the same
+  };
+  using Records = std::vector<Record>;
 
   OutputFiles(const SinkOptions& options, const Rig& rig);
 
@@ -36,6 +41,8 @@ class OutputFiles {
   std::set<std::string> resumed_files_;
   WorkQueue queue_;  // last, since its jobs use the rest
 };
+
+OutputFiles::Record preset_record(const Preset& preset, const Path& folder);
 
 bool is_present(const Path& path);
 // "000012.png"

@@ -29,8 +29,7 @@ class PlySink final : public Sink {
     files_.check_folder(options_.path);
     files_.check_folder(file_for(0).parent_path());
     stamps_.add_to(records_);
-    if (!options_.preset_toml.empty())
-      records_.emplace_back(options_.path / preset_file_name, options_.preset_toml);
+    if (options_.preset) records_.push_back(preset_record(*options_.preset, options_.path));
   }
 
   void write(const OutputFrame& frame) override { write_together({&frame, 1}); }

@@ -42,7 +42,7 @@ void StampRecord::add_to(OutputFiles::Records& records) {
   if (present && is_of_same_source(*present, table_))
     table_ = std::move(*present);
   else
-    records.emplace_back(file_, format_stamp_table(table_));
+    records.push_back({file_, format_stamp_table(table_)});
 }
 
 void StampRecord::note(const OutputFrame& frame) {

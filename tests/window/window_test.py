@@ -373,6 +373,33 @@ class WindowTest(unittest.TestCase):
         self.assertEqual((window["received"], window["dropped"]), ("5", "0"))
         self.close(window)
 
+    def test_a_scene_that_is_written_again_changes_what_is_shown(self):
+        def save_scene(name, offset):
+            moved = self.home / "moved.toml"
+            moved.write_text(f'[[pass]]\ntype = "scale_offset"\noffset = {offset}\n')
+            self.command(
+                "process", DEMO, "--frames", ":1", "--preset", moved, "--force", "-o", name
+            )
+
+        for scene in ("empty.mcap", "empty"):
+            save_scene(scene, 0)
+            preset = self.home / "p.toml"
+            preset.write_text(
+                f'[[pass]]\ntype = "background_mask"\nscene = "{scene}"\n'
+                '[[pass]]\ntype = "apply_mask"\n'
+            )
+            window = self.open(DEMO, "--preset", preset, "--paused")
+            before = window.picture("view 3/body")
+            save_scene(scene, 0.1)
+            window.wait(lambda w=window, b=before: w.picture("view 3/body") != b, "the new scene")
+            window.rest()
+            followed = window.picture("view 3/body")
+            self.close(window)
+
+            window = self.open(DEMO, "--preset", preset, "--paused")
+            self.assertEqual(window.picture("view 3/body"), followed)
+            self.close(window)
+
     def test_a_long_export_shows_progress_and_is_cancelled(self):
         (self.home / "long.toml").write_text('[[pass]]\ntype = "blur"\nsigma = 32\n' * 100)
         window = self.open(DEMO, "--paused")

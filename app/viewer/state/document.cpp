@@ -100,7 +100,8 @@ void Document::save(const Path& file, std::optional<float> fps) {
   if (fps && (is_modified() || !saved.tuned_fps)) saved.tuned_fps = fps;
   saved.origin = std::filesystem::absolute(file).lexically_normal().string();
   const std::string text = to_toml(saved);
-  write_whole_file(std::filesystem::weakly_canonical(file), as_bytes(text), true);
+  write_whole_file(std::filesystem::weakly_canonical(file),
+                   as_bytes(to_toml(saved, folder_of(file))), true);
   *now_.origin = {saved.origin, true, saved, text, write_time(file)};
   now_.preset = std::move(saved);
   now_.toml = text;

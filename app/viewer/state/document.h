@@ -27,6 +27,8 @@ class Document {
   [[nodiscard]] const Origin& origin() const { return *now_.origin; }
   [[nodiscard]] bool is_modified() const { return now_.toml != origin().toml; }
   // Grows with every change to preset().
+  // A file that the preset names has changed, and with it what the preset means.
+  void count_as_changed() { ++revision_; }
   [[nodiscard]] uint64_t revision() const { return revision_; }
 
   // All the edits up to the next end_gesture() are undone together.

@@ -11,10 +11,17 @@ namespace depthscope::viewer {
 // Editors save by renaming a new file over the old, so it is the folder that is watched.
 FileWatch::FileWatch(Path file, std::function<void()> wake)
     : file_(std::move(file)), events_(inotify_init1(IN_CLOEXEC)) {
+  constexpr uint32_t writes = IN_CLOSE_WRITE | IN_MOVED_TO;
   std::error_code absent;
   const Path target = std::filesystem::weakly_canonical(file_, absent);
-  watch_ = inotify_add_watch(events_, target.parent_path().c_str(), IN_CLOSE_WRITE | IN_MOVED_TO);
+  watch_ = inotify_add_watch(events_, target.parent_path().c_str(), writes | IN_CREATE);
   if (watch_ < 0) return;
+  if (is_directory(target, absent)) {
+    inotify_add_watch(events_, target.c_str(), writes | IN_CREATE | IN_DELETE);
+    for (const auto& entry : std::filesystem::directory_iterator(target, absent))
+      if (entry.is_directory(absent))
+        inotify_add_watch(events_, entry.path().c_str(), writes | IN_DELETE);
+  }
   thread_ = std::thread([this, name = target.filename().string(), wake = std::move(wake)] {
     alignas(inotify_event) std::array<char, 4096> buffer{};
     while (true) {
@@ -22,8 +29,10 @@ FileWatch::FileWatch(Path file, std::function<void()> wake)
       if (length < 0 && errno != EINTR) return;
       for (ssize_t at = 0; at < length;) {
         const auto* event = reinterpret_cast<const inotify_event*>(&buffer[at]);
-        if ((event->mask & IN_IGNORED) != 0) return;  // the watch was removed
-        if (event->len == 0 || name == event->name) {
+        const bool is_inside = event->wd != watch_;
+        if (!is_inside && (event->mask & IN_IGNORED) != 0) return;  // the watch was removed
+        // A new file is empty until it is closed.
+        if (event->mask != IN_CREATE && (is_inside || event->len == 0 || name == event->name)) {
           was_written_ = true;
           wake();
         }

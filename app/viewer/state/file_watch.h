@@ -8,7 +8,8 @@
 
 namespace depthscope::viewer {
 
-// Notices when a file is written or replaced, using no CPU in between.
+// Notices when a file is written or replaced, using no CPU in between. Of a folder, it notices the
+// same two levels down, in the folders that were there at its start.
 class FileWatch {
  public:
   // `wake` is called from another thread.
