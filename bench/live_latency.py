@@ -25,7 +25,7 @@ LEVELS = (40, 120, 200)
 def frame_of(level: int) -> bytes:
     columns, rows = np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))
     depth = (1500 + columns + rows + level).astype("<u2")
-    return HEADER + depth.tobytes() + bytes([level]) * (WIDTH * HEIGHT * 3)
+    return HEADER + bytes(depth) + bytes([level]) * (WIDTH * HEIGHT * 3)
 
 
 def place_of(report: Path, name: str) -> list[float]:
@@ -41,13 +41,15 @@ def place_of(report: Path, name: str) -> list[float]:
 
 def measure(window: subprocess.Popen[bytes], folder: Path, count: int) -> list[float]:
     assert window.stdin
+    frames = [frame_of(level) for level in LEVELS]
+    window.stdin.write(frames[-1])
+    window.stdin.flush()
     x, y, width, height = place_of(folder / "report", "view 1/body")
     with (folder / "Xvfb_screen0").open("rb") as file:
         screen = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
     xwd = struct.unpack(">25I", screen[:100])
     start, pitch = xwd[0] + 12 * xwd[19], xwd[12]
     watched = start + int(y + height / 2) * pitch + 4 * int(x + width / 2)
-    frames = [frame_of(level) for level in LEVELS]
     times = []
     for index in range(count + 20):
         due = time.perf_counter() + random.uniform(0.9, 1.1) / 30
@@ -55,7 +57,7 @@ def measure(window: subprocess.Popen[bytes], folder: Path, count: int) -> list[f
         window.stdin.flush()
         sent = time.perf_counter()
         while screen[watched] != LEVELS[index % 3]:
-            if time.perf_counter() > sent + 30:
+            if time.perf_counter() > sent + 10:
                 raise SystemExit("a frame never reached the screen")
             time.sleep(0.0005)
         times.append(1000 * (time.perf_counter() - sent))
@@ -90,9 +92,10 @@ def main() -> None:
         try:
             times = measure(window, folder, options.frames)
         finally:
-            for process in (window, server):
-                process.terminate()
-                process.wait()
+            window.terminate()
+            window.wait()
+            server.terminate()
+            server.wait()
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"median {median:.1f} ms, 95th percentile {slow:.1f} ms; two periods at 60 Hz are 33.3")
 

@@ -9,10 +9,11 @@ function(depthscope_embed target function)
     cmake_path(ABSOLUTE_PATH file)
     cmake_path(GET file FILENAME name)
     set(symbol ${function}_${index})
+    # Unless they are hidden, aarch64 reaches these labels through the GOT, where all become one.
     string(APPEND blobs
       "asm(R\"(.pushsection .rodata\n.balign 16\n${symbol}:\n.incbin \"${file}\"\n"
       "${symbol}_end:\n.popsection)\");\n"
-      "extern \"C\" const char ${symbol}[], ${symbol}_end[];\n")
+      "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND rows "      {\"${name}\", {${symbol}, ${symbol}_end}},\n")
     list(APPEND inputs ${file})
     math(EXPR index "${index} + 1")

@@ -2,7 +2,7 @@
 add_library(depthscope_flags INTERFACE)
 target_compile_options(depthscope_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition;-pthread>"
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-psabi;-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DEPTHSCOPE_WERROR}>>:-Werror>")
 # What has been checked on a GPU is remembered under this identifier.
 target_link_options(depthscope_flags INTERFACE LINKER:--build-id)

@@ -25,3 +25,8 @@ else()
   target_compile_definitions(depthscope_cpu PRIVATE HWY_COMPILE_ONLY_STATIC
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
+# Highway marks its NEON functions so, and GCC inlines them into no constructor that is not. No
+# kernel has an instruction of that extension, so a processor without it runs them too.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_options(depthscope_cpu PRIVATE -march=armv8-a+crypto)
+endif()

@@ -41,6 +41,11 @@ void KernelTrust::require(const Plan& plan) {
   }
 }
 
+void KernelTrust::forget(const cuda::Device& device) {
+  std::error_code absent;
+  std::filesystem::remove(trust_file(device), absent);
+}
+
 // It ends with a word of its own, so that a line which was cut short stands for nothing.
 std::string KernelTrust::entry(int kernel, Outlet outlet) const {
   return fmt::format("{}\t{}\t{}\t{}\t{}", device_.name, uuid_text(device_.uuid), device_.driver,

@@ -15,6 +15,8 @@ class KernelTrust {
 
   // Checks those of the plan's kernels that are not yet trusted. Throws cuda::Failure.
   void require(const Plan& plan);
+  // Has every kernel of this build checked again.
+  static void forget(const cuda::Device& device);
 
  private:
   [[nodiscard]] std::string entry(int kernel, Outlet outlet) const;

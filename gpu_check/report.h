@@ -17,6 +17,7 @@ class Report {
   // `find_problem` returns nothing when all is well. What it throws is a problem too.
   void check(const std::string& label, const std::function<std::string()>& find_problem);
 
+  [[nodiscard]] bool has_failures() const { return failures_ > 0; }
   void mark_emulated();
   // Writes the verdict, and returns whether every check held.
   bool conclude();

@@ -58,7 +58,7 @@ void test_path(const ScreenPath& path, const cuda::Device& gpu) {
 // Nothing, with the `problem` set, unless the way works.
 std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance,
                                        render::DeviceRequest request, const cuda::Device& gpu,
-                                       std::string& problem) {
+                                       std::string& problem, bool& has_failed) {
   if (way == Way::zero_copy) {
     request.uuid = gpu.uuid;
     if (render::allowed_devices(instance, request).empty()) {
@@ -84,6 +84,7 @@ std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance
     return path;
   } catch (const Error& error) {
     problem = stage + error.what();
+    has_failed = true;
     return {};
   }
 }
@@ -97,11 +98,13 @@ ScreenPath choose_screen_path(const render::Instance& instance,
   }
   const cuda::Survey survey = cuda::survey_devices();
   std::string why_no_faster = survey.problem;
+  bool has_failed = false;
   for (const Way way : {Way::zero_copy, Way::host_copy}) {
     std::string problem = why_no_faster;
     for (const cuda::Device& gpu : survey.devices) {
       if (!gpu.problem.empty()) continue;
-      if (auto path = try_cuda_way(way, instance, drawing, gpu, problem)) {
+      if (auto path = try_cuda_way(way, instance, drawing, gpu, problem, has_failed)) {
+        path->has_failed_faster = has_failed;
         return started(std::move(*path),
                        way == Way::zero_copy ? gpu.name + " passed its self-test" : why_no_faster);
       }

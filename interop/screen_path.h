@@ -15,6 +15,7 @@ struct ScreenPath : render::OpenDevice {
   // As chosen at the start. When the GPU fails later, a backend or its handoff throws MovedToCpu,
   // and both then go on working.
   Way way = Way::cpu;
+  bool has_failed_faster = false;  // a faster way was on offer, and did not work
 
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Handoff> handoff;

@@ -89,6 +89,8 @@ struct DoctorOptions {
 
 void check_gpu(const DoctorOptions& options) {
   if (options.as_json) throw UsageError("--gpu writes a report in plain text; leave out --json");
+  if (options.report == "-")
+    throw UsageError("--output -: the report is always printed too; name a file");
   const std::string path = options.report.empty() ? gpu_check::usual_report : options.report;
   if (!gpu_check::run_and_report(path, {options.vulkan_device}))
     fail("{}: a check has failed; the lines marked FAILED say why", path);

@@ -89,9 +89,15 @@ void add_source_options(Command& command, SourceOptions& options) {
 }
 
 void add_vulkan_device_option(Command& command, std::string& choice) {
-  command.option("--vulkan-device", "NAME|UUID",
-                 "What draws, by part of the name that doctor lists; default the first that can",
-                 choice);
+  command.option(
+      "--vulkan-device", "NAME|UUID",
+      "What draws, by part of the name that doctor lists; default the first that can",
+      [&choice](const std::string& text) {
+        // It would match a version in some device's name.
+        if (text.size() < 3 && parse_number<int>(text))
+          throw UsageError("devices have no numbers here; give part of a name, such as nvidia");
+        choice = text;
+      });
 }
 
 std::shared_ptr<const Source> open_and_warn(const std::string& address,

@@ -15,9 +15,10 @@ void check_screen(const Drawing& drawing, const Scale& scale, Report& report) {
     return "";
   });
   if (!path) return;
-  report.check("zero-copy is chosen",
-               [&] { return path->way == interop::Way::zero_copy ? "" : path->reason; });
+  report.check("zero-copy works, where it is on offer",
+               [&] { return path->has_failed_faster ? path->reason : ""; });
   report.fact("way", path->name);
+  if (path->way != interop::Way::zero_copy) report.fact("  because", path->reason);
   report.fact("Vulkan device", path->device->info().name);
   check_frames(*path, scale, report);
   check_pictures(*path, scale, report);

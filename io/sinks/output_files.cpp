@@ -16,6 +16,15 @@ bool holds(const Path& path, const std::string& text) {
   });
 }
 
+std::string with_resolved_paths(Preset preset) {
+  std::error_code unknown;
+  for (PassEntry& entry : preset.passes)
+    for (size_t i = 0; i < entry.values.size(); ++i)
+      if (Value& value = entry.values[i]; entry.pass->parameters[i].names_file(value))
+        value = weakly_canonical(Path(std::get<std::string>(value)), unknown).string();
+  return to_toml(preset);
+}
+
 void make_folder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
@@ -51,14 +60,13 @@ void OutputFiles::check_file(const Path& file) const {
 void OutputFiles::write_records(Records records) {
   std::erase_if(records, [](const Record& record) {
     return is_present(record.file) &&
-           (holds(record.file, record.text) ||
-            (record.equivalent && holds(record.file, *record.equivalent)));
+           (holds(record.file, record.text) || (record.says_the_same && record.says_the_same()));
   });
-  for (const auto& [file, text, equivalent] : records) {
+  for (const auto& [file, text, says_the_same] : records) {
     refuse_input(file, guarded_);
     if (!force_ && is_present(file) && !holds(file, text)) fail_present(file);
   }
-  for (const auto& [file, text, equivalent] : records) {
+  for (const auto& [file, text, says_the_same] : records) {
     make_folder(folder_of(file));
     place(file, text, true);
   }
@@ -100,9 +108,17 @@ void OutputFiles::fail_present(const Path& file) const {
        file.string());
 }
 
-// An earlier release wrote every path absolute.
+// One file can be named in many ways.
 OutputFiles::Record preset_record(const Preset& preset, const Path& folder) {
-  return {folder / preset_file_name, to_toml(preset, folder), to_toml(preset)};
+  const Path file = folder / preset_file_name;
+  return {file, to_toml(preset, folder), [=] {
+            try {
+              return !preset.files().empty() &&
+                     with_resolved_paths(load_preset(file)) == with_resolved_paths(preset);
+            } catch (const Error&) {
+              return false;
+            }
+          }};
 }
 
 bool is_present(const Path& path) {

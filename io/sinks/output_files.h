@@ -15,7 +15,7 @@ class OutputFiles {
   struct Record {
     Path file;
     std::string text;
-    std::optional<std::string> equivalent;  // what else it may hold, and say the same
+    std::function<bool()> says_the_same;  // of a file that is there with other bytes; optional
   };
   using Records = std::vector<Record>;
 

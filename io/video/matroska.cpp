@@ -16,6 +16,7 @@ using ebml::Element;
 namespace id {
 enum : uint32_t {
   header = 0x1A45DFA3,
+  checksum = 0xBF,
   segment = 0x18538067,
   info = 0x1549A966,
   timestamp_scale = 0x2AD7B1,
@@ -48,13 +49,19 @@ enum : uint32_t {
 };
 // All else that a file, its segment or a cluster may hold.
 constexpr uint64_t unread[] = {header, 0x114D9B74, 0x1C53BB6B, 0x1043A770, 0x5854,
-                               0xA7,   0xAB,       0xBF,       0xEC};
+                               0xA7,   0xAB,       checksum,   0xEC};
+// Elements with long ids, and what each starts with.
+constexpr std::pair<uint32_t, uint32_t> landmarks[] = {{cluster, timestamp},
+                                                       {info, timestamp_scale},
+                                                       {tracks, track_entry},
+                                                       {tags, tag},
+                                                       {attachments, attached_file}};
 }  // namespace id
 
 // Follows the chain of elements from the file's start, so it needs neither cues nor a proper end.
 class Indexer {
  public:
-  explicit Indexer(const File& file) : file_(file), end_(file.size()) {}
+  explicit Indexer(const File& file) : file_(file) {}
 
   MatroskaIndex run() && {
     index_.is_cut_off = true;
@@ -65,16 +72,13 @@ class Indexer {
 
  private:
   void walk() {
-    for (uint64_t at = 0; at + ebml::longest_header < end_;) {
+    for (uint64_t at = 0; at + ebml::longest_header < file_.size();) {
       const Element element = ebml::element_at(file_, at);
       if (element.id == id::segment || element.id == id::cluster) {
         enter(element);
         at = element.body_at;
-      } else if (element.end() > end_ ? index_.is_cut_off && is_known(element) : take(element)) {
-        at = element.end();
       } else {
-        if (!index_.damaged_at) index_.damaged_at = at;
-        at = next_landmark(at + 1);
+        at = element.end() <= file_.size() && take(element) ? element.end() : recover(at, element);
       }
     }
   }
@@ -83,8 +87,17 @@ class Indexer {
     cluster_ticks_.reset();
     if (element.id != id::segment) return;
     // Its length is filled in when the recording is closed.
-    index_.is_cut_off = !file_.holds(element.body_at, element.length);
-    if (!index_.is_cut_off) end_ = element.end();
+    index_.is_cut_off = element.end() > file_.size();
+    segment_end_ = element.end();
+  }
+
+  // Returns where to go on. With nothing after it, this may be only the cut, or padding.
+  uint64_t recover(uint64_t at, const Element& element) {
+    const uint64_t next = next_landmark(at + 1);
+    const bool is_cut = index_.is_cut_off && element.end() > file_.size() && is_known(element);
+    const bool is_harmless = next == file_.size() && (is_cut || at >= segment_end_);
+    if (!is_harmless && !index_.damaged_at) index_.damaged_at = at;
+    return next;
   }
 
   static bool is_known(const Element& element) {
@@ -112,20 +125,27 @@ class Indexer {
     return true;
   }
 
-  // Where reading can start again. These ids are long enough to be rare among pixels.
+  // Where reading can start again. The same ids stand in the file's own index, and by chance among
+  // pixels, so what follows must fit too.
   [[nodiscard]] uint64_t next_landmark(uint64_t from) const {
     constexpr uint64_t stride = 4096;
-    for (; from < end_; from += stride) {
+    for (; from < file_.size(); from += stride) {
       const Buffer piece = file_.read_up_to(from, stride + 3);
       uint32_t last_four = 0;
       for (size_t i = 0; i < piece.bytes.size(); ++i) {
         last_four = last_four << 8 | static_cast<uint8_t>(piece.bytes[i]);
-        for (const uint32_t landmark :
-             {id::cluster, id::info, id::tracks, id::tags, id::attachments})
-          if (last_four == landmark) return from + i - 3;
+        for (const auto& [landmark, first_child] : id::landmarks)
+          if (last_four == landmark && starts_with(from + i - 3, first_child)) return from + i - 3;
       }
     }
-    return end_;
+    return file_.size();
+  }
+
+  [[nodiscard]] bool starts_with(uint64_t at, uint64_t child_id) const {
+    const Element parent = ebml::element_at(file_, at);
+    if (parent.id == 0) return false;
+    const Element first = ebml::element_at(file_, parent.body_at);
+    return (first.id == id::checksum ? ebml::element_at(file_, first.end()) : first).id == child_id;
   }
 
   // A block is its track's number, two bytes of time, one of flags, and the frame.
@@ -204,7 +224,7 @@ class Indexer {
   }
 
   const File& file_;
-  uint64_t end_;
+  uint64_t segment_end_ = UINT64_MAX;
   MatroskaIndex index_;
   uint64_t tick_ns_ = 1'000'000;
   bool has_tracks_ = false;

@@ -43,6 +43,7 @@ def test_a_device_that_is_named_is_the_only_one_tried(monkeypatch, tmp_path):
 
     assert drawn_by() == "Refusing Card"
     assert drawn_by("--vulkan-device", "llvmpipe").startswith("llvmpipe")
+    assert "part of a name" in refusal("doctor", "--vulkan-device", "0", status=2)
     said = refusal("render", DEMO, "-o", tmp_path / "a.png", "--vulkan-device", "radeon")
     assert "--vulkan-device radeon" in said and "'Refusing Card'" in said
 

@@ -2,6 +2,7 @@
 
 #include "gpu_check/gpu_check.h"
 
+#include "checks/chain_cases.h"
 #include "tests/interop/interop_test.h"
 
 namespace depthscope::gpu_check {
@@ -54,7 +55,7 @@ TEST_F(GpuCheck, FailsWhenSurfacesAreWrong) {
   shim::settings().mirrors_surfaces = true;
   EXPECT_FALSE(run_all());
   EXPECT_TRUE(said_of("temporal").starts_with("FAILED: temporal: surface")) << text;
-  EXPECT_TRUE(said_of("zero-copy is chosen").starts_with("FAILED")) << text;
+  EXPECT_TRUE(said_of("zero-copy works, where it is on offer").starts_with("FAILED")) << text;
   EXPECT_EQ(said_of("way"), "CUDA, copied through the host");
   EXPECT_TRUE(said_of("the plain kernels give the same bytes").starts_with("FAILED")) << text;
 }
@@ -71,6 +72,27 @@ TEST_F(GpuCheck, FindsWrongFramesThatComeAfterTheSelfTest) {
   for (const char* view :
        {"colour", "depth", "mask", "field", "tensor", "difference", "points", "mesh"})
     EXPECT_TRUE(said_of(std::string("view of ") + view).starts_with("FAILED: at (")) << text;
+}
+
+TEST_F(GpuCheck, PassesWhereTheDisplayIsOnAnotherGpu) {
+  shim::settings().uuid.back() ^= 1;
+  check_screen({.instance = &instance}, scale, report);
+  EXPECT_TRUE(report.conclude()) << text;
+  EXPECT_EQ(said_of("way"), "CUDA, copied through the host");
+}
+
+TEST_F(GpuCheck, EndsTheTrustInKernelsWhenOneIsWrong) {
+  const auto backend_with_components = [] {
+    const std::shared_ptr<Backend> backend = choose_backend(BackendRequest::automatic).backend;
+    const ChainCase chain{"test",
+                          parse_preset("pass = [{type = 'components', out = 'a'}]", "test")};
+    backend->load(std::make_shared<const Plan>(chain.plan(chain.frames({5, 3}).front().shape())));
+    return backend->name();
+  };
+  ASSERT_EQ(backend_with_components(), "cuda");
+  shim::settings().garbles_warps = true;
+  EXPECT_FALSE(run_all());
+  EXPECT_EQ(backend_with_components(), "cpu");
 }
 
 TEST_F(GpuCheck, CountsTheBytesOfTheFrontEnd) {

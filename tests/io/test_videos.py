@@ -298,3 +298,31 @@ def test_miv_lengths_that_are_not_metres_draw_a_warning(tmp_path):
     assert warnings(cameras) == ""
     save(cameras, cameras.read_text().replace("{", '{"lengthsInMeters": false, ', 1))
     assert "unit is not stated" in warnings(cameras)
+
+
+def test_kinect_outlasts_any_one_zeroed_byte_of_its_own_index(kinect, tmp_path):
+    whole = kinect.read_bytes()
+    segment = whole.index(bytes.fromhex("18538067"))
+    for at in range(segment + 4, segment + 24):
+        damaged = save(tmp_path / "damaged.mkv", whole[:at] + bytes(1) + whole[at + 1 :])
+        facts = info(damaged)
+        assert (facts["frames"], facts["fps"]) == (FRAMES, 25), at
+
+
+def test_unclosed_kinect_goes_on_past_a_damaged_length(kinect, tmp_path):
+    videos.mkvmerge(tmp_path / "b.mkv", "--cluster-length", "1", kinect)
+    data = bytearray((tmp_path / "b.mkv").read_bytes())
+    length = data.index(bytes.fromhex("18538067")) + 4
+    data[length : length + 8] = bytes.fromhex("01ffffffffffffff")
+    block = data.index(DEPTHS[1].astype(">u2").tobytes()) - 8
+    assert data[block] == 0xA3
+    data[block + 1] = 0x1F
+    damaged = save(tmp_path / "damaged.mkv", bytes(data))
+    assert f"damaged at byte {block}" in warnings(damaged)
+    kept = [metres(depth) for depth in DEPTHS[:1] + DEPTHS[2:]]
+    np.testing.assert_array_equal(planes(damaged, "depth"), kept)
+
+
+def test_padding_after_a_kinect_recording_is_no_damage(kinect, tmp_path):
+    facts = info(save(tmp_path / "padded.mkv", kinect.read_bytes() + bytes(5000)))
+    assert (facts["frames"], facts["warnings"]) == (FRAMES, [])

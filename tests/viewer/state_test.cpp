@@ -21,6 +21,25 @@ using testing::ScratchFolder;
 const Camera lens{{64, 48}, 50, 50, 31.5F, 23.5F};
 const FrameShape registered{lens, lens};
 
+TEST(Document, KeepsAPathRelativeThroughReloadsAndRecovery) {
+  const testing::ScratchFolder folder;
+  const auto preset_naming = [&](const std::string& scene) {
+    return folder.write("p.toml", "[[pass]]\ntype = 'background_mask'\nscene = '" + scene + "'");
+  };
+  const Path file = preset_naming(folder / "empty");
+  Document document(file);
+  preset_naming("empty");
+  last_write_time(file, last_write_time(file) + std::chrono::seconds(1));
+  EXPECT_TRUE(document.reload_if_written());
+
+  Document restored("default");
+  restored.edit(parse_preset(document.toml(), "recovered", state_folder()));
+  for (Document* each : {&document, &restored}) {
+    each->save(file, {});
+    EXPECT_NE(read_text_file(file, 1 << 20).find("scene = \"empty\""), std::string::npos);
+  }
+}
+
 TEST(TypedNumbers, AreReadAsPeopleTypeThem) {
   for (const char* text : {"0.035", " 0,035 ", "3,5 cm", "35mm", "0.035 M", "35e-3"})
     EXPECT_DOUBLE_EQ(typed_number(text, "m"), 0.035) << text;

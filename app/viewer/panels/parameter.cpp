@@ -99,13 +99,19 @@ class Control {
   void path() {
     if (const auto typed =
             ui::text_field(declared_.key, std::get<std::string>(value_), rest() - px(26), "none"))
-      set(typed->empty() ? *typed : lasting_address(*typed));
+      bench_.edit_pass(id_, [&](PassEntry& entry) {
+        entry.set(declared_.key, typed->empty() ? *typed : lasting_address(*typed));
+        entry.has_relative_paths = !typed->starts_with('/') && !typed->starts_with('~');
+      });
     ImGui::SameLine(0, px(2));
     if (!ui::flat_button(declared_.key + " browse", ui::Icon::folder)) return;
     bench_.file_request = {
         declared_.help, FileRequest::Mode::source, ".",
         [&bench = bench_, id = id_, key = declared_.key](const std::string& file) {
-          bench.edit_pass(id, [&](PassEntry& entry) { entry.set(key, file); });
+          bench.edit_pass(id, [&](PassEntry& entry) {
+            entry.set(key, file);
+            entry.has_relative_paths = true;
+          });
         }};
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/viewer/state/recovery.h"
 #include "core/text.h"
 
 namespace depthscope::viewer {
@@ -15,10 +16,12 @@ std::filesystem::file_time_type write_time(const Path& file) {
   return std::filesystem::last_write_time(file, absent);
 }
 
+std::string state_text(const Preset& preset) { return to_toml(preset, state_folder()); }
+
 Document::Origin read_origin(const std::string& name) {
   const auto written = write_time(name);
   Preset preset = load_preset(name);
-  std::string toml = to_toml(preset);
+  std::string toml = state_text(preset);
   const bool is_file = std::filesystem::is_regular_file(name) && preset.origin == name;
   return {is_file ? std::filesystem::absolute(name).lexically_normal().string() : lower_case(name),
           is_file, std::move(preset), std::move(toml), written};
@@ -53,7 +56,7 @@ void Document::step_to(State state) {
 }
 
 void Document::edit(Preset changed) {
-  std::string text = to_toml(changed);
+  std::string text = state_text(changed);
   if (text != now_.toml) step_to({std::move(changed), std::move(text), now_.origin});
 }
 
@@ -99,7 +102,7 @@ void Document::save(const Path& file, std::optional<float> fps) {
   Preset saved = preset();
   if (fps && (is_modified() || !saved.tuned_fps)) saved.tuned_fps = fps;
   saved.origin = std::filesystem::absolute(file).lexically_normal().string();
-  const std::string text = to_toml(saved);
+  const std::string text = state_text(saved);
   write_whole_file(std::filesystem::weakly_canonical(file),
                    as_bytes(to_toml(saved, folder_of(file))), true);
   *now_.origin = {saved.origin, true, saved, text, write_time(file)};

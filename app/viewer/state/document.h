@@ -23,12 +23,13 @@ class Document {
   explicit Document(const std::string& file_or_built_in_name);
 
   [[nodiscard]] const Preset& preset() const { return now_.preset; }
+  // As it would be saved in state_folder().
   [[nodiscard]] const std::string& toml() const { return now_.toml; }
   [[nodiscard]] const Origin& origin() const { return *now_.origin; }
   [[nodiscard]] bool is_modified() const { return now_.toml != origin().toml; }
-  // Grows with every change to preset().
   // A file that the preset names has changed, and with it what the preset means.
   void count_as_changed() { ++revision_; }
+  // Grows with every change to preset().
   [[nodiscard]] uint64_t revision() const { return revision_; }
 
   // All the edits up to the next end_gesture() are undone together.
