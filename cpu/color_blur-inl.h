@@ -161,6 +161,43 @@ HWY_INLINE void boost(int16_t* sums, Levels boosts) {
   Store(capped(Add(plain, weighed(plain, boosts))), tag, sums);
 }
 
+// The pixels to blur: a plane's, or those of a raw 8-bit image, which are ingested as they are
+// asked for.
+class Pixels {
+ public:
+  Pixels(const PlaneView& plane, const RawView& raw)
+      : plane_(plane.as<const Rgba>()),
+        raw_(raw),
+        shuffle_(raw.format.channels),
+        shuffled_width_(shuffle_.reach(raw.size.width)) {}
+
+  // The group that starts at (x, y). It may be made in `room`.
+  HWY_INLINE const Rgba* group(int x, int y, Rgba* room) const {
+    if (plane_.data != nullptr) return &plane_.at(x, y);
+    const size_t step = raw_.format.pixel_bytes();
+    const auto* stored = reinterpret_cast<const uint8_t*>(raw_.row(y));
+    const int shuffled = clamped(shuffled_width_ - x, 0, group_width);
+    shuffle_.run(stored + x * step, shuffled, room);
+    for (int i = shuffled; i < lesser(group_width, raw_.size.width - x); ++i)
+      room[i] = ingest_color(stored + (x + i) * step, raw_.format.channels);
+    return room;
+  }
+
+  HWY_INLINE void fetch(int x, int y) const {
+    const bool is_raw = plane_.data == nullptr;
+    const size_t step = is_raw ? raw_.format.pixel_bytes() : sizeof(Rgba);
+    const std::byte* row = is_raw ? raw_.row(y) : reinterpret_cast<const std::byte*>(plane_.row(y));
+    for (size_t at = x * step; at < (x + group_width) * step; at += 64)
+      __builtin_prefetch(row + at);
+  }
+
+ private:
+  View<const Rgba> plane_;
+  RawView raw_;
+  ColorShuffle shuffle_;
+  int shuffled_width_;
+};
+
 // Some columns of some rows. Rows are blurred across into a ring, only in the groups that the mask
 // turns out to need, and from there down.
 class Tile {
@@ -171,10 +208,11 @@ class Tile {
     return (2 * blur.down.radius + phases + 1) * static_cast<size_t>(ring_row);
   }
 
-  Tile(const Call& call, int first_group, int groups, int16_t* scratch)
+  Tile(const Call& call, const RawView& raw, int first_group, int groups, int16_t* scratch)
       : blur_(call.parameters<Blur>()),
         call_(call),
-        in_(call.in[0].as<const Rgba>()),
+        in_(call.in[0], raw),
+        size_(call.out.size),
         left_(first_group * group_width),
         groups_(groups),
         ring_size_(2 * blur_.down.radius + phases),
@@ -255,13 +293,17 @@ class Tile {
   }
 
   void copy(int group, int y, int height) const {
-    for (int row = y; row < y + height; ++row)
-      std::memcpy(out(group, row), &in_.at(x_of(group), row), group_width * sizeof(Rgba));
+    for (int row = y; row < y + height; ++row) {
+      in_.fetch(x_of(group), lesser(row + phases, size_.height - 1));
+      Rgba* to = out(group, row);
+      if (const Rgba* from = in_.group(x_of(group), row, to); from != to)
+        std::memcpy(to, from, group_width * sizeof(Rgba));
+    }
   }
 
   // Row y of the ring, with at least these groups in it.
   HWY_INLINE const int16_t* row_across(int y, Groups wanted) {
-    if (y < 0 || y >= in_.height) return zeros_;
+    if (y < 0 || y >= size_.height) return zeros_;
     const int position = y % ring_size_;
     Slot& slot = slots_[position];
     if (slot.y != y) slot = {y};
@@ -279,13 +321,12 @@ class Tile {
   // Pixels off the image count as 0.
   HWY_INLINE void deal_into_lines(int group, int y) {
     int16_t* to = line(group);
-    const int x = x_of(group), present = x < 0 ? 0 : in_.width - x;
+    const int x = x_of(group), present = x < 0 ? 0 : size_.width - x;
     if (present > 0) {
-      const auto* coming = reinterpret_cast<const char*>(&in_.at(x, lesser(y + 2, in_.height - 1)));
-      for (size_t at = 0; at < group_width * sizeof(Rgba); at += 64)
-        __builtin_prefetch(coming + at);
-      deal(&in_.at(x, y), [&](int phase, int channel, Levels levels)
-                              HWY_ATTR { Store(levels, tag, to + line_of(phase, channel)); });
+      in_.fetch(x, lesser(y + 2, size_.height - 1));
+      deal(in_.group(x, y, room_), [&](int phase, int channel, Levels levels) HWY_ATTR {
+        Store(levels, tag, to + line_of(phase, channel));
+      });
     }
     if (present >= group_width) return;
     for (int phase = 0; phase < phases; ++phase) {
@@ -323,7 +364,7 @@ class Tile {
 
   [[nodiscard]] bool reaches_side(int group) const {
     const int radius = blur_.across.radius;
-    return x_of(group) < radius || x_of(group + 1) + radius > in_.width;
+    return x_of(group) < radius || x_of(group + 1) + radius > size_.width;
   }
 
   // The table has a boost for each of a pixel's four channels.
@@ -333,7 +374,7 @@ class Tile {
   }
 
   HWY_NOINLINE void blur_down(const int16_t* const* rows, int group, int y, int height,
-                              bool mixes) const {
+                              bool mixes) {
     HWY_ALIGN int16_t sums[phases][group_shorts];
     const int radius = blur_.down.radius;
     for (int row = 0; row < height; ++row)
@@ -353,13 +394,13 @@ class Tile {
   }
 
   // As Blur::mix.
-  HWY_INLINE void mix_in(int group, int y, int16_t* sums) const {
+  HWY_INLINE void mix_in(int group, int y, int16_t* sums) {
     const auto flip = Set(byte_tag, blur_.mixing.flip);
     const Levels first = BitCast(tag, Xor(LoadU(byte_tag, mask(group, y)), flip));
     const Levels second = BitCast(tag, Xor(LoadU(byte_tag, mask(group, y) + 2 * count), flip));
     const Levels even = ConcatEven(tag, second, first), odd = ConcatOdd(tag, second, first);
     const Levels levels[] = {low_bytes(even), high_bytes(even), low_bytes(odd), high_bytes(odd)};
-    deal(&in_.at(x_of(group), y), [&](int phase, int channel, Levels own) HWY_ATTR {
+    deal(in_.group(x_of(group), y, room_), [&](int phase, int channel, Levels own) HWY_ATTR {
       const Levels shares = Add(ShiftLeft<7>(levels[phase]), ShiftRight<1>(levels[phase]));
       int16_t* at = sums + place(phase, channel);
       Store(Add(own, weighed(Sub(Load(tag, at), own), shares)), tag, at);
@@ -370,16 +411,19 @@ class Tile {
   HWY_ALIGN int16_t across_weights_[(Blur::max_radius + 1) * count];
   HWY_ALIGN int16_t down_weights_[(Blur::max_radius + 1) * count];
   HWY_ALIGN int16_t boosts_[max_groups][phases][count];
+  HWY_ALIGN Rgba room_[group_width] = {};
   const Blur& blur_;
   const Call& call_;
-  View<const Rgba> in_;
+  Pixels in_;
+  Size size_;
   int left_, groups_, ring_size_;
   const int16_t* zeros_;
   int16_t* ring_;
   std::array<Slot, max_ring_size> slots_{};
 };
 
-inline void run(const Call& call, Workspace& workspace) {
+// `raw` stands in for an input plane that is absent.
+inline void run(const Call& call, const RawView& raw, Workspace& workspace) {
   const auto& blur = call.parameters<Blur>();
   const int height = call.out.size.height, groups = divide_up(call.out.size.width, group_width);
   const int columns = divide_up(groups, Tile::max_groups);
@@ -390,7 +434,7 @@ inline void run(const Call& call, Workspace& workspace) {
   parallel_for(columns * divide_up(height, band_rows), [&](int index, int worker) {
     const int column = index % columns, first = index / columns * band_rows;
     const int first_group = groups * column / columns, end_group = groups * (column + 1) / columns;
-    Tile(call, first_group, end_group - first_group, scratch[worker])
+    Tile(call, raw, first_group, end_group - first_group, scratch[worker])
         .run(first, lesser(first + band_rows, height));
   });
 }

@@ -26,29 +26,42 @@ HWY_INLINE Vec<Tag> load_blocks(Tag tag, const uint8_t* at, int spacing) {
   }
 }
 
-// Ingests whole vectors of 8-bit colour, and returns the first column that it left.
-inline int shuffle_color_row(const uint8_t* row, int width, Channels channels, Rgba* out) {
-  const int step = channel_count(channels);
-  const int red = channels == Channels::bgr || channels == Channels::bgra ? 2 : 0;
-  // Shuffles work on 16 bytes, which is four pixels out.
-  HWY_ALIGN uint8_t picks[16] = {};
-  for (int pixel = 0; pixel < 4; ++pixel)
-    for (int c = 0; c < 3; ++c)
-      picks[4 * pixel + c] = pixel * step + (step == 1 ? 0 : red == 0 ? c : 2 - c);
-  const Bytes order = LoadDup128(u8, picks);
-  int x = 0;
-  for (; (x + lanes - 4) * step + 16 <= width * step; x += lanes) {
-    const uint8_t* at = row + x * step;
-    store(opaque(BitCast(u32, TableLookupBytes(load_blocks(u8, at, 4 * step), order))), out + x);
+// Ingests 8-bit colour, a vector at a time.
+class ColorShuffle {
+ public:
+  explicit ColorShuffle(Channels channels) : step_(channel_count(channels)) {
+    const bool is_reversed = channels == Channels::bgr || channels == Channels::bgra;
+    for (int pixel = 0; pixel < 4; ++pixel)
+      for (int c = 0; c < 3; ++c)
+        picks_[4 * pixel + c] = pixel * step_ + (step_ == 1 ? 0 : is_reversed ? 2 - c : c);
   }
-  return x;
-}
+
+  // How many of a row's pixels it can take. It reads a little past them.
+  [[nodiscard]] int reach(int width) const {
+    return greater(width + 4 - divide_up(16, step_), 0) / lanes * lanes;
+  }
+
+  HWY_INLINE void run(const uint8_t* pixels, int count, Rgba* out) const {
+    const Bytes order = LoadDup128(u8, picks_);
+    const int step = step_;
+    for (int x = 0; x < count; x += lanes)
+      store(opaque(BitCast(u32,
+                           TableLookupBytes(load_blocks(u8, pixels + x * step, 4 * step), order))),
+            out + x);
+  }
+
+ private:
+  HWY_ALIGN uint8_t picks_[16] = {};  // shuffles work on 16 bytes, which is four pixels out
+  int step_;
+};
 
 inline void ingest_color_row(const RawView& raw, int y, Rgba* out) {
   const Channels channels = raw.format.channels;
   const int width = raw.size.width, step = channel_count(channels);
+  const ColorShuffle shuffle(channels);
   const auto ingest_bytes = [&](const uint8_t* bytes, int count, Rgba* to) HWY_ATTR {
-    for (int x = shuffle_color_row(bytes, count, channels, to); x < count; ++x)
+    shuffle.run(bytes, shuffle.reach(count), to);
+    for (int x = shuffle.reach(count); x < count; ++x)
       to[x] = ingest_color(bytes + x * step, channels);
   };
   if (raw.format.sample == Sample::u8)

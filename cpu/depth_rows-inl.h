@@ -50,6 +50,7 @@ void ingest_depth_row(const RawView& raw, int y, float* out) {
   const int width = raw.size.width;
   int x = 0;
   for (; x + lanes <= width; x += lanes) {
+    fetch_ahead(row + x * sizeof(T));
     const Floats stored = load_stored(reinterpret_cast<const T*>(row + x * sizeof(T)), invalid);
     store(as_readings(Mul(stored, unit)), out + x);
   }

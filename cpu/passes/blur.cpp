@@ -287,13 +287,29 @@ void run_as(const Call& call, Workspace& workspace) {
 
 void run_blur(Calls calls, Workspace& workspace) {
   switch (calls[0].out.kind) {
-    case Kind::color: return color_blur::run(calls[0], workspace);
+    case Kind::color: return color_blur::run(calls[0], {}, workspace);
     case Kind::mask: return run_as<FixedPoint>(calls[0], workspace);
     default: return run_as<FloatingPoint>(calls[0], workspace);
   }
 }
 
-void add_blur(Kernels& kernels) { kernels.add({"blur"}, run_blur); }
+// A plane between the two is made only for a later reader, or from 16-bit colour.
+void run_ingest_and_blur(Calls calls, Workspace& workspace) {
+  const RawView& raw = calls[0].raw;
+  Call blur = calls[1];
+  PlaneView& between = blur.in[0];
+  if (!between && raw.format.sample != Sample::u8)
+    between.data = workspace.take<std::byte>(between.bytes());
+  if (between)
+    for_rows(raw.size.height,
+             [&](int y, int /*worker*/) { ingest_color_row(raw, y, between.as<Rgba>().row(y)); });
+  color_blur::run(blur, raw, workspace);
+}
+
+void add_blur(Kernels& kernels) {
+  kernels.add({"blur"}, run_blur);
+  kernels.add({"ingest_color", "blur"}, run_ingest_and_blur);
+}
 
 }  // namespace
 }  // namespace depthscope::cpu::HWY_NAMESPACE

@@ -21,7 +21,17 @@ def test_a_relative_path_stays_relative_to_the_saved_preset(project, tmp_path):
     run("process", *DEMO, "--preset", "project/p.toml", "-o", "project/out", cwd=tmp_path)
     assert 'scene = "../empty.mcap"' in (project / "out/preset.toml").read_text()
     scene = f"background_mask.scene={project / 'empty.mcap'}"
-    run("process", *DEMO, "--preset", project / "p.toml", "--set", scene, "--resume", "-o", project / "out")
+    run(
+        "process",
+        *DEMO,
+        "--preset",
+        project / "p.toml",
+        "--set",
+        scene,
+        "--resume",
+        "-o",
+        project / "out",
+    )
     moved = shutil.move(project, tmp_path / "moved")
     run("process", *DEMO, "--preset", moved / "out/preset.toml", "-o", tmp_path / "again")
     assert contents(tmp_path / "again/mask") == contents(moved / "out/mask") != {}
