@@ -11,7 +11,8 @@ namespace depthscope::render {
 // frame.
 Pose from_pixels(const Camera& pinhole, Pixel corner = {});
 
-// Where points are splatted. `fastest` is the host when the device is the CPU too.
+// Where points are splatted. `fastest` is the host when the device is the CPU too. What the host
+// has no copy of is always left to the shader.
 enum class Splatting { fastest, in_shader, on_host };
 
 // The nearest surface in each pixel: see shaders/shared.h.

@@ -47,8 +47,7 @@ struct Plane {
 
   template <class T>
   [[nodiscard]] const T* row(int y) const {
-    return static_cast<const T*>(
-        static_cast<const void*>(static_cast<const char*>(pixels) + y * pitch));
+    return reinterpret_cast<const T*>(static_cast<const char*>(pixels) + y * pitch);
   }
 };
 
