@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/swapchain.h"
 
 namespace depthscope::render {

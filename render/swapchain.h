@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/canvas.h"
 #include "render/tile_digests.h"
 
