@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/camera.h"
 #include "render/color_map.h"
 #include "render/guides.h"
