@@ -44,7 +44,7 @@ std::vector<Shot> read_shots(const std::shared_ptr<const Source>& source) {
 
 float median_ms(const Case& what, const std::vector<Shot>& shots, const FrameShape& shape,
                 Studio& studio) {
-  const DepthSurvey survey = survey_depth(shots[0].depth.view(), shape.depth);
+  const DepthSurvey survey = survey_depth(shots[0].depth.view(), shape.depth());
   Scene scene;
   if (what.has_planes) {
     for (const int top : {0, 360})
@@ -61,8 +61,8 @@ float median_ms(const Case& what, const std::vector<Shot>& shots, const FrameSha
   for (size_t frame = 0; frame < 60; ++frame) {
     const auto start = std::chrono::steady_clock::now();
     const Shot& shot = shots[frame % shots.size()];
-    const CloudLayer layer{studio.add(shot.depth.view(), shape.depth),
-                           studio.add(shot.color.view(), *shape.color)};
+    const CloudLayer layer{studio.add(shot.depth.view(), shape.depth()),
+                           studio.add(shot.color.view(), *shape.find("color"))};
     if (what.has_planes) {
       scene.planes[0].plane = layer.color;
       scene.planes[1].plane = layer.depth;

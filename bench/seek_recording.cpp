@@ -31,8 +31,8 @@ long peak_megabytes() {
 
 void read_exactly(const Source& source, int64_t index) {
   const Frame frame = source.read(index);
-  if (load<uint16_t>(frame.depth.pixels.data) != index + 1 ||
-      load<uint16_t>(frame.color.value().pixels.data) != index + 1)
+  if (load<uint16_t>(frame.depth().pixels.data) != index + 1 ||
+      load<uint16_t>(frame.find("color")->pixels.data) != index + 1)
     fail("frame {} holds another frame's pixels", index);
 }
 

@@ -88,7 +88,7 @@ std::vector<std::string> ChainCase::wanted() const {
 
 Plan ChainCase::plan(const FrameShape& shape, bool fuse) const {
   const auto slope_with_holes = [&](const std::string& /*address*/) {
-    const auto scene = std::make_shared<OwnedPlane>(Kind::depth, shape.depth.size);
+    const auto scene = std::make_shared<OwnedPlane>(Kind::depth, shape.depth().size);
     const View<float> depth = scene->as<float>();
     for (int y = 0; y < depth.height; ++y)
       for (int x = 0; x < depth.width; ++x)

@@ -84,7 +84,7 @@ Camera separate_color_camera(const Camera& depth) {
   camera.fx *= 1.1F;
   camera.distortion = {0.08F, -0.03F, 0.001F, -0.002F};
   const float sine = 0.02F, cosine = std::sqrt(1 - sine * sine);
-  camera.to_world = {{cosine, 0, sine}, {0, 1, 0}, {-sine, 0, cosine}, {0.05F, 0.004F, -0.002F}};
+  camera.to_rig = {{cosine, 0, sine}, {0, 1, 0}, {-sine, 0, cosine}, {0.05F, 0.004F, -0.002F}};
   return camera;
 }
 
@@ -136,10 +136,10 @@ std::vector<Frame> random_frames(const FrameRecipe& recipe) {
       format = depth_format(samples[(index - 2) % 4]);
       color_format = {index % 2 == 0 ? Sample::u16 : Sample::u8, orders[(index - 2) % 4]};
     }
-    const int64_t stamp_ns = index * int64_t{33'333'333};
-    frames.push_back({index, stamp_ns, stamp_ns, false, make_image(camera, format, depth_at),
-                      make_image(color_camera, color_format, color_at),
-                      make_image(camera, {}, mask_at)});
+    Frame& frame = frames.emplace_back(Frame{index});
+    frame.set("depth", make_image(camera, format, depth_at), index * int64_t{33'333'333});
+    frame.set("color", make_image(color_camera, color_format, color_at));
+    frame.set("mask", make_image(camera, {}, mask_at));
     for (Disc& disc : discs) disc.x += disc.speed;
   }
   return frames;

@@ -57,7 +57,8 @@ void Binding::place_history() {
     if (step.history.empty()) continue;
     const Camera& camera = plan_->planes[step.output].camera;
     auto kept = history_.extract(step.entry_id);
-    if (kept && kept.mapped().kinds == step.history && kept.mapped().camera == camera) {
+    if (kept && kept.mapped().kinds == step.history && is_same_view(kept.mapped().camera, camera)) {
+      kept.mapped().camera = camera;
       placed.insert(std::move(kept));
       continue;
     }
@@ -132,12 +133,6 @@ void Binding::restore_history(const std::vector<StepHistory>& history) {
       }
     }
   }
-}
-
-const RawView* ingested_image(const Step& step, const Frame& frame) {
-  if (!step.inputs.empty()) return nullptr;
-  if (step.type == "ingest_depth") return &frame.depth.pixels;
-  return step.type == "ingest_color" ? &frame.color.value().pixels : &frame.mask.value().pixels;
 }
 
 }  // namespace depthscope

@@ -30,7 +30,7 @@ class Binding {
 
   [[nodiscard]] const Plan& plan() const { return *plan_; }
   [[nodiscard]] std::span<const Stage> stages() const { return schedule_.stages; }
-  // One for each step. The backend fills in `raw` and `surface`.
+  // One for each step. The backend fills in `raw`, `motion` and `surface`.
   [[nodiscard]] std::span<Call> calls() { return calls_[parity_]; }
   [[nodiscard]] Calls calls(const Stage& stage) const {
     return Calls(calls_[parity_]).subspan(stage.first_step, stage.step_count);
@@ -71,6 +71,12 @@ class Binding {
 };
 
 // The image of `frame` that a step ingests, or null for a step that is a pass.
-const RawView* ingested_image(const Step& step, const Frame& frame);
+inline const RawView* ingested_image(const Step& step, const Frame& frame) {
+  return step.stream < 0 ? nullptr : &frame.streams[step.stream].pixels;
+}
+
+inline Motion motion_of(const Frame& frame) {
+  return {frame.pose.value_or(Pose{}), frame.pose.has_value()};
+}
 
 }  // namespace depthscope

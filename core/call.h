@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "core/motion.h"
 #include "core/raw_view.h"
 
 namespace depthscope {
@@ -18,6 +19,7 @@ struct Call {
   const void* parameter_block = nullptr;  // host memory
   std::array<const void*, 2> tables{};    // the backend's memory
   RawView raw;                            // ingest only
+  const Motion* motion = nullptr;         // the backend's memory; see StepSetup::read_motion
   uint64_t surface = 0;                   // CUDA only: a surface object that also gets `out`
 
   template <class Block>

@@ -72,7 +72,7 @@ Camera Camera::resized(Size new_size) const {
   const float down = static_cast<float>(new_size.height) / size.height;
   return {
       new_size,   fx * across, fy * down, (cx + 0.5F) * across - 0.5F, (cy + 0.5F) * down - 0.5F,
-      distortion, to_world};
+      distortion, to_rig};
 }
 
 float Camera::ray_limit_squared() const {
@@ -85,6 +85,18 @@ float Camera::ray_limit_squared() const {
          radial.apply({(steps + 1) * step, 0}).x > radial.apply({steps * step, 0}).x)
     ++steps;
   return steps * step * (steps * step);
+}
+
+bool is_same_view(const Camera& a, const Camera& b) {
+  const auto is_near = [](float x, float y, float limit) { return std::abs(x - y) <= limit; };
+  const float across = 0.02F * a.size.width, down = 0.02F * a.size.height;
+  const Vec2 corner{a.size.width / (2 * a.fx), a.size.height / (2 * a.fy)};
+  const Vec2 bent_a = a.distortion.apply(corner), bent_b = b.distortion.apply(corner);
+  return a == b ||
+         (a.size == b.size && a.to_rig == b.to_rig && is_near(b.fx / a.fx, 1, 0.03F) &&
+          is_near(b.fy / a.fy, 1, 0.03F) && is_near(a.cx, b.cx, across) &&
+          is_near(a.cy, b.cy, down) && is_near(bent_a.x * a.fx, bent_b.x * a.fx, across) &&
+          is_near(bent_a.y * a.fy, bent_b.y * a.fy, down));
 }
 
 void fill_rays(const Camera& camera, View<Vec2> rays, Vec2 offset) {

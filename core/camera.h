@@ -68,7 +68,7 @@ struct Camera {
   Size size;
   float fx = 1, fy = 1, cx = 0, cy = 0;
   Distortion distortion;
-  Pose to_world;  // the identity for a lone depth camera
+  Pose to_rig;  // its place in the rig; the identity for a lone depth camera
 
   // The pixel position of a point in this camera's frame, which must have z > 0.
   [[nodiscard]] DS_PIXEL Vec2 project(Vec3 point) const {
@@ -85,6 +85,9 @@ struct Camera {
   [[nodiscard]] bool is_distorted() const { return distortion != Distortion{}; }
   bool operator==(const Camera&) const = default;
 };
+
+// Whether the two differ at most as a lens does between frames while it focuses.
+bool is_same_view(const Camera& a, const Camera& b);
 
 // Fills `rays` with camera.ray((x, y) + offset) for every element, on all threads.
 void fill_rays(const Camera& camera, View<Vec2> rays, Vec2 offset = {});

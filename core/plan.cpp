@@ -121,7 +121,7 @@ Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest&
 
 std::vector<std::string> default_outputs(const Preset& preset, const FrameShape& shape) {
   if (!preset.outputs.empty()) return without_repeats(preset.outputs);
-  if (shape.color) return {"color", "depth"};
+  if (shape.find("color") != nullptr) return {"color", "depth"};
   return {"depth"};
 }
 

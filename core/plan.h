@@ -32,7 +32,7 @@ struct Table {
   std::shared_ptr<const std::vector<std::byte>> bytes;
 };
 
-// One kernel's worth of work: a pass, or "ingest_depth", "ingest_color" or "ingest_mask".
+// One kernel's worth of work: a pass, or "ingest_<kind>" for a stream of the source.
 struct Step {
   std::string type;
   uint64_t entry_id = 0;        // of its PassEntry; 0 for ingest
@@ -44,6 +44,8 @@ struct Step {
   std::vector<Kind> history;
   bool output_is_history = false;  // history[0] is the output itself
   uint64_t fingerprint = 0;        // of its settings and all those upstream
+  int stream = -1;                 // for ingest, a position in Frame::streams
+  bool reads_motion = false;
 };
 
 // What became of one entry of the preset.

@@ -74,6 +74,8 @@ class StepSetup {
   // The output has `in`'s camera unless this is called.
   void set_output_camera(const Camera& camera) { output_.camera = camera; }
   void keep_history(std::vector<Kind> kinds, bool first_is_output);
+  // The kernel gets Call::motion.
+  void read_motion() { step_.reads_motion = true; }
   // There is nothing to do: the output is `in` itself.
   void hand_on(std::string reason) { handed_on_ = std::move(reason); }
   [[nodiscard]] const std::string& handed_on() const { return handed_on_; }

@@ -28,9 +28,7 @@ class Wiring {
  public:
   Wiring(const FrameShape& shape, const SceneLoader& load_scene) : load_scene_(load_scene) {
     plan_.shape = shape;
-    if (shape.color) ingest(Kind::color, *shape.color);
-    ingest(Kind::depth, shape.depth);
-    if (shape.mask) ingest(Kind::mask, *shape.mask);
+    for (size_t stream = 0; stream < shape.streams.size(); ++stream) ingest(stream);
   }
 
   void add(const PassEntry& entry, const std::string& label) {
@@ -68,16 +66,23 @@ class Wiring {
     std::string cause;
   };
 
-  static std::string without_raw(const std::string& name) {
-    return is_raw_name(name) ? name.substr(4) : name;
+  // A stored preset may have a "raw_infrared" of its own making, which is no stream's.
+  [[nodiscard]] std::string without_raw(const std::string& name) const {
+    const PlaneId plane = plan_.find(name);
+    const bool is_stream = plane != no_plane && plan_.steps[plane].stream >= 0 &&
+                           name == "raw_" + plan_.shape.streams[plane].name;
+    return is_stream || is_raw_name(name) ? name.substr(4) : name;
   }
 
-  void ingest(Kind kind, const Camera& camera) {
-    Step step{std::string("ingest_") + kind_name(kind)};
-    step.fingerprint = Hash().add_text(step.type).value();
-    const PlaneId plane = append(std::move(step), {kind, camera});
-    name(kind_name(kind), plane);
-    name(std::string("raw_") + kind_name(kind), plane);
+  void ingest(size_t position) {
+    const StreamShape& stream = plan_.shape.streams[position];
+    const Kind kind = stream_kind(stream.name);
+    Step step{.type = std::string("ingest_") + kind_name(kind),
+              .fingerprint = Hash().add_text(stream.name).value(),
+              .stream = static_cast<int>(position)};
+    const PlaneId plane = append(std::move(step), {kind, stream.camera});
+    name(stream.name, plane);
+    name("raw_" + stream.name, plane);
   }
 
   // Step i gives plane i.
@@ -170,7 +175,7 @@ class Wiring {
     if (input.use == Input::Use::guide && named.empty())
       return is_absent || check_camera({}, in_name, plane_name);
     if (input.use == Input::Use::camera_only && plane_name == "color")
-      return is_absent && !plan_.shape.color;
+      return is_absent && plan_.shape.find("color") == nullptr;
     return plane_name.empty();
   }
 

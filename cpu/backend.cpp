@@ -61,8 +61,12 @@ class CpuBackend final : public Backend {
   void run(const Frame& frame) override {
     using Clock = std::chrono::steady_clock;
     const std::vector<Step>& steps = binding_.plan().steps;
-    for (size_t i = 0; i < steps.size(); ++i)
-      if (const RawView* image = ingested_image(steps[i], frame)) binding_.calls()[i].raw = *image;
+    const Motion motion = motion_of(frame);
+    for (size_t i = 0; i < steps.size(); ++i) {
+      Call& call = binding_.calls()[i];
+      if (const RawView* image = ingested_image(steps[i], frame)) call.raw = *image;
+      if (steps[i].reads_motion) call.motion = &motion;
+    }
     times_.clear();
     for (const Stage& stage : binding_.stages()) {
       const Clock::time_point start = Clock::now();

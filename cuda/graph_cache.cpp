@@ -15,7 +15,7 @@ void GraphCache::launch(Binding& binding, std::span<const Event> marks) {
   key_.first_mark = marks.empty() ? nullptr : marks.front().get();
   key_.calls.clear();
   for (const Call& call : binding.calls()) {
-    key_.calls.push_back({call.raw.data, call.raw.format, call.surface});
+    key_.calls.push_back({call.raw.data, call.raw.format, call.motion, call.surface});
   }
   Entry& entry = entry_for_key();
   entry.last_used = ++launches_;

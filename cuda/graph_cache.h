@@ -20,6 +20,7 @@ class GraphCache {
   struct CallKey {
     const std::byte* raw_data;
     RawFormat raw_format;
+    const Motion* motion;
     uint64_t surface;
     bool operator==(const CallKey&) const = default;
   };

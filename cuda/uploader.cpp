@@ -1,11 +1,16 @@
 #include "cuda/uploader.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/parallel.h"
 
 namespace depthscope::cuda {
 namespace {
+
+// The start of each slot, which leaves the images aligned.
+constexpr size_t motion_bytes = 256;
+static_assert(sizeof(Motion) <= motion_bytes);
 
 // Rows are copied to pinned memory anyway, so they are aligned and padded for wide loads for free.
 size_t staged_pitch(const RawView& raw) {
@@ -36,7 +41,7 @@ int Uploader::send(const Frame& frame, Binding& binding) {
   const int slot_index = next_slot_;
   Slot& slot = slots_[slot_index];
   const std::vector<Step>& steps = binding.plan().steps;
-  size_t total = 0;
+  size_t total = motion_bytes;
   for (const Step& step : steps) {
     if (const RawView* raw = ingested_image(step, frame)) total += staged_bytes(*raw);
   }
@@ -44,7 +49,8 @@ int Uploader::send(const Frame& frame, Binding& binding) {
   if (total > slot.bytes) make_room(slot, total);
 
   wait_in_stream(stream_.get(), slot.consumed);
-  size_t offset = 0;
+  send_motion(frame, binding, slot);
+  size_t offset = motion_bytes;
   for (size_t step = 0; step < steps.size(); ++step) {
     const RawView* raw = ingested_image(steps[step], frame);
     if (raw == nullptr) continue;
@@ -64,6 +70,20 @@ int Uploader::send(const Frame& frame, Binding& binding) {
   wait_in_stream(kernel_stream_, slot.sent);
   next_slot_ = (next_slot_ + 1) % slot_count;
   return slot_index;
+}
+
+void Uploader::send_motion(const Frame& frame, Binding& binding, const Slot& slot) {
+  const std::vector<Step>& steps = binding.plan().steps;
+  if (std::ranges::none_of(steps, &Step::reads_motion)) return;
+  const Motion motion = motion_of(frame);
+  std::memcpy(slot.host.get(), &motion, sizeof motion);
+  check(cudaMemcpyAsync(slot.device.get(), slot.host.get(), sizeof motion, cudaMemcpyHostToDevice,
+                        stream_.get()),
+        "upload a pose");
+  for (size_t step = 0; step < steps.size(); ++step) {
+    if (!steps[step].reads_motion) continue;
+    binding.calls()[step].motion = reinterpret_cast<const Motion*>(slot.device.get());
+  }
 }
 
 // On the owner's stream, which orders it both after the image is made and before it is overwritten.

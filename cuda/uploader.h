@@ -14,8 +14,8 @@ class Uploader {
   explicit Uploader(cudaStream_t kernel_stream) : kernel_stream_(kernel_stream) {}
   ~Uploader();
 
-  // Sends the images that the plan ingests, points the calls at them, and makes the kernels' stream
-  // wait for them. Returns the slot.
+  // Sends the images and the pose that the plan reads, points the calls at them, and makes the
+  // kernels' stream wait for them. Returns the slot.
   int send(const Frame& frame, Binding& binding);
   // Call once the kernels that read the slot are queued.
   void release(int slot) { record(slots_[slot].consumed, kernel_stream_); }
@@ -30,6 +30,7 @@ class Uploader {
     Event consumed = make_event();
   };
 
+  void send_motion(const Frame& frame, Binding& binding, const Slot& slot);
   void copy_within_device(const RawView& raw, const Slot& slot, std::byte* to);
   void make_room(Slot& slot, size_t bytes);
 

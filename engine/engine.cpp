@@ -41,12 +41,12 @@ void Engine::close_frame() {
 
 void Engine::stage_next(const Frame& frame) {
   close_frame();
-  const FrameShape shape = frame.shape();
-  prepare(shape);
-  if (frame.restarts || last_shape_ != shape || frame.stamp_ns < last_stamp_ns_)
+  if (needs_planning_ || !frame.has_shape(plan_->shape)) prepare(frame.shape());
+  const FrameShape& shape = plan_->shape;
+  if (frame.restarts || last_shape_ != shape || frame.stamp_ns() < last_stamp_ns_)
     backend_->restore_history({});
   last_shape_ = shape;
-  last_stamp_ns_ = frame.stamp_ns;
+  last_stamp_ns_ = frame.stamp_ns();
   frame_is_open_ = true;
 }
 

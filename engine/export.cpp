@@ -17,9 +17,7 @@ FrameCache::Options cache_options(const Rig& rig, size_t camera, int64_t end) {
   const int threads = divide_up(thread_count(), static_cast<int>(cameras));
   const int frames_ahead = std::max(4, 2 * threads);
   // No frame is asked for twice, so none is kept once it has passed.
-  const FrameShape& shape = rig.cameras()[camera].source->info().shape;
-  const size_t frame_bytes =
-      4 * (shape.depth.size.area() + (shape.color ? shape.color->size.area() : 0));
+  const size_t frame_bytes = rig.cameras()[camera].source->info().shape.bytes();
   return {.budget_bytes = std::min(frame_bytes * (frames_ahead + 1), (size_t{256} << 20) / cameras),
           .frames_ahead = frames_ahead,
           .threads = threads,

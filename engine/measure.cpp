@@ -50,7 +50,7 @@ RegionFigures measure_region(const PlaneView& depth, const Camera& camera, const
 Rect matching_region(const Rect& region, const Camera& from, const Camera& to, float depth_m) {
   if (from == to) return region;
   if (region == Rect{0, 0, from.size}) return {0, 0, to.size};
-  const Pose between = to.to_world.inverse() * from.to_world;
+  const Pose between = to.to_rig.inverse() * from.to_rig;
   // The middles of the edges, which unlike the corners any lens has a ray for.
   const float left = region.x - 0.5F, top = region.y - 0.5F;
   const float width = region.size.width, height = region.size.height;

@@ -30,10 +30,12 @@ OutputFrame OutputPlanes::read(const Frame& frame) {
   for (OutputPlane& plane : planes_) {
     plane.pixels = engine_.read(plane.name);
     plane.camera = info_of(plane.name).camera;
+    plane.stamp_ns = plane_stamp_ns(frame, plane.name, plane.pixels.kind);
   }
   if (!alpha_.empty()) check_alpha();  // the frame's shape may be new
-  return {frame.index, frame.stamp_ns, frame.color_stamp_ns, planes_,
-          alpha_.empty() ? PlaneView{} : engine_.read(alpha_)};
+  return {frame.index, frame.stamp_ns(),
+          planes_,     alpha_.empty() ? PlaneView{} : engine_.read(alpha_),
+          0,           frame.pose};
 }
 
 const PlaneInfo& OutputPlanes::info_of(const std::string& name) const {

@@ -30,7 +30,7 @@ std::vector<OwnedPlane> sample_depth(const Source& source) {
   const int64_t count = std::min(info.frames, max_scene_frames);
   for (int64_t i = 0; i < count; ++i) {
     const Frame frame = source.read(i * info.frames / count);
-    if (frame.depth.pixels.size != info.shape.depth.size)
+    if (frame.depth().pixels.size != info.shape.depth().size)
       fail("{}: the saved scene changes size at frame {}", address, frame.index);
     engine.push(frame);
     frames.emplace_back(engine.read("depth"));

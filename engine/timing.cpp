@@ -40,7 +40,7 @@ void run_in_turn(Engine& engine, std::span<const Frame> frames, int runs, Measur
   engine.reset();
   for (int run = 0; run < warm_up_runs + runs; ++run) {
     Frame frame = frames[run % frames.size()];
-    frame.stamp_ns = run;  // going round again must not restart history
+    frame.depth().stamp_ns = run;  // going round again must not restart history
     const auto start = std::chrono::steady_clock::now();
     engine.push(frame);
     engine.backend().finish();
@@ -83,11 +83,8 @@ std::vector<Frame> frames_to_time(const Source& source, int64_t first, int64_t e
   size_t bytes = 0;
   for (int64_t index = first; index < end && frames.size() < 32 && bytes < 512U << 20; ++index) {
     Frame& frame = frames.emplace_back(source.read(index));
-    if (size) {
-      resample(frame.depth, *size);
-      if (frame.color) resample(*frame.color, *size);
-      if (frame.mask) resample(*frame.mask, *size);
-    }
+    if (size)
+      for (StreamImage& image : frame.streams) resample(image, *size);
     bytes += frame.bytes();
   }
   return frames;

@@ -76,13 +76,13 @@ struct BaselineResult {
 
 BaselineResult time_baseline(const cuda::Device& gpu, const Workload& work, int timed_frames) {
   cuda::StreamContext context(gpu.ordinal);
-  const Size size = work.plan->shape.depth.size;
+  const Size size = work.plan->shape.depth().size;
   const cuda::OwnedSurface depth(Kind::depth, size), color(Kind::color, size);
   std::vector<std::pair<RawView, RawView>> raw;
   raw.reserve(work.frames.size());
   for (const Frame& frame : work.frames) {
-    raw.emplace_back(to_device(context, frame.depth.pixels),
-                     to_device(context, frame.color->pixels));
+    raw.emplace_back(to_device(context, frame.depth().pixels),
+                     to_device(context, frame.find("color")->pixels));
   }
   Baseline baseline{.scale_offset = work.parameters<ScaleOffset>("scale_offset"),
                     .temporal = work.parameters<Temporal>("temporal"),

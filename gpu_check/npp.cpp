@@ -75,7 +75,7 @@ class Npp {
         const PlaneView plane = cpu->read(work.plan->find(name));
         return to_device(context_, {plane.row(0), size_, plane.pitch, {Sample::u8, channels}});
       };
-      inputs_.push_back({to_device(context_, frame.depth.pixels),
+      inputs_.push_back({to_device(context_, frame.depth().pixels),
                          copy_of("raw_color", Channels::rgba), copy_of("mask", Channels::grey)});
     }
   }

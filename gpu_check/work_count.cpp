@@ -59,7 +59,7 @@ size_t plane_bytes(const Plan& plan, const Stage& stage, Calls calls) {
 }
 
 void count(const std::string& title, const Workload& work, Report& report) {
-  const Size size = work.plan->shape.depth.size;
+  const Size size = work.plan->shape.depth().size;
   report.heading(fmt::format("{} at {}, with surfaces", title, size_text(size)));
   NoMemory memory;
   Binding binding(memory);

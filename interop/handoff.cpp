@@ -26,7 +26,7 @@ void Handoff::run(Backend& backend, std::shared_ptr<const Plan> plan, const Fram
                   bool is_exact) {
   Entry& entry = idle_entry();
   entry.slot->fill(backend, *plan, frame);
-  entry.delivery = {std::move(plan), frame.index,   frame.stamp_ns,
+  entry.delivery = {std::move(plan), frame.index,   frame.stamp_ns(), frame.pose,
                     is_exact,        ++deliveries_, entry.slot.get()};
   const std::scoped_lock lock(mutex_);
   waiting_ = &entry;

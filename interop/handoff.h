@@ -33,6 +33,7 @@ struct Delivery {
   std::shared_ptr<const Plan> plan;
   int64_t index = 0;
   int64_t stamp_ns = 0;
+  std::optional<Pose> pose;  // rig to world
   bool is_exact = true;
   uint64_t serial = 0;  // counts deliveries from 1
   const Slot* slot = nullptr;

@@ -66,10 +66,10 @@ void read_lens(const Node& table, std::optional<Camera>& camera) {
   if (const Node& node = table["intrinsics"]) {
     const std::vector<double> k = node.as_numbers(4, 4);
     if (k[0] <= 0 || k[1] <= 0) node.refuse("must be [fx, fy, cx, cy] with positive focal lengths");
-    const Pose pose = camera ? camera->to_world : Pose{};
+    const Pose pose = camera ? camera->to_rig : Pose{};
     camera =
         pinhole_camera(table["size"] ? table["size"].as_size() : Size{}, k[0], k[1], k[2], k[3]);
-    camera->to_world = pose;
+    camera->to_rig = pose;
   } else if (table["size"]) {
     table["size"].refuse(
         "is the size that 'intrinsics' are for; add them, or move it to 'raw_depth'");
@@ -80,13 +80,13 @@ void read_lens(const Node& table, std::optional<Camera>& camera) {
   }
 }
 
-void read_side_camera(const Node& table, std::optional<Track>& track) {
+void read_side_camera(const Node& table, Track* track) {
   if (!table) return;
   table.allow_only(Keys{"size", "intrinsics", "distortion", "pose"});
   if (!track) table.refuse("describes images that the camera does not have; remove it");
   read_lens(table, track->camera);
   if (!track->camera) table.refuse("lacks 'intrinsics'; add them");
-  if (table["pose"]) track->camera->to_world = read_pose(table["pose"]);
+  if (table["pose"]) track->camera->to_rig = read_pose(table["pose"]);
 }
 
 void read_raw_layout(const Node& table, bool is_color, std::optional<RawLayout>& layout,
@@ -161,12 +161,12 @@ Recording open_camera(const Node& table, const Path& path, std::optional<double>
   }
   read_depth_rules(table, recording.rules);
   if (table["depth_scale"]) recording.unit_origin = origin;
-  if (recording.color && recording.color->camera == recording.depth.camera)
-    recording.color->camera.reset();  // so that it stays registered
+  if (Track* color = recording.find("color"); color && color->camera == recording.depth.camera)
+    color->camera.reset();  // so that it stays registered
   read_lens(table, recording.depth.camera);
   if (table["intrinsics"]) recording.intrinsics_origin = origin;
-  read_side_camera(table["color_camera"], recording.color);
-  read_side_camera(table["mask_camera"], recording.mask);
+  read_side_camera(table["color_camera"], recording.find("color"));
+  read_side_camera(table["mask_camera"], recording.find("mask"));
   read_placement(table, recording);
   recording.inputs.push_back(path);
   return recording;

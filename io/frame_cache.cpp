@@ -10,14 +10,7 @@
 #include "core/error.h"
 
 namespace depthscope {
-namespace {
-
-size_t estimate_bytes(const SourceInfo& info) {
-  return info.shape.depth.size.area() * sample_bytes(info.depth_sample) +
-         (info.shape.color ? info.shape.color->size.area() * 4 : 0);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 struct FrameCache::State {
   using Lock = std::unique_lock<std::mutex>;
@@ -106,7 +99,7 @@ struct FrameCache::State {
 
 FrameCache::FrameCache(std::shared_ptr<const Source> source, Options options)
     : state_(std::make_unique<State>()) {
-  state_->largest_frame = std::max<size_t>(1, estimate_bytes(source->info()));
+  state_->largest_frame = std::max<size_t>(1, source->info().shape.bytes());
   state_->source = std::move(source);
   state_->options = options;
   for (int i = 0; i < options.threads; ++i)

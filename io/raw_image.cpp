@@ -137,6 +137,17 @@ RawImage as_mask(const Image& image, const Camera& camera) {
   return as_color(map_pixels<uint8_t>(from.size, Sample::u8, brightest), camera);
 }
 
+RawImage as_field(const Image& image, const Camera& camera) {
+  const RawView& from = image.pixels;
+  if (from.format.channels == Channels::grey) return {from, camera.resized(from.size), image.owner};
+  // Some tools save grey in three equal channels.
+  const int channels = channel_count(from.format.channels);
+  const auto green = [&](int x, int y) {
+    return static_cast<float>(sample_at(from, x * channels + 1, y));
+  };
+  return as_field(map_pixels<float>(from.size, Sample::f32, green), camera);
+}
+
 Camera assumed_camera(Size size) {
   const double focal = 525.0 / 640 * std::max(size.width, size.height);
   return pinhole_camera(size, focal, focal, (size.width - 1) / 2.0, (size.height - 1) / 2.0);

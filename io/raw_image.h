@@ -33,6 +33,7 @@ struct DepthRules {
 RawImage as_depth(Image image, const Camera& camera, const DepthRules& rules);
 RawImage as_color(const Image& image, const Camera& camera);
 RawImage as_mask(const Image& image, const Camera& camera);
+RawImage as_field(const Image& image, const Camera& camera);
 
 // A centred pinhole camera as wide as a Kinect's, for a source that gives none.
 Camera assumed_camera(Size size);

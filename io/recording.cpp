@@ -72,6 +72,11 @@ size_t exact_partner(const Track& track, size_t index, int64_t stamp_ns) {
   return index;
 }
 
+RawImage as_stream(std::string_view name, const Image& image, const Camera& camera) {
+  const Kind kind = stream_kind(name);
+  return (kind == Kind::color ? as_color : kind == Kind::mask ? as_mask : as_field)(image, camera);
+}
+
 class RecordedSource final : public Source {
  public:
   RecordedSource(const std::string& address, Recording recording, const SourceOptions& options)
@@ -83,6 +88,7 @@ class RecordedSource final : public Source {
     if (recording_.depth.stamps_ns.empty())
       fail("{}: holds no whole depth frame; choose a recording that does", address);
     apply_options(options, recording_);
+    if (recording_.world_pose) info_.poses = recording_.poses_origin;
     settle_rate();
     pair_tracks(options.skip_unpaired);
     settle_images(options);
@@ -91,54 +97,69 @@ class RecordedSource final : public Source {
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
 
   [[nodiscard]] int64_t stamp_ns(int64_t index) const override {
-    return recording_.depth.stamps_ns[parts(index).depth] + recording_.time_offset_ns;
+    return recording_.depth.stamps_ns[depth_image(index)] + recording_.time_offset_ns;
   }
-
   [[nodiscard]] int64_t color_stamp_ns(int64_t index) const override {
-    if (!recording_.color) return stamp_ns(index);
-    return recording_.color->stamps_ns[parts(index).color] + recording_.time_offset_ns;
+    const auto color = std::ranges::find(sides_, "color", &Side::name);
+    if (color == sides_.end()) return stamp_ns(index);
+    return color->track->stamps_ns[color->partners[depth_image(index)]] + recording_.time_offset_ns;
+  }
+  [[nodiscard]] std::optional<Pose> pose(int64_t index) const override {
+    const size_t at = depth_image(index);
+    return rig_pose(at, recording_.depth.stamps_ns[at]);
   }
 
   [[nodiscard]] Frame read(int64_t index) const override {
-    Parts at = parts(index);
-    const int64_t stamp = exact_stamp(recording_.depth, at.depth);
-    if (recording_.color) at.color = exact_partner(*recording_.color, at.color, stamp);
-    const int64_t color_stamp = recording_.color ? exact_stamp(*recording_.color, at.color) : stamp;
-    Frame frame{.index = index,
-                .stamp_ns = stamp + recording_.time_offset_ns,
-                .color_stamp_ns = color_stamp + recording_.time_offset_ns};
+    const size_t at = depth_image(index);
+    const int64_t stamp = exact_stamp(recording_.depth, at);
     std::optional<std::array<Image, 2>> pair;
-    if (recording_.read_pair) pair = recording_.read_pair(at.depth);
-    frame.depth = in_file(recording_.depth.name(at.depth), [&] {
-      return as_depth(pair ? (*pair)[0] : recording_.depth.read(at.depth), info_.shape.depth,
+    if (recording_.read_pair) pair = recording_.read_pair(at);
+    Frame frame{.index = index, .pose = rig_pose(at, stamp)};
+    const RawImage depth = in_file(recording_.depth.name(at), [&] {
+      const Image image = pair ? (*pair)[0] : recording_.depth.read(at);
+      return as_depth(image, camera_at(recording_.depth, at, image).value_or(info_.shape.depth()),
                       recording_.rules);
     });
-    // Without a camera of its own, an image follows this frame's depth camera through any resize.
-    const auto camera_of = [&](const Track& track, const std::optional<Camera>& settled) {
-      return track.camera ? *settled : frame.depth.camera;
-    };
-    if (const std::optional<Track>& color = recording_.color)
-      frame.color = in_file(color->name(at.color), [&] {
-        return as_color(pair ? (*pair)[1] : color->read(at.color),
-                        camera_of(*color, info_.shape.color));
+    frame.set("depth", depth, stamp + recording_.time_offset_ns);
+    for (const Side& side : sides_) {
+      const Track& track = *side.track;
+      const size_t own = exact_partner(track, side.partners[at], stamp);
+      const RawImage raw = in_file(track.name(own), [&] {
+        const Image image = pair && side.name == "color" ? (*pair)[1] : track.read(own);
+        // Without a camera of its own, an image follows this frame's depth camera.
+        const Camera& usual = track.camera ? *info_.shape.find(side.name) : depth.camera;
+        return as_stream(side.name, image, camera_at(track, own, image).value_or(usual));
       });
-    if (const std::optional<Track>& mask = recording_.mask)
-      frame.mask = in_file(mask->name(at.mask), [&] {
-        return as_mask(mask->read(at.mask), camera_of(*mask, info_.shape.mask));
-      });
+      frame.set(side.name, raw, exact_stamp(track, own) + recording_.time_offset_ns);
+    }
     return frame;
   }
 
  private:
-  struct Parts {
-    size_t depth = 0, color = 0, mask = 0;
-    bool is_unpaired = false;
+  // A stream beside the depth.
+  struct Side {
+    std::string name;
+    const Track* track;
+    std::vector<size_t> partners;  // for each depth image
   };
 
-  [[nodiscard]] const Parts& parts(int64_t index) const {
+  [[nodiscard]] size_t depth_image(int64_t index) const {
     if (index < 0 || index >= info_.frames)
       fail("{}: has no frame {}; choose from 0 to {}", info_.address, index, info_.frames - 1);
     return frames_[index];
+  }
+
+  [[nodiscard]] std::optional<Pose> rig_pose(size_t image, int64_t stamp) const {
+    const std::optional<Pose> own =
+        recording_.world_pose ? recording_.world_pose(image, stamp) : std::nullopt;
+    return own && recording_.pose ? *own * recording_.pose->inverse() : own;
+  }
+
+  // None unless the track's lens changes.
+  [[nodiscard]] std::optional<Camera> camera_at(const Track& track, size_t index,
+                                                const Image& image) const {
+    if (!track.camera_at) return std::nullopt;
+    return placed(track.camera_at(index), image.pixels.size);
   }
 
   void warn(const std::string& text) { info_.warnings.push_back(info_.address + ": " + text); }
@@ -157,50 +178,49 @@ class RecordedSource final : public Source {
   }
 
   void pair_tracks(bool skip_unpaired) {
-    frames_.resize(recording_.depth.stamps_ns.size());
-    for (size_t i = 0; i < frames_.size(); ++i) frames_[i].depth = i;
-    pair_with(recording_.color, &Parts::color, "colour", skip_unpaired);
-    pair_with(recording_.mask, &Parts::mask, "mask", skip_unpaired);
-    if (skip_unpaired) std::erase_if(frames_, [](const Parts& frame) { return frame.is_unpaired; });
+    std::vector<bool> is_unpaired(recording_.depth.stamps_ns.size());
+    for (const auto& [name, track] : recording_.others)
+      if (!track.stamps_ns.empty()) pair_with(name, track, is_unpaired, skip_unpaired);
+    for (size_t i = 0; i < is_unpaired.size(); ++i)
+      if (!skip_unpaired || !is_unpaired[i]) frames_.push_back(i);
     if (frames_.empty())
       fail("{}: no depth frame has a partner near it in time; leave out --skip-unpaired",
            info_.address);
     info_.frames = static_cast<int64_t>(frames_.size());
   }
 
-  void pair_with(std::optional<Track>& track, size_t Parts::* part, const char* noun, bool skips) {
-    if (track && track->stamps_ns.empty()) track.reset();
-    if (!track) return;
+  void pair_with(const std::string& name, const Track& track, std::vector<bool>& is_unpaired,
+                 bool skips) {
     const std::vector<int64_t>& stamps = recording_.depth.stamps_ns;
-    const std::vector<size_t> nearest =
-        track->partners.empty() ? nearest_stamps(stamps, track->stamps_ns) : track->partners;
-    int64_t period = typical_period_ns(track->stamps_ns);
+    const Side& side = sides_.emplace_back(
+        Side{name, &track,
+             track.partners.empty() ? nearest_stamps(stamps, track.stamps_ns) : track.partners});
+    int64_t period = typical_period_ns(track.stamps_ns);
     if (period == 0) period = std::llround(1e9 / info_.fps);
     size_t unpaired = 0;
-    for (size_t i = 0; i < frames_.size(); ++i) {
-      frames_[i].*part = nearest[i];
-      if (std::abs(track->stamps_ns[nearest[i]] - stamps[i]) <= period + period / 1000) continue;
-      frames_[i].is_unpaired = true;
+    for (size_t i = 0; i < stamps.size(); ++i) {
+      if (std::abs(track.stamps_ns[side.partners[i]] - stamps[i]) <= period + period / 1000)
+        continue;
+      is_unpaired[i] = true;
       ++unpaired;
     }
     if (unpaired > 0)
-      warn(fmt::format("no {0} within one {0} period for {1} of {2}; {3}", noun, unpaired,
-                       counted(frames_.size(), "frame"),
+      warn(fmt::format("no {0} within one {0} period for {1} of {2}; {3}",
+                       name == "color" ? "colour" : name, unpaired, counted(stamps.size(), "frame"),
                        skips ? "they are left out"
                              : "they take the nearest, and --skip-unpaired leaves them out"));
   }
 
   void settle_images(const SourceOptions& options) {
-    const FirstImage first = first_image(recording_.depth, frames_[0].depth);
+    const FirstImage first = first_image(recording_.depth, frames_[0]);
     const Camera camera = settle_depth_camera(first.image.pixels.size, options);
     const RawImage depth =
         in_file(first.name, [&] { return as_depth(first.image, camera, recording_.rules); });
-    info_.shape.depth = depth.camera;
+    info_.shape.streams = {{"depth", depth.camera}};
     info_.depth_sample = depth.pixels.format.sample;
     settle_unit(first.image);
     if (const auto warning = scrambling_warning(depth.pixels)) warn(*warning);
-    if (recording_.color) settle_color(first_image(*recording_.color, frames_[0].color));
-    if (recording_.mask) settle_mask(first_image(*recording_.mask, frames_[0].mask));
+    for (const Side& side : sides_) settle_side(side);
   }
 
   void settle_unit(const Image& first) {
@@ -215,21 +235,21 @@ class RecordedSource final : public Source {
                                       : fmt::format("1/{:g} m ({})", 1 / scale, scale)));
   }
 
-  // The track's camera, for images of this size and in the world.
+  // The track's camera, for images of this size and in the rig.
   [[nodiscard]] Camera placed(Camera camera, Size size) const {
     if (camera.size == Size{}) camera.size = size;
-    if (recording_.pose) camera.to_world = *recording_.pose * camera.to_world;
+    if (recording_.pose) camera.to_rig = *recording_.pose * camera.to_rig;
     return camera.resized(size);
   }
 
   Camera settle_depth_camera(Size size, const SourceOptions& options) {
     const std::optional<Camera> stated = recording_.depth.camera;
     // Registered images stay registered when the user corrects the camera.
-    for (std::optional<Track>* track : {&recording_.color, &recording_.mask})
-      if (*track && (*track)->camera == stated && stated && stated->size != Size{})
-        (*track)->camera.reset();
-
+    for (auto& [name, track] : recording_.others)
+      if (track.camera == stated && stated && stated->size != Size{} && !track.camera_at)
+        track.camera.reset();
     if (const auto& given = options.intrinsics) {
+      recording_.depth.camera_at = nullptr;
       info_.intrinsics = {false, "--intrinsics"};
       return placed(pinhole_camera(size, (*given)[0], (*given)[1], (*given)[2], (*given)[3]), size);
     }
@@ -252,25 +272,23 @@ class RecordedSource final : public Source {
     return placed(assumed, size);
   }
 
-  [[nodiscard]] Camera camera_for(const Track& track, Size size) const {
-    return track.camera ? placed(*track.camera, size) : info_.shape.depth;
-  }
-
-  void settle_color(const FirstImage& first) {
-    const Size size = first.image.pixels.size, depth_size = info_.shape.depth.size;
-    const Camera camera = camera_for(*recording_.color, size);
-    info_.shape.color = in_file(first.name, [&] { return as_color(first.image, camera); }).camera;
-    if (!recording_.color->camera && !has_same_shape(size, depth_size))
+  void settle_side(const Side& side) {
+    const FirstImage first = first_image(*side.track, side.partners[frames_[0]]);
+    const Size size = first.image.pixels.size, depth_size = info_.shape.depth().size;
+    const std::optional<Camera>& own = side.track->camera;
+    const RawImage image = in_file(first.name, [&] {
+      return as_stream(side.name, first.image, own ? placed(*own, size) : info_.shape.depth());
+    });
+    info_.shape.streams.push_back({side.name, image.camera});
+    if (side.name == "mask") check_mask(image);
+    if (side.name == "color" && !own && !has_same_shape(size, depth_size))
       warn(
           fmt::format("the {}x{} colour has no camera of its own, so it is stretched over the "
                       "{}x{} depth; give `color_camera` in a source description",
                       size.width, size.height, depth_size.width, depth_size.height));
   }
 
-  void settle_mask(const FirstImage& first) {
-    const Camera camera = camera_for(*recording_.mask, first.image.pixels.size);
-    const RawImage mask = in_file(first.name, [&] { return as_mask(first.image, camera); });
-    info_.shape.mask = mask.camera;
+  void check_mask(const RawImage& mask) {
     std::byte brightest{};
     for (int y = 0; y < mask.pixels.size.height; ++y)
       brightest = std::max(
@@ -285,7 +303,8 @@ class RecordedSource final : public Source {
 
   Recording recording_;
   SourceInfo info_;
-  std::vector<Parts> frames_;
+  std::vector<Side> sides_;
+  std::vector<size_t> frames_;  // the depth image of each
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "io/raw_image.h"
 #include "io/source.h"
@@ -19,6 +20,8 @@ struct Track {
   // Set where `stamps_ns` are only estimates. Frames are then stamped and paired by this as they
   // are read. It gives nothing for a damaged image.
   std::function<std::optional<int64_t>(size_t)> exact_stamp_ns;
+  // Set where the lens changes: that of each image, placed like `camera`, which is the first's.
+  std::function<Camera(size_t)> camera_at;
 };
 
 // What a format's reader finds out. Whatever it leaves open, make_source() assumes with a warning,
@@ -26,7 +29,7 @@ struct Track {
 struct Recording {
   std::string format;
   Track depth;
-  std::optional<Track> color, mask;
+  std::map<std::string, Track, std::less<>> others;  // by stream: "color", "mask", "infrared"
   // For a source that makes both at once: depth and colour, in place of the two tracks' `read`.
   std::function<std::array<Image, 2>(size_t)> read_pair;
 
@@ -35,12 +38,25 @@ struct Recording {
   std::string unit_origin = "the recording", intrinsics_origin = "the recording";
   Provenance rate{false, "the stamps"};
 
-  std::string name;  // of the camera, in a rig
-  std::optional<Pose> pose;
+  std::string name;          // of the camera, in a rig
+  std::optional<Pose> pose;  // of the depth camera, in the rig
+  // Where the depth camera was in the world, for a depth image's number and stamp; none where that
+  // is not known. It is called from several threads at once.
+  std::function<std::optional<Pose>(size_t, int64_t)> world_pose;
+  std::string poses_origin;
   int64_t time_offset_ns = 0;
 
   std::vector<std::string> warnings;
   std::vector<Path> inputs;
+
+  // One of `others`, or null.
+  [[nodiscard]] Track* find(std::string_view stream) {
+    const auto found = others.find(stream);
+    return found == others.end() ? nullptr : &found->second;
+  }
+  [[nodiscard]] const Track* find(std::string_view stream) const {
+    return const_cast<Recording*>(this)->find(stream);
+  }
 };
 
 inline constexpr double default_fps = 30;

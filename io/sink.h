@@ -12,6 +12,7 @@ struct OutputPlane {
   std::string name;
   PlaneView pixels;  // host memory
   Camera camera;
+  int64_t stamp_ns = 0;  // of the stream that it comes from
   // Of a field: the values that PNG's 0 and 65535 stand for. Without it each file spans its own.
   std::optional<std::array<float, 2>> range;
 };
@@ -19,10 +20,10 @@ struct OutputPlane {
 struct OutputFrame {
   int64_t index = 0;  // in the source, or in the rig
   int64_t stamp_ns = 0;
-  int64_t color_stamp_ns = 0;
   std::span<const OutputPlane> planes;
-  PlaneView alpha;    // optional: a mask that becomes the alpha of colour planes of its size
-  size_t camera = 0;  // in the rig
+  PlaneView alpha;           // optional: a mask that becomes the alpha of colour planes of its size
+  size_t camera = 0;         // in the rig
+  std::optional<Pose> pose;  // rig to world
 };
 
 struct SinkOptions {
@@ -33,6 +34,7 @@ struct SinkOptions {
   std::optional<Preset> preset;       // recorded beside the frames
   bool resume = false;  // a file already there is kept, and must be what would have been written
   std::vector<std::filesystem::path> inputs;  // never written to, like the source's own files
+  bool world = false;                         // clouds are in world coordinates, not the rig's
 };
 
 // Where processed frames go. A file appears whole or not at all. Failures throw Error.
@@ -61,6 +63,10 @@ std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig);
 
 // Whether the output is a lone .ply file.
 bool holds_one_frame(const SinkOptions& options);
+
+// For a plane made from `frame`: the stamp of the stream of its name, else for any colour the
+// colour's, else the depth's.
+int64_t plane_stamp_ns(const Frame& frame, std::string_view name, Kind kind);
 
 // The plane named after the kind, else the first of that kind, else null.
 const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind);

@@ -24,6 +24,7 @@ struct SourceOptions {
   std::string depth_encoding;  // "z", "ray", "disparity", "inverse" or "sunrgbd"
   std::string depth_topic, color_topic;
   std::string camera;  // by name, where the source has several
+  std::string poses;   // a TUM trajectory, or "none"; empty takes the source's own
   // What delivers the frames of "program:", in a program that links the viewer.
   std::function<void(live::Inbox&, const std::stop_token&)> program_feed;
 };
@@ -43,6 +44,7 @@ struct SourceInfo {
   Sample depth_sample = Sample::u16;
   double depth_scale = 0.001;  // metres per stored unit
   Provenance unit, intrinsics, rate;
+  std::string poses;  // where they come from; empty when it has none
   std::vector<std::string> warnings;
   std::vector<std::filesystem::path> inputs;  // files and folders that no sink may write to
 };
@@ -56,6 +58,8 @@ class Source {
   // Known without decoding the frame. In a large ROS bag it is an estimate, and the frame's exact.
   [[nodiscard]] virtual int64_t stamp_ns(int64_t index) const = 0;
   [[nodiscard]] virtual int64_t color_stamp_ns(int64_t index) const { return stamp_ns(index); }
+  // Frame::pose, without decoding the frame.
+  [[nodiscard]] virtual std::optional<Pose> pose(int64_t /*index*/) const { return std::nullopt; }
   // Safe to call from several threads at once. Throws Error, naming the file, for a damaged frame.
   [[nodiscard]] virtual Frame read(int64_t index) const = 0;
 };
@@ -64,12 +68,12 @@ class Source {
 std::shared_ptr<const Source> open_source(const std::string& address,
                                           const SourceOptions& options = {});
 
-// One camera of a rig. The pose is already in the cameras of `source`, and the offset in its
+// One camera of a rig. Its place is already in the cameras of `source`, and the offset in its
 // stamps.
 struct RigCamera {
   std::string name;
   std::shared_ptr<const Source> source;
-  std::optional<Pose> pose;  // depth camera to world
+  std::optional<Pose> pose;  // depth camera to rig
   int64_t time_offset_ns = 0;
 };
 

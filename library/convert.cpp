@@ -82,31 +82,30 @@ api::Camera to_api(const Camera& camera) {
           camera.cx,
           camera.cy,
           {k1, k2, p1, p2, k3, k4, k5, k6},
-          matrix_of(camera.to_world)};
+          matrix_of(camera.to_rig)};
 }
 
 api::Frame to_api(const Frame& frame) {
-  api::Frame result{.depth = to_api(frame.depth),
-                    .metres_per_unit = frame.depth.pixels.format.metres_per_unit,
-                    .invalid = frame.depth.pixels.format.invalid,
-                    .stamp_ns = frame.stamp_ns,
+  api::Frame result{.depth = to_api(frame.depth()),
+                    .metres_per_unit = frame.depth().pixels.format.metres_per_unit,
+                    .invalid = frame.depth().pixels.format.invalid,
+                    .stamp_ns = frame.stamp_ns(),
                     .owner = std::make_shared<Frame>(frame)};
-  if (frame.color) result.color = to_api(*frame.color);
-  if (frame.mask) result.mask = to_api(*frame.mask);
+  if (const StreamImage* color = frame.find("color")) result.color = to_api(*color);
+  if (const StreamImage* mask = frame.find("mask")) result.mask = to_api(*mask);
   return result;
 }
 
 BackendRequest from_api(api::Backend backend) { return static_cast<BackendRequest>(backend); }
 
 Frame from_api(const api::Frame& frame) {
-  Frame result{.stamp_ns = frame.stamp_ns,
-               .color_stamp_ns = frame.stamp_ns,
-               .depth = image_of(Kind::depth, frame.depth, frame.stream)};
-  if (frame.color) result.color = image_of(Kind::color, *frame.color, frame.stream);
-  if (frame.mask) result.mask = image_of(Kind::mask, *frame.mask, frame.stream);
+  Frame result;
+  result.set("depth", image_of(Kind::depth, frame.depth, frame.stream), frame.stamp_ns);
+  if (frame.color) result.set("color", image_of(Kind::color, *frame.color, frame.stream));
+  if (frame.mask) result.set("mask", image_of(Kind::mask, *frame.mask, frame.stream));
   if (!(frame.metres_per_unit > 1e-12 && frame.metres_per_unit < 1e12))
     fail("Frame::metres_per_unit must be set: 0.001 for millimetres, or 1 for metres");
-  RawFormat& format = result.depth.pixels.format;
+  RawFormat& format = result.depth().pixels.format;
   format.metres_per_unit = static_cast<float>(frame.metres_per_unit);
   format.invalid = frame.invalid.value_or(format.sample == Sample::u16 ? 65535 : 0);
   return result;

@@ -15,11 +15,4 @@ Frame from_api(const api::Frame& frame);
 // Gives the image a copy of its own, in host memory.
 void copy_to_host(RawImage& image);
 
-template <class Visit>
-void for_images(Frame& frame, const Visit& visit) {
-  visit(frame.depth);
-  if (frame.color) visit(*frame.color);
-  if (frame.mask) visit(*frame.mask);
-}
-
 }  // namespace depthscope::library

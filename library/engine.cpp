@@ -69,9 +69,8 @@ void Pipeline::push(const Frame& frame) {
     checked_shape = shape;
   }
   if (backend() == Backend::cpu)
-    library::for_images(own, [](RawImage& image) {
+    for (StreamImage& image : own.streams)
       if (image.pixels.is_on_device) library::copy_to_host(image);
-    });
   engine.push(own);
   has_history = engine.plan()->history_key() != 0;
 }

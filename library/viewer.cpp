@@ -11,26 +11,24 @@ namespace depthscope::api {
 namespace {
 
 live::Arrival arrival_of(depthscope::Frame frame) {
-  library::for_images(frame, library::copy_to_host);
-  const Pose depth_to_world = frame.depth.camera.to_world;
+  std::ranges::for_each(frame.streams, library::copy_to_host);
+  const Pose depth_to_world = frame.depth().camera.to_rig;
   const auto track = [&](const RawImage& image) {
     Track made = live::track_of({image.pixels, image.owner});
     made.camera = image.camera;
-    made.camera->to_world = image.camera.to_world == depth_to_world
-                                ? Pose{}
-                                : depth_to_world.inverse() * image.camera.to_world;
+    made.camera->to_rig = image.camera.to_rig == depth_to_world
+                              ? Pose{}
+                              : depth_to_world.inverse() * image.camera.to_rig;
     return made;
   };
-  live::Arrival arrival{{.format = "program", .depth = track(frame.depth)},
-                        frame.stamp_ns,
-                        frame.stamp_ns,
-                        frame.bytes()};
+  live::Arrival arrival{
+      {.format = "program", .depth = track(frame.depth())}, frame.stamp_ns(), frame.bytes()};
   depthscope::Recording& recording = arrival.recording;
-  if (frame.color) recording.color = track(*frame.color);
-  if (frame.mask) recording.mask = track(*frame.mask);
+  for (const StreamImage& image : std::span(frame.streams).subspan(1))
+    recording.others[image.name] = track(image);
   if (depth_to_world != Pose{}) recording.pose = depth_to_world;
-  recording.rules.scale = frame.depth.pixels.format.metres_per_unit;
-  recording.rules.invalid = frame.depth.pixels.format.invalid;
+  recording.rules.scale = frame.depth().pixels.format.metres_per_unit;
+  recording.rules.invalid = frame.depth().pixels.format.invalid;
   recording.unit_origin = recording.intrinsics_origin = "the program";
   return arrival;
 }

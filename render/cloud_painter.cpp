@@ -13,7 +13,7 @@ bool is_photographed(const CloudDrawing& cloud, const CloudLayer& layer) {
 // Then the colour camera cannot see all that the depth camera does, and what it misses would take
 // the colour of the thing in front.
 bool has_parallax(const CloudLayer& layer) {
-  return length(layer.color.camera.to_world.translation - layer.depth.camera.to_world.translation) >
+  return length(layer.color.camera.to_rig.translation - layer.depth.camera.to_rig.translation) >
          1e-3F;
 }
 
@@ -38,7 +38,7 @@ CloudPainter::Constants CloudPainter::constants_for(const CloudDrawing& cloud,
                                                     const Camera& colouring, LayerTag tag) {
   const Camera& eye = cloud.eye;
   const auto [width, height] = colouring.size;
-  return {.to_camera = AffineRows(colouring.to_world.inverse() * eye.to_world *
+  return {.to_camera = AffineRows(colouring.to_rig.inverse() * eye.to_rig *
                                   from_pixels(eye, {cloud.area.x, cloud.area.y})),
           .focal = {colouring.fx / width, colouring.fy / height},
           .centre = {(colouring.cx + 0.5F) / width, (colouring.cy + 0.5F) / height},

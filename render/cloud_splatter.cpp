@@ -46,7 +46,7 @@ CloudSplatter::CloudSplatter(const Pipelines& pipelines, Splatting splatting)
       mesh_(pipelines, "mesh.comp") {}
 
 const Image& CloudSplatter::rays_for(const Submission& submission, Camera camera) {
-  camera.to_world = {};
+  camera.to_rig = {};
   return rays_.prepare(submission, camera, [&] {
     const Size size = camera.size;
     std::vector<Vec2> rays(size.area());
@@ -88,7 +88,7 @@ void CloudSplatter::splat(const Submission& submission, const Keys& keys, const 
   constexpr float half_size = 0.65F;
   const Camera &eye = view.eye, &camera = depth.camera;
   const bool has_lens = camera.is_distorted();
-  const Pose to_screen = to_pixels(eye, view.corner) * (eye.to_world.inverse() * camera.to_world);
+  const Pose to_screen = to_pixels(eye, view.corner) * (eye.to_rig.inverse() * camera.to_rig);
   const SplatConstants constants{
       .to_screen = AffineRows(has_lens ? to_screen : to_screen * from_pixels(camera)),
       .first = {static_cast<float>(view.part.x), static_cast<float>(view.part.y)},

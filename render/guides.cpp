@@ -15,9 +15,9 @@ Vec3 edge_point(const Camera& camera, Vec2 pixel, float depth_m) {
     const float share = static_cast<float>(step) / steps;
     const Vec3 point = camera.unproject(
         {std::lerp(camera.cx, pixel.x, share), std::lerp(camera.cy, pixel.y, share)}, depth_m);
-    if (!std::isnan(point.x)) return camera.to_world.apply(point);
+    if (!std::isnan(point.x)) return camera.to_rig.apply(point);
   }
-  return camera.to_world.apply({0, 0, depth_m});
+  return camera.to_rig.apply({0, 0, depth_m});
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ void add_frustum(std::vector<Line>& lines, const Camera& camera, float depth_m, 
       edge_point(camera, {-0.5F, -0.5F}, depth_m), edge_point(camera, {right, -0.5F}, depth_m),
       edge_point(camera, {right, bottom}, depth_m), edge_point(camera, {-0.5F, bottom}, depth_m)};
   for (size_t i = 0; i < corners.size(); ++i) {
-    lines.push_back({camera.to_world.translation, corners[i], color});
+    lines.push_back({camera.to_rig.translation, corners[i], color});
     lines.push_back({corners[i], corners[(i + 1) % corners.size()], color});
   }
   const Vec3 across = corners[1] - corners[0], middle = corners[0] + across * 0.5F;

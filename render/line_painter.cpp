@@ -51,7 +51,7 @@ void LinePainter::draw(VkCommandBuffer commands, const CloudDrawing& cloud,
   // Enough that a line along a noisy surface shows all the way.
   constexpr float lift_pixels = 20;
   const Camera& eye = cloud.eye;
-  const Pose to_eye = eye.to_world.inverse();
+  const Pose to_eye = eye.to_rig.inverse();
   const Vec2 viewport{static_cast<float>(eye.size.width), static_cast<float>(eye.size.height)};
   const float lift = std::min(lift_pixels / eye.fx, 0.03F);
   pipelines_.bind_images(commands, pipeline_, {{&keys}});

@@ -28,7 +28,7 @@ std::optional<Pick> pick(const CloudDrawing& cloud, std::span<const HostDepth> l
   for (size_t layer = 0; layer < layers.size(); ++layer) {
     const View<float> depth = layers[layer].pixels.as<float>();
     const Camera& camera = layers[layer].camera;
-    const Pose to_eye = eye.to_world.inverse() * camera.to_world;
+    const Pose to_eye = eye.to_rig.inverse() * camera.to_rig;
     const float spread = 0.5F * eye.fx / std::abs(camera.fx);
     std::vector<Candidate> rows(depth.height);
     parallel_for(depth.height, [&](int y, int /*worker*/) {
@@ -42,7 +42,7 @@ std::optional<Pick> pick(const CloudDrawing& cloud, std::span<const HostDepth> l
         const float off = std::max(std::abs(at.x - cursor.x), std::abs(at.y - cursor.y));
         const float miss = std::max(0.0F, off - std::max(0.5F, spread * point.z / seen.z));
         if (miss <= reach_pixels)
-          rows[y].keep_better({miss, seen.z, {camera.to_world.apply(point), layer, {x, y}}});
+          rows[y].keep_better({miss, seen.z, {camera.to_rig.apply(point), layer, {x, y}}});
       }
     });
     for (const Candidate& row : rows) best.keep_better(row);

@@ -83,7 +83,7 @@ Zoom PlaneDrawing::panned(Vec2 drag) const {
 }
 
 std::optional<Vec2> CloudDrawing::to_canvas(Vec3 point) const {
-  const Vec3 seen = eye.to_world.inverse().apply(point);
+  const Vec3 seen = eye.to_rig.inverse().apply(point);
   if (!(seen.z > 0)) return std::nullopt;
   const Vec2 pixel = eye.project(seen);
   return Vec2{area.x + pixel.x + 0.5F, area.y + pixel.y + 0.5F};

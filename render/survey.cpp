@@ -51,7 +51,7 @@ Quantiles DepthSurvey::quantiles() const {
 }
 
 DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
-  DepthSurvey survey{.camera_to_world = camera.to_world};
+  DepthSurvey survey{.camera_to_world = camera.to_rig};
   std::vector<float>& readings = survey.readings;
   sample(depth, 64, [&](int x, int y, float metres) {
     const Vec3 point = camera.unproject({static_cast<float>(x), static_cast<float>(y)}, metres);
@@ -64,7 +64,7 @@ DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
   std::ranges::sort(readings);
   survey.range = range_of(readings);
   std::erase_if(survey.points, [&](Vec3 point) { return point.z > survey.range.high; });
-  for (Vec3& point : survey.points) point = camera.to_world.apply(point);
+  for (Vec3& point : survey.points) point = camera.to_rig.apply(point);
   return survey;
 }
 

@@ -53,7 +53,7 @@ void run_bench(const BenchOptions& options) {
   const std::vector<Frame> frames = frames_to_time(
       *source, options.frames.first, options.frames.end_in(source->info()), options.size);
   const ChainTiming timing = time_chain(backend, preset, frames, options.runs);
-  const Size size = frames.front().depth.camera.size;
+  const Size size = frames.front().depth().camera.size;
   if (options.as_json) return print_json(*backend, size, timing);
   print_text(*backend, size, preset, timing);
 }

@@ -42,22 +42,22 @@ Json camera_json(const Camera& camera, bool is_assumed) {
                           {"cy", shortest(camera.cy)}};
   if (const Distortion& d = camera.distortion; camera.is_distorted())
     json["distortion"] = numbers({d.k1, d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6});
-  if (camera.to_world == Pose{}) return json;
-  for (const float value : matrix_of(camera.to_world)) json["pose"].push_back(shortest(value));
+  if (camera.to_rig == Pose{}) return json;
+  for (const float value : matrix_of(camera.to_rig)) json["pose"].push_back(shortest(value));
   for (const float value : {0, 0, 0, 1}) json["pose"].push_back(shortest(value));
   return json;
 }
 
 Json source_json(const Source& source) {
   const SourceInfo& info = source.info();
-  const auto side = [&](const std::optional<Camera>& camera) {
+  const auto side = [&](const Camera* camera) {
     if (!camera) return Json();
-    const bool follows_depth = *camera == info.shape.depth.resized(camera->size);
+    const bool follows_depth = *camera == info.shape.depth().resized(camera->size);
     Json json = camera_json(*camera, follows_depth && info.intrinsics.is_assumed);
-    json["registered"] = *camera == info.shape.depth;
+    json["registered"] = *camera == info.shape.depth();
     return json;
   };
-  Json depth = camera_json(info.shape.depth, info.intrinsics.is_assumed);
+  Json depth = camera_json(info.shape.depth(), info.intrinsics.is_assumed);
   depth["type"] = sample_name(info.depth_sample);
   depth["scale"] = info.unit.is_assumed ? Json() : Json(info.depth_scale);
   const bool is_live = info.frames == 0;
@@ -65,9 +65,9 @@ Json source_json(const Source& source) {
           {"frames", is_live ? Json() : Json(info.frames)},
           {"fps", info.fps},
           {"duration_s", is_live ? Json() : Json(duration_s(source))},
-          {"color", side(info.shape.color)},
+          {"color", side(info.shape.find("color"))},
           {"depth", depth},
-          {"mask", side(info.shape.mask)},
+          {"mask", side(info.shape.find("mask"))},
           {"origins",
            {{"scale", info.unit.origin},
             {"intrinsics", info.intrinsics.origin},
@@ -99,7 +99,7 @@ void print_camera(const Camera& camera, const std::string& origin) {
   if (const Distortion& d = camera.distortion; camera.is_distorted())
     print_line("  distortion", fmt::format("{:g}, {:g}, {:g}, {:g}, {:g}, {:g}, {:g}, {:g}", d.k1,
                                            d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6));
-  if (const Vec3 at = camera.to_world.translation; camera.to_world != Pose{})
+  if (const Vec3 at = camera.to_rig.translation; camera.to_rig != Pose{})
     print_line("  position", fmt::format("x {:.4f}, y {:.4f}, z {:.4f} m", at.x, at.y, at.z));
 }
 
@@ -111,7 +111,7 @@ void print_side(std::string_view label, const Camera& camera, const Camera& dept
 
 void print_text(const Source& source) {
   const SourceInfo& info = source.info();
-  const Camera& depth = info.shape.depth;
+  const Camera& depth = info.shape.depth();
   print_line("format", info.format);
   print_line("frames", info.frames == 0
                            ? "live"
@@ -121,11 +121,11 @@ void print_text(const Source& source) {
                                   sample_name(info.depth_sample)));
   print_line("  unit", fmt::format("{:g} m {}", info.depth_scale, origin_text(info.unit)));
   print_camera(depth, " " + origin_text(info.intrinsics));
-  if (info.shape.color)
-    print_side("colour", *info.shape.color, depth);
+  if (info.shape.find("color"))
+    print_side("colour", *info.shape.find("color"), depth);
   else
     print_line("colour", "none");
-  if (info.shape.mask) print_side("mask", *info.shape.mask, depth);
+  if (info.shape.find("mask")) print_side("mask", *info.shape.find("mask"), depth);
 }
 
 void run_info(const InfoOptions& options) {

@@ -79,7 +79,7 @@ void process_live(const std::string& address, const SourceOptions& options,
     last_index = frame->index;
     const std::shared_ptr<const Source> latest = input.source().description();
     std::vector<std::string> warnings = latest->info().warnings;
-    if (frame->color && !description->info().shape.color && job.planes.empty())
+    if (frame->find("color") && !description->info().shape.find("color") && job.planes.empty())
       warnings.push_back(address +
                          ": colour began after the first frame, so it is not written; "
                          "name it with --color-topic to wait for it");

@@ -121,7 +121,7 @@ Rect parse_region(const std::string& text) {
 }
 
 Rect region_in(const SourceInfo& source, const std::optional<Rect>& asked) {
-  const Rect whole{0, 0, source.shape.depth.size}, region = asked.value_or(whole);
+  const Rect whole{0, 0, source.shape.depth().size}, region = asked.value_or(whole);
   if (overlap(region, whole) != region)
     fail("{}: its depth is {}x{}, which --roi reaches past; give X,Y,W,H inside it", source.address,
          whole.size.width, whole.size.height);
@@ -170,7 +170,7 @@ void run_stats(const StatsOptions& options) {
   const auto measure = [&](const Frame& frame) {
     if (frame.index == first && columns.size() > 1)
       columns[1].region = filtered_region(engine, columns[0].region);
-    csv += fmt::format("{},{:.6f}", frame.index, (frame.stamp_ns - source->stamp_ns(0)) * 1e-9);
+    csv += fmt::format("{},{:.6f}", frame.index, (frame.stamp_ns() - source->stamp_ns(0)) * 1e-9);
     for (Column& column : columns)
       csv += column.add(engine.read(column.plane), plane_of(engine, column.plane).camera);
     csv += '\n';

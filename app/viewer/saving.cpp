@@ -94,7 +94,7 @@ void export_held_frame(Workbench& bench, ExportJob job) {
   bench.start_job("Exporting", [&bench, held, planes, options = job.sink,
                                 source = bench.stream->source(bench.camera)](Job&) {
     const std::unique_ptr<Sink> sink = open_sink(options, *source);
-    sink->write({held->index, held->stamp_ns, held->stamp_ns, planes});
+    sink->write({held->index, held->stamp_ns, planes});
     sink->close();
     return [&bench, options] { bench.tell("Exported 1 frame to " + options.path.string()); };
   });

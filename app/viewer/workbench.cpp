@@ -100,7 +100,7 @@ void Workbench::survey() {
     if (!depth) continue;
     const render::DepthSurvey one = render::survey_depth(depth.pixels, depth.camera);
     all ? all->add(one) : void(all = one);
-    all->landmarks.push_back(depth.camera.to_world.translation);
+    all->landmarks.push_back(depth.camera.to_rig.translation);
   }
   if (!all || all->points.empty()) return;
   look.needs_survey = !is_whole;

@@ -114,7 +114,7 @@ Peer copying(size_t bytes) {
 
 // Whoever went first would otherwise fetch the frame from memory for the others.
 void bring_into_cache(const Frame& frame) {
-  for (const RawView& raw : {frame.depth.pixels, frame.color->pixels}) {
+  for (const RawView& raw : {frame.depth().pixels, frame.find("color")->pixels}) {
     const volatile std::byte* bytes = raw.data;
     for (size_t at = 0; at < raw.bytes(); at += 64) [[maybe_unused]]
       const std::byte read = bytes[at];
@@ -123,7 +123,7 @@ void bring_into_cache(const Frame& frame) {
 
 void run_job(const Job& job, std::span<const Frame> frames) {
   constexpr int warm_up = 2;
-  const Size size = frames[0].depth.camera.size;
+  const Size size = frames[0].depth().camera.size;
   const int runs = size.height > 1080 ? 9 : 25;
   Engine engine(cpu::make_backend());
   configure(engine, job, frames[0].shape());
@@ -132,7 +132,7 @@ void run_job(const Job& job, std::span<const Frame> frames) {
   std::vector<std::vector<double>> columns(1 + peers.size());
   for (int run = 0; run < warm_up + runs; ++run) {
     Frame frame = frames[run % frames.size()];
-    frame.stamp_ns = run;
+    frame.depth().stamp_ns = run;
     bring_into_cache(frame);
     const double whole_ms = time_ms([&] { engine.push(frame); });
     columns[0].push_back(job.is_chain ? whole_ms : engine.backend().stage_times().back().ms);
@@ -154,7 +154,8 @@ void run_job(const Job& job, std::span<const Frame> frames) {
 void run_all(const std::string& address, const std::string& part, const std::string& height) {
   const auto source = open_source(address);
   const FrameShape& shape = source->info().shape;
-  if (shape.color != shape.depth) fail("{}: it needs colour that is registered to depth", address);
+  if (const Camera* color = shape.find("color"); color == nullptr || *color != shape.depth())
+    fail("{}: it needs colour that is registered to depth", address);
   set_opencv_threads(thread_count());
   fmt::print("job,width,height,depthscope_ms,opencv_ms,librealsense_ms,copy_ms\n");
   for (const Size size : {Size{640, 480}, {1280, 720}, {1920, 1080}, {3840, 2160}}) {

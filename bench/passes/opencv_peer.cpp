@@ -167,9 +167,9 @@ Peer opencv_peer(const std::string& job) {
     };
     script->in = wanted("timed.in");
     script->with = wanted("second");
-    script->raw_depth = as_mat(frame.depth.pixels);
-    script->raw_color = as_mat(frame.color->pixels);
-    script->unit = frame.depth.pixels.format.metres_per_unit;
+    script->raw_depth = as_mat(frame.depth().pixels);
+    script->raw_color = as_mat(frame.find("color")->pixels);
+    script->unit = frame.depth().pixels.format.metres_per_unit;
     for (const PassEntry& entry : engine.preset().passes)
       if (entry.pass->type == "range_mask") script->far = std::get<float>(entry.value("far"));
     return [run, script] { run(*script); };

@@ -50,9 +50,9 @@ template <class Filter>
 Peer filtering() {
   return [camera = std::shared_ptr<SoftwareCamera>(), filter = std::make_shared<Filter>()](
              Engine& /*engine*/, const Frame& frame) mutable -> std::function<void()> {
-    if (frame.depth.pixels.format.sample != Sample::u16) return {};
-    if (!camera) camera = std::make_shared<SoftwareCamera>(frame.depth);
-    return [filter, depth = camera->capture(frame.depth.pixels)] { filter->process(depth); };
+    if (frame.depth().pixels.format.sample != Sample::u16) return {};
+    if (!camera) camera = std::make_shared<SoftwareCamera>(frame.depth());
+    return [filter, depth = camera->capture(frame.depth().pixels)] { filter->process(depth); };
   };
 }
 

@@ -24,7 +24,7 @@ void prepare_align(StepSetup& step) {
   const Camera& own = way == Align::Way::fetch ? target : step.in().camera;
   const Camera& other = way == Align::Way::fetch ? step.in().camera : target;
   const float zoom = greater(std::abs(other.fx / own.fx), std::abs(other.fy / own.fy));
-  step.set_parameters(Align{way, own.size, other, other.to_world.inverse() * own.to_world,
+  step.set_parameters(Align{way, own.size, other, other.to_rig.inverse() * own.to_rig,
                             other.ray_limit_squared(), 8 * zoom, other.is_distorted() ? 1 : 0});
   Camera corners = own;
   corners.size = {own.size.width + 1, own.size.height + 1};

@@ -20,7 +20,7 @@ Pose box_to_world(Vec3 center, Vec3 degrees) {
 void prepare_box_mask(StepSetup& step) {
   const Camera& camera = step.in().camera;
   const Pose box = box_to_world(step.vec3("center"), step.vec3("rotation"));
-  step.set_parameters(BoxMask{box.inverse() * camera.to_world, step.vec3("size") * 0.5F});
+  step.set_parameters(BoxMask{box.inverse() * camera.to_rig, step.vec3("size") * 0.5F});
   step.add_ray_table(camera);
 }
 

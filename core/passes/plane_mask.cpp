@@ -9,7 +9,7 @@ namespace {
 
 void prepare_plane_mask(StepSetup& step) {
   const Camera& camera = step.in().camera;
-  const Vec3 up = camera.to_world.inverse().rotate(step.vec3("up"));
+  const Vec3 up = camera.to_rig.inverse().rotate(step.vec3("up"));
   if (dot(up, up) == 0) fail("up must be a direction, such as [0, -1, 0], and not all zeros");
   const bool is_floor = step.choice<PlaneMask::Surface>("surface") == PlaneMask::Surface::floor;
   step.set_parameters(PlaneMask{up * (1 / std::sqrt(dot(up, up))),

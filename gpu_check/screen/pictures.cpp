@@ -44,7 +44,7 @@ Compose cloud_view(Surface surface) {
   return [=](const ImageNamed& image, Rect area) {
     const PlaneImage depth = image("depth");
     Camera eye = depth.camera.resized(area.size);
-    eye.to_world.translation = {0.2F, -0.1F, -0.4F};
+    eye.to_rig.translation = {0.2F, -0.1F, -0.4F};
     return Scene{.clouds = {{.area = area,
                              .eye = eye,
                              .range = {0.5F, 3},

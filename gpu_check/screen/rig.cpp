@@ -72,7 +72,7 @@ class EightCameras {
 
   void draw() {
     const Plan& plan = *work_.plan;
-    const Camera& camera = plan.shape.depth;
+    const Camera& camera = plan.shape.depth();
     render::CloudDrawing cloud{.area = {0, 0, camera.size}, .eye = camera, .range = {0.5F, 3}};
     render::Submission& submission = path_.queue->begin();
     for (const Lane& lane : lanes_) {

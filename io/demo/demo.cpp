@@ -31,8 +31,8 @@ Recording open_demo(const std::string& address) {
   Recording recording{.format = "demo", .fps = demo::fps};
   recording.read_pair = [scene](size_t index) {
     const Frame frame = scene.frame(static_cast<int64_t>(index));
-    return std::array{Image{frame.depth.pixels, frame.depth.owner},
-                      Image{frame.color->pixels, frame.color->owner}};
+    return std::array{Image{frame.depth().pixels, frame.depth().owner},
+                      Image{frame.find("color")->pixels, frame.find("color")->owner}};
   };
   const auto track = [&](size_t part) {
     return Track{evenly_spaced_stamps(demo::loop_frames, demo::fps),
@@ -40,7 +40,7 @@ Recording open_demo(const std::string& address) {
                  [address](size_t) { return address; }, scene.camera()};
   };
   recording.depth = track(0);
-  recording.color = track(1);
+  recording.others["color"] = track(1);
   recording.rules.scale = 0.001;
   recording.unit_origin = recording.intrinsics_origin = recording.rate.origin = "the demo";
   return recording;

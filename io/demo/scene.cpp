@@ -39,13 +39,10 @@ Frame Scene::frame(int64_t index, bool with_subject) const {
   Image depth = backdrop_->sensor.measure_depth(picture, moment, nullptr);
   depth.pixels.format.metres_per_unit = 0.001F;
   const Image color = backdrop_->sensor.measure_color(picture, moment);
-  const int64_t stamp = std::llround(index * 1e9 / fps);
-  return {index,
-          stamp,
-          stamp,
-          false,
-          {depth.pixels, camera(), depth.owner},
-          RawImage{color.pixels, camera(), color.owner}};
+  Frame frame{index};
+  frame.set("depth", {depth.pixels, camera(), depth.owner}, std::llround(index * 1e9 / fps));
+  frame.set("color", {color.pixels, camera(), color.owner});
+  return frame;
 }
 
 Truth Scene::truth(int64_t index, bool with_subject) const {

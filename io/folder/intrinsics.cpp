@@ -180,11 +180,10 @@ std::vector<Calibration> read_calibrations(const Listing& listing, Recording& re
 
 // A bare matrix does not say what size it is for, but its principal point is near that centre.
 Size size_meant_by(const Camera& camera, const Recording& recording) {
-  if (camera.size != Size{} || !recording.color || recording.color->stamps_ns.empty())
-    return camera.size;
+  const Track* track = recording.find("color");
+  if (camera.size != Size{} || track == nullptr || track->stamps_ns.empty()) return camera.size;
   try {
-    const Size depth = recording.depth.read(0).pixels.size,
-               color = recording.color->read(0).pixels.size;
+    const Size depth = recording.depth.read(0).pixels.size, color = track->read(0).pixels.size;
     const auto offset = [&](Size size) { return std::abs(std::log(2 * camera.cx / size.width)); };
     return offset(color) + 0.2 < offset(depth) ? color : depth;
   } catch (const Error&) {
@@ -212,8 +211,8 @@ void find_intrinsics(const Listing& listing, Recording& recording) {
   recording.depth.camera = depth.camera;
   if (rank(depth) > 0) recording.depth.camera->size = size_meant_by(depth.camera, recording);
   recording.intrinsics_origin = origin;
-  if (recording.color && rank(depth) < 2 && rank(color) == 2)
-    recording.color->camera = color.camera;
+  if (Track* track = recording.find("color"); track && rank(depth) < 2 && rank(color) == 2)
+    track->camera = color.camera;
   if (depth.depth_scale) {
     recording.rules.scale = depth.depth_scale;
     recording.unit_origin = origin;

@@ -119,20 +119,19 @@ Recording open_sequences(Sequences sequences) {
     return file_track(std::move(files), std::move(stamps), recording);
   };
   recording.depth = track(0, &FrameStamps::depth_ns).value_or(Track{});
-  recording.color = track(1, &FrameStamps::color_ns);
-  recording.mask = track(2, &FrameStamps::depth_ns);
-  if (!sequences.stamps.empty()) {
-    recording.inputs.push_back(sequences.stamps);
+  for (const auto& [stream, name] : {std::pair(1, "color"), {2, "mask"}}) {
+    auto made = track(stream, stream == 1 ? &FrameStamps::color_ns : &FrameStamps::depth_ns);
+    if (!made) continue;
     // Two frames may carry one colour stamp, so the table's images pair by frame number.
-    if (recording.color)
-      recording.color->partners = nearest_stamps(numberings[0].numbers, numberings[1].numbers);
-    if (recording.mask)
-      recording.mask->partners = nearest_stamps(numberings[0].numbers, numberings[2].numbers);
+    if (!sequences.stamps.empty())
+      made->partners = nearest_stamps(numberings[0].numbers, numberings[stream].numbers);
+    recording.others[name] = std::move(*made);
   }
+  if (!sequences.stamps.empty()) recording.inputs.push_back(sequences.stamps);
   if (sequences.raw_depth)
     read_as_raw(recording.depth, *sequences.raw_depth, sequences.raw_depth_offset, fps);
-  if (sequences.raw_color && recording.color)
-    read_as_raw(*recording.color, *sequences.raw_color, sequences.raw_color_offset, fps);
+  if (Track* color = recording.find("color"); color && sequences.raw_color)
+    read_as_raw(*color, *sequences.raw_color, sequences.raw_color_offset, fps);
   return recording;
 }
 

@@ -110,7 +110,7 @@ Recording open_tum(const Listing& listing) {
   if (recording.depth.stamps_ns.empty())
     fail("{}: lists no file that is there{}; each line needs a time and a path from this folder",
          depth_path.string(), absent.empty() ? "" : " (the first is '" + absent[0] + "')");
-  recording.color = present_files(color, listing.folder, absent, recording);
+  recording.others["color"] = present_files(color, listing.folder, absent, recording);
   if (!absent.empty())
     recording.warnings.push_back(
         fmt::format("{}: {} listed but absent, such as {}; they are skipped",

@@ -40,14 +40,16 @@ DecodedArrival decode(Arrival arrival, int64_t index, const std::string& address
     track.stamps_ns = {arrival.stamp_ns};
   };
   complete(recording.depth);
-  if (recording.color) complete(*recording.color);
-  if (recording.mask) complete(*recording.mask);
+  std::map<std::string, int64_t> own_stamps;
+  for (auto& [stream, track] : recording.others) {
+    if (!track.stamps_ns.empty()) own_stamps[stream] = track.stamps_ns[0];
+    complete(track);
+  }
   for (std::string& warning : recording.warnings) warning = fmt::format("{}: {}", address, warning);
-  const bool has_color = recording.color.has_value();
   const std::shared_ptr<const Source> source = make_source(address, std::move(recording), options);
   DecodedArrival decoded{source->info(), source->read(0)};
   decoded.frame.index = index;
-  if (has_color) decoded.frame.color_stamp_ns = arrival.color_stamp_ns;
+  for (const auto& [stream, stamp_ns] : own_stamps) decoded.frame.find(stream)->stamp_ns = stamp_ns;
   return decoded;
 }
 

@@ -9,8 +9,8 @@ namespace depthscope::live {
 
 // A frame as it was received. Decoding is left to whoever takes it, so dropping it costs nothing.
 struct Arrival {
-  Recording recording;  // each track reads its one image as number 0, and has no stamps
-  int64_t stamp_ns = 0, color_stamp_ns = 0;
+  Recording recording;  // each track reads its one image as number 0; a stamp is optional
+  int64_t stamp_ns = 0;
   size_t bytes = 0;
 };
 

@@ -104,7 +104,6 @@ Arrival take_frame(Pipe& pipe, const FrameLine& line) {
   static const std::string channels[] = {"grey", "rgb", "bgr", "rgba", "bgra"};
   const int64_t stamp_ns = line.stamp_ns();
   Arrival arrival{{.format = "raw", .unit_origin = "the stream", .intrinsics_origin = "the stream"},
-                  stamp_ns,
                   stamp_ns};
   Recording& recording = arrival.recording;
   const Size size = line.size("size");
@@ -118,7 +117,7 @@ Arrival take_frame(Pipe& pipe, const FrameLine& line) {
 
   recording.depth = take_image(pipe, depth, arrival);
   recording.depth.camera = camera;
-  if (color) recording.color = take_image(pipe, *color, arrival);
+  if (color) recording.others["color"] = take_image(pipe, *color, arrival);
   return arrival;
 }
 

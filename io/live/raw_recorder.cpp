@@ -149,14 +149,14 @@ void RawRecorder::write(Arrival arrival, int64_t index) {
   if (!sink_) sink_ = open_mcap_sink(file_, {path_}, Rig(source_described_by(decoded.info)));
   std::deque<OwnedPlane> pixels;
   std::vector<OutputPlane> planes;
-  const auto add = [&](const RawImage& image, Kind kind) {
-    planes.push_back(
-        {kind_name(kind), pixels.emplace_back(ingested(image.pixels, kind)).view(), image.camera});
+  const auto add = [&](const StreamImage& image) {
+    planes.push_back({image.name,
+                      pixels.emplace_back(ingested(image.pixels, stream_kind(image.name))).view(),
+                      image.camera, image.stamp_ns});
   };
-  if (frame.color) add(*frame.color, Kind::color);
-  if (frame.mask) add(*frame.mask, Kind::mask);
-  add(frame.depth, Kind::depth);
-  sink_->write({frame.index, frame.stamp_ns, frame.color_stamp_ns, planes});
+  std::for_each(frame.streams.begin() + 1, frame.streams.end(), add);
+  add(frame.depth());
+  sink_->write({frame.index, frame.stamp_ns(), planes, {}, 0, frame.pose});
 }
 
 void RawRecorder::lose(const std::string& problem) {

@@ -85,11 +85,11 @@ Arrival arrival_of(const rs2::depth_frame& depth, const rs2::video_frame& color,
   Recording& recording = arrival.recording;
   recording.depth = copy_of(depth, Sample::u16, Channels::grey, arrival);
   if (!color) return arrival;
-  recording.color = copy_of(color, Sample::u8, Channels::rgb, arrival);
-  arrival.color_stamp_ns = stamp_of(color);
+  Track& track = recording.others["color"] = copy_of(color, Sample::u8, Channels::rgb, arrival);
+  track.stamps_ns = {stamp_of(color)};
   // The rotation is stored by columns.
   const auto [r, t] = color.get_profile().get_extrinsics_to(depth.get_profile());
-  recording.color->camera->to_world = {
+  track.camera->to_rig = {
       {r[0], r[3], r[6]}, {r[1], r[4], r[7]}, {r[2], r[5], r[8]}, {t[0], t[1], t[2]}};
   return arrival;
 }

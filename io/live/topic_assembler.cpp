@@ -214,11 +214,11 @@ void TopicAssembler::deliver_oldest() {
   if (const auto* color = static_cast<const Entry*>(choice_.color);
       color && !color->recent.empty()) {
     const ImageMessage& image = partner_for(arrival.stamp_ns, recording.warnings);
-    streams.color = add(*color, image, recording.color.emplace());
-    arrival.color_stamp_ns = image.header.stamp_ns;
+    streams.color = add(*color, image, recording.others["color"]);
+    recording.others["color"].stamps_ns = {image.header.stamp_ns};
   }
   if (const auto* mask = static_cast<const Entry*>(choice_.mask); mask && !mask->recent.empty())
-    streams.mask = add(*mask, mask->recent.back(), recording.mask.emplace());
+    streams.mask = add(*mask, mask->recent.back(), recording.others["mask"]);
   std::ranges::copy(calibrate(recording, streams, frames_), std::back_inserter(recording.warnings));
   inbox_.deliver(std::move(arrival));
 }

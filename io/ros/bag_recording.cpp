@@ -169,16 +169,15 @@ class Assembly {
     Streams streams{stream_of(depth)};
     std::vector<Track*> tracks{&recording.depth};
     std::vector<const BagTopic*> topics{&depth};
-    const auto add = [&](const Topic* topic, std::optional<Track>& track,
-                         std::optional<Stream>& stream) {
+    const auto add = [&](const Topic* topic, const char* name, std::optional<Stream>& stream) {
       if (topic == nullptr) return;
       topics.push_back(&entry_of(*topic));
-      tracks.push_back(&track.emplace(track_of(*topics.back())));
-      pair_in_order(*topics.back(), depth, *track);
+      tracks.push_back(&(recording.others[name] = track_of(*topics.back())));
+      pair_in_order(*topics.back(), depth, *tracks.back());
       stream = stream_of(*topic);
     };
-    add(choice.color, recording.color, streams.color);
-    add(choice.mask, recording.mask, streams.mask);
+    add(choice.color, "color", streams.color);
+    add(choice.mask, "mask", streams.mask);
 
     const auto warn = [&](const std::string& text) {
       recording.warnings.push_back(fmt::format("{}: {}", address_, text));

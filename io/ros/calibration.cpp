@@ -172,18 +172,18 @@ std::vector<std::string> calibrate(Recording& recording, const Streams& streams,
   recording.depth.camera = camera_of(calibrated, warnings);
   if (calibrated.info) recording.intrinsics_origin = calibrated.info->topic;
 
-  const auto place = [&](const std::optional<Stream>& stream, std::optional<Track>& track) {
+  const auto place = [&](const std::optional<Stream>& stream, Track* track) {
     if (!stream) return;
     track->camera = camera_of(*stream, warnings);
     if (track->camera)
-      track->camera->to_world = relative_pose(*stream, depth, frames, warnings);
+      track->camera->to_rig = relative_pose(*stream, depth, frames, warnings);
     else if (recording.depth.camera && frame_of(*stream) != frame_of(depth))
       warnings.push_back(
           fmt::format("{} has no CameraInfo, so it is laid over the depth; record that topic too",
                       stream->topic.name));
   };
-  place(streams.color, recording.color);
-  place(streams.mask, recording.mask);
+  place(streams.color, recording.find("color"));
+  place(streams.mask, recording.find("mask"));
 
   recording.name = depth.topic.note(camera_key);
   const std::optional<Pose> pose = noted_pose(depth.topic);

@@ -28,12 +28,12 @@ class Painter {
   explicit Painter(const CloudPart& part)
       : camera_(part.color_camera),
         is_registered_(camera_ == part.rays->camera),
-        from_depth_(camera_.to_world.inverse() * part.rays->camera.to_world),
+        from_depth_(camera_.to_rig.inverse() * part.rays->camera.to_rig),
         ray_limit_squared_(camera_.ray_limit_squared()) {
     if (!part.color) return;
     colors_ = part.color->as<const Rgba>();
     if (part.alpha) alpha_ = part.alpha->as<const uint8_t>();
-    if (camera_.to_world.translation != part.rays->camera.to_world.translation) find_nearest(part);
+    if (camera_.to_rig.translation != part.rays->camera.to_rig.translation) find_nearest(part);
   }
 
   [[nodiscard]] Rgba color_of(int x, int y, Vec3 point) const {
@@ -95,7 +95,7 @@ void append_vertices(const CloudPart& part, size_t vertex_bytes, std::string& ve
     const struct {
       Vec3 position;
       Rgba color;
-    } vertex{part.rays->camera.to_world.apply(point), painter.color_of(x, y, point)};
+    } vertex{part.rays->camera.to_rig.apply(point), painter.color_of(x, y, point)};
     vertices.append(reinterpret_cast<const char*>(&vertex), vertex_bytes);
   });
 }

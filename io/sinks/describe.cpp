@@ -39,10 +39,9 @@ std::string files_line(const OutputPlane* plane, const std::string& format) {
 
 std::string side_camera_table(const OutputPlane* plane, const Camera& depth) {
   if (plane == nullptr || plane->camera == depth) return {};
-  const Pose& pose = plane->camera.to_world;
+  const Pose& pose = plane->camera.to_rig;
   return fmt::format("\n[camera.{}_camera]\n", kind_name(plane->pixels.kind)) +
-         camera_lines(plane->camera,
-                      pose == depth.to_world ? Pose{} : depth.to_world.inverse() * pose);
+         camera_lines(plane->camera, pose == depth.to_rig ? Pose{} : depth.to_rig.inverse() * pose);
 }
 
 std::string plane_table(const OutputPlane& plane, const std::string& format, double depth_scale) {
@@ -53,10 +52,17 @@ std::string plane_table(const OutputPlane& plane, const std::string& format, dou
   if (kind == Kind::field && format == "png")
     text += plane.range ? list_line("range", {(*plane.range)[0], (*plane.range)[1]})
                         : "# Each file's range is in its PNG comment.\n";
-  return text + camera_lines(plane.camera, plane.camera.to_world);
+  return text + camera_lines(plane.camera, plane.camera.to_rig);
 }
 
 }  // namespace
+
+int64_t plane_stamp_ns(const Frame& frame, std::string_view name, Kind kind) {
+  if (name.starts_with("raw_")) name.remove_prefix(4);
+  const StreamImage* stream = frame.find(kind == Kind::color ? "color" : name);
+  const bool is_its_own = stream != nullptr && stream_kind(stream->name) == kind;
+  return is_its_own ? stream->stamp_ns : frame.stamp_ns();
+}
 
 const OutputPlane* main_plane(std::span<const OutputPlane> planes, Kind kind) {
   const OutputPlane* found = nullptr;
@@ -84,7 +90,7 @@ std::string describe_folder(std::span<const OutputPlane> planes, const SinkOptio
   text += fmt::format("stamps = \"{}\"\n", stamps_file_name);
   if (depth != nullptr) {
     text += fmt::format("depth_scale = {}\n", number(depth_scale));
-    text += camera_lines(depth->camera, depth->camera.to_world);
+    text += camera_lines(depth->camera, depth->camera.to_rig);
     for (const OutputPlane* plane : {color, mask}) text += side_camera_table(plane, depth->camera);
   }
   for (const OutputPlane& plane : planes) text += plane_table(plane, options.format, depth_scale);

@@ -154,12 +154,12 @@ class McapSink final : public Sink {
     const uint16_t image = ++last_channel_, camera_info = ++last_channel_;
     entry->second = {image, camera_info, frame_id(name),
                      camera.is_millimetres && plane.pixels.kind == Kind::depth};
-    poses_[frame_id(name)] = plane.camera.to_world;
+    poses_[frame_id(name)] = plane.camera.to_rig;
 
     std::map<std::string, std::string> metadata = camera.metadata;
     metadata.insert({{plane_key, plane.name},
                      {kind_key, kind_name(plane.pixels.kind)},
-                     {pose_key, pose_text(plane.camera.to_world)}});
+                     {pose_key, pose_text(plane.camera.to_rig)}});
     const std::string base = fmt::format("/{}/{}/", camera.name, name);
     batch.declarations.push_back(
         mcap::channel_record(camera_info, camera_info_schema, base + "camera_info", {}));
@@ -177,8 +177,7 @@ class McapSink final : public Sink {
 
   void add_plane(Batch& batch, const OutputFrame& frame, const OutputPlane& plane) {
     PlaneTopics& topics = cameras_[frame.camera].planes[{plane.name, plane.pixels.kind}];
-    const Header header{plane.pixels.kind == Kind::color ? frame.color_stamp_ns : frame.stamp_ns,
-                        topics.frame_id};
+    const Header header{plane.stamp_ns, topics.frame_id};
     std::optional<std::string> image;
     if (topics.tries_millimetres) image = millimetre_message(header, plane.pixels);
     topics.tries_millimetres = image.has_value();

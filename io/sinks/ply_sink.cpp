@@ -13,7 +13,7 @@ std::string camera_comment(const std::string& name, const Camera& camera, int64_
   std::string text = fmt::format(
       "comment camera {} stamp_ns {} size {} {} intrinsics {} {} {} {} pose", toml_string(name),
       stamp_ns, camera.size.width, camera.size.height, camera.fx, camera.fy, camera.cx, camera.cy);
-  for (const float value : matrix_of(camera.to_world)) text += fmt::format(" {}", value);
+  for (const float value : matrix_of(camera.to_rig)) text += fmt::format(" {}", value);
   return text + " 0 0 0 1\n";
 }
 

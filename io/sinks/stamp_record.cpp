@@ -46,8 +46,13 @@ void StampRecord::add_to(OutputFiles::Records& records) {
 }
 
 void StampRecord::note(const OutputFrame& frame) {
-  const FrameStamps stamps{frame.stamp_ns, frame.color_stamp_ns};
   const auto row = table_.find(frame.index);
+  FrameStamps stamps{frame.stamp_ns, frame.stamp_ns};
+  if (const OutputPlane* color = main_plane(frame.planes, Kind::color)) {
+    stamps.color_ns = color->stamp_ns;
+  } else if (row != table_.end() && row->second.depth_ns == frame.stamp_ns) {
+    return;
+  }
   if (row == table_.end() || row->second != stamps) corrections_[frame.index] = stamps;
 }
 

@@ -163,7 +163,7 @@ void add_tracks(const Node& camera, const Path& depth_path, const Path& color_pa
   if (color_path.empty()) return;
   const Video color = read_video(camera, color_path, "BitDepthColor", "ColorSpace");
   if (!color.has_chroma) camera["ColorSpace"].refuse("must be YUV420 or YUV444");
-  recording.color = video_track(
+  recording.others["color"] = video_track(
       color, color.frame_bytes(), recording,
       [layout = color.layout](const Blob& frame) { return decode_yuv(frame.bytes, layout); });
 }

@@ -70,7 +70,7 @@ class KinectFile {
       recording_.unit_origin = "the Azure Kinect format";
     }
     try {
-      calibrate(*depth, recording_.color ? color : nullptr);
+      calibrate(*depth, recording_.find("color") ? color : nullptr);
     } catch (const Error& error) {
       warn(fmt::format("its calibration is not used: {}", error.what()));
     }
@@ -108,7 +108,7 @@ class KinectFile {
     if (video.is_packed)
       warn(fmt::format("its colour {}", packed_note));
     else if (const Decoder decode = color_decoder(video))
-      recording_.color = track_of(video, decode, "colour");
+      recording_.others["color"] = track_of(video, decode, "colour");
     else
       warn(fmt::format("its colour is {}, which is not read; record it as MJPEG", video.format));
   }
@@ -119,7 +119,8 @@ class KinectFile {
     if (attached == index_.attachments.end()) return;
     const KinectCalibration calibration(attached->second);
     const Camera depth_camera = calibration.depth_camera(size_of(depth));
-    if (color != nullptr) recording_.color->camera = calibration.color_camera(size_of(*color));
+    if (color != nullptr)
+      recording_.find("color")->camera = calibration.color_camera(size_of(*color));
     recording_.depth.camera = depth_camera;
     recording_.intrinsics_origin = "the attached calibration";
   }

@@ -66,7 +66,7 @@ Camera KinectCalibration::depth_camera(Size size) const {
 Camera KinectCalibration::color_camera(Size size) const {
   const Node& node = camera_at(color_location);
   Camera camera = lens_of(node, size, color_crop(node, size));
-  camera.to_world = pose_of(camera_at(depth_location)) * pose_of(node).inverse();
+  camera.to_rig = pose_of(camera_at(depth_location)) * pose_of(node).inverse();
   return camera;
 }
 

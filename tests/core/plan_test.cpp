@@ -92,7 +92,7 @@ TEST(Planning, BuiltInPresetsRunWhetherOrNotColourIsRegistered) {
 
 TEST(Planning, TheDefaultPresetNeedsNoColour) {
   const Preset preset = load_preset("default");
-  const Plan plan = make_plan(preset, {shape_of(true).depth}, {{"depth", "matte"}});
+  const Plan plan = make_plan(preset, {{{"depth", shape_of(true).depth()}}}, {{"depth", "matte"}});
   EXPECT_EQ(error_text([&] { require_runnable(preset, plan); }), "no error");
 }
 

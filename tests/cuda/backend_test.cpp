@@ -47,12 +47,12 @@ TEST_F(CudaBackend, TakesFramesFromOneDeviceBufferThatItsOwnerKeepsRewriting) {
   const DeviceBytes buffer = allocate_device(pitch * 35);
   Frame on_device;
   for (const Frame& frame : frames) {
-    const RawView& host = frame.depth.pixels;
+    const RawView& host = frame.depth().pixels;
     check(cudaMemcpy2DAsync(buffer.get(), pitch, host.data, host.pitch, host.row_bytes(), 35,
                             cudaMemcpyHostToDevice, owners.get()),
           "fill the buffer");
     on_device = frame;
-    on_device.depth.pixels = {buffer.get(), host.size, pitch, host.format, true, owners.get()};
+    on_device.depth().pixels = {buffer.get(), host.size, pitch, host.format, true, owners.get()};
     cpu->advance();
     cpu->run(frame);
     gpu->advance();
@@ -60,9 +60,9 @@ TEST_F(CudaBackend, TakesFramesFromOneDeviceBufferThatItsOwnerKeepsRewriting) {
   }
   EXPECT_EQ(difference(), "");
 
-  const RawView& last = frames.back().depth.pixels;
+  const RawView& last = frames.back().depth().pixels;
   std::vector<std::byte> back(last.row_bytes() * 35);
-  download(on_device.depth.pixels, back.data());
+  download(on_device.depth().pixels, back.data());
   EXPECT_EQ(std::memcmp(&back[last.row_bytes() * 34], last.row(34), last.row_bytes()), 0);
 }
 
@@ -95,7 +95,7 @@ TEST_F(CudaBackend, MakesNothingNewOnceWarm) {
 
 TEST_F(CudaBackend, ReusesItsGraphsWhenNanMeansNoReading) {
   frames = random_frames({.size = {70, 35}, .count = 12, .depth_sample = Sample::f32});
-  for (Frame& frame : frames) frame.depth.pixels.format.invalid = NAN;
+  for (Frame& frame : frames) frame.depth().pixels.format.invalid = NAN;
   play(0, 2);
   const int warm = shim::counts().graphs;
   play(2, 12);

@@ -16,7 +16,7 @@ class Clip final : public Source {
  public:
   Clip() { info_ = {.frames = std::ssize(frames_), .shape = frames_[0].shape()}; }
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
-  [[nodiscard]] int64_t stamp_ns(int64_t index) const override { return frames_[index].stamp_ns; }
+  [[nodiscard]] int64_t stamp_ns(int64_t index) const override { return frames_[index].stamp_ns(); }
   [[nodiscard]] Frame read(int64_t index) const override { return frames_.at(index); }
 
  private:
@@ -119,7 +119,7 @@ TEST(Timing, CoversEveryPassThatRunsOnResampledFrames) {
   const std::vector<Frame> frames = frames_to_time(Clip(), 2, 6, Size{48, 20});
   ASSERT_EQ(frames.size(), 4U);
   EXPECT_EQ(frames[0].index, 2);
-  EXPECT_EQ(frames[0].color->camera.size, (Size{48, 20}));
+  EXPECT_EQ(frames[0].find("color")->camera.size, (Size{48, 20}));
   const Preset preset = parse_preset(
       "pass = [{type='temporal'}, {type='blur', enabled=false}, {type='range_mask', name='near'}]",
       "p");

@@ -21,8 +21,8 @@ void allowing_errors(const Action& action) {
 // Each byte is read, so that AddressSanitizer sees an image that claims more than it has.
 inline void touch(const Frame& frame) {
   static volatile size_t sum = 0;
-  for (const std::optional<RawImage>& image : {std::optional(frame.depth), frame.color, frame.mask})
-    if (image) sum = sum + std::string(as_text({image->pixels.data, image->pixels.bytes()})).size();
+  for (const StreamImage& image : frame.streams)
+    sum = sum + std::string(as_text({image.pixels.data, image.pixels.bytes()})).size();
 }
 
 struct DecodingInbox : live::Inbox {

@@ -34,7 +34,7 @@ TEST_F(Choice, IsCudaOnlyAfterItsSelfTest) {
 class Frames : public Source {
  public:
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
-  [[nodiscard]] int64_t stamp_ns(int64_t index) const override { return read(index).stamp_ns; }
+  [[nodiscard]] int64_t stamp_ns(int64_t index) const override { return read(index).stamp_ns(); }
   [[nodiscard]] Frame read(int64_t index) const override { return frames_.at(index); }
 
  private:

@@ -99,7 +99,7 @@ class ZeroCopy : public InteropTest {
   // Returns what the CPU makes of the frame.
   std::vector<OwnedPlane> produce(Size size = {21, 9}) {
     Frame frame = random_frames({size, 1, ++seed}).front();
-    frame.index = frame.stamp_ns = seed;
+    frame.index = frame.depth().stamp_ns = seed;
     reference.push(frame);
     engine.stage_next(frame);
     path.handoff->run(*path.backend, engine.plan(), frame);

@@ -29,8 +29,9 @@ inline std::vector<ReadFrame> read_all(const std::string& address) {
     for (const RigCamera& camera : rig.cameras()) {
       for (int64_t i = 0; i < std::min<int64_t>(camera.source->info().frames, 4); ++i) {
         const Frame frame = camera.source->read(i);
-        frames.push_back({pixels_of(frame.depth), frame.color ? pixels_of(*frame.color) : "",
-                          frame.depth.camera});
+        frames.push_back({pixels_of(frame.depth()),
+                          frame.find("color") ? pixels_of(*frame.find("color")) : "",
+                          frame.depth().camera});
       }
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer

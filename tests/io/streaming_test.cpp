@@ -49,7 +49,7 @@ class WatchedSource final : public Source {
   [[nodiscard]] Frame read(int64_t index) const override {
     Frame frame = inner_->read(index);
     ++alive;
-    frame.depth.owner = {nullptr, [this, owner = frame.depth.owner](const void*) { --alive; }};
+    frame.depth().owner = {nullptr, [this, owner = frame.depth().owner](const void*) { --alive; }};
     return frame;
   }
 
@@ -65,7 +65,7 @@ TEST_F(Streaming, CacheGivesAnyFrameAndKeepsToItsBudget) {
   std::mt19937 random(3);
   for (int step = 0, index = 0; step < 2000; ++step) {
     index = (step % 7 == 0 ? random() : index + 1) % frames;
-    ASSERT_EQ(load<uint16_t>(cache.get(index).depth.pixels.data), 1000 + index);
+    ASSERT_EQ(load<uint16_t>(cache.get(index).depth().pixels.data), 1000 + index);
     ASSERT_LE(watched->alive, 10 + 2);  // each thread may hold one more
   }
 }
@@ -74,7 +74,7 @@ TEST_F(Streaming, ADamagedFrameDoesNotStopTheNext) {
   folder.write("in/0.pgm", "P2 1");
   FrameCache cache(open_source(folder / "in"), {});
   EXPECT_NE(error_text([&] { cache.get(0); }).find("0.pgm: damaged"), std::string::npos);
-  EXPECT_EQ(load<uint16_t>(cache.get(1).depth.pixels.data), 1001);
+  EXPECT_EQ(load<uint16_t>(cache.get(1).depth().pixels.data), 1001);
 }
 
 TEST_F(Streaming, ExportReportsTheFramesThatOnlyMakeHistory) {

@@ -70,7 +70,7 @@ RawImage as_image(const OwnedPlane& plane, const Camera& camera) {
 Frame depth_frame(Size size, const std::function<float(int x, int y)>& metres) {
   const auto focal = static_cast<float>(size.width);
   const Camera camera{size, focal, focal, (size.width - 1) / 2.0F, (size.height - 1) / 2.0F};
-  return {.depth = as_image(paint(Kind::depth, size, metres), camera)};
+  return {.streams = {{as_image(paint(Kind::depth, size, metres), camera), "depth"}}};
 }
 
 std::vector<Frame> awkward_frames(bool is_registered) {

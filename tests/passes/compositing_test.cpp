@@ -10,7 +10,7 @@ namespace {
 const std::vector<Frame>& small_frames() {
   static const std::vector<Frame> frames = [] {
     std::vector<Frame> all = awkward_frames();
-    std::erase_if(all, [](const Frame& frame) { return frame.depth.camera.size.area() > 2000; });
+    std::erase_if(all, [](const Frame& frame) { return frame.depth().camera.size.area() > 2000; });
     return all;
   }();
   return frames;
@@ -192,7 +192,7 @@ TEST(Compositing, LetterboxFitsEveryKindAndKeepsTheCloudInPlace) {
       });
   const Camera fitted =
       Chain("{type='letterbox', in='depth', width=48, height=30, out='d'}").push(frame).camera("d");
-  const Vec2 seen = frame.depth.camera.project(fitted.unproject({7, 12}, 2));
+  const Vec2 seen = frame.depth().camera.project(fitted.unproject({7, 12}, 2));
   EXPECT_NEAR(seen.x + 0.5, source(7, 12).first, 1e-3);
   EXPECT_NEAR(seen.y + 0.5, source(7, 12).second, 1e-3);
 }
@@ -203,8 +203,8 @@ TEST(Compositing, ColoursAreSelectedByRangesAndPicks) {
                                  {30, 60, 200}, {40, 70, 215}, {30, 110, 200}};
   const Size size{static_cast<int>(colors.size()), 1};
   Frame frame = depth_frame(size, [](int, int) { return 1; });
-  frame.color = as_image(paint<Rgba>(Kind::color, size, [&](int x, int) { return colors[x]; }),
-                         frame.depth.camera);
+  frame.set("color", as_image(paint<Rgba>(Kind::color, size, [&](int x, int) { return colors[x]; }),
+                              frame.depth().camera));
   const auto selected = [&](const std::string& settings) {
     const Numbers mask = Trial(frame, "type='color_mask'" + settings)["result"];
     std::string marks;

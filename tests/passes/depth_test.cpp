@@ -14,7 +14,7 @@ void expect_exactly(const std::string& settings, const Reference& reference) {
   std::vector<Frame> frames = awkward_frames();
   std::mt19937 random(1);
   frames.push_back(depth_frame({530, 12}, [&](int, int) { return 1 + random() % 1000 / 999.0F; }));
-  frames.back().depth.camera.fx *= 0.9F;  // as the others' is
+  frames.back().depth().camera.fx *= 0.9F;  // as the others' is
   for (const Frame& frame : frames) {
     for (const std::string in : {"depth", "sparse"}) {
       Chain chain(
@@ -220,7 +220,7 @@ float degrees_off(Rgba color, Vec3 normal) {
 }
 
 TEST(Normals, AreThoseOfTwoPlanesThroughALensRightUpToTheirEdges) {
-  const Camera lens = awkward_frames(false).back().depth.camera;
+  const Camera lens = awkward_frames(false).back().depth().camera;
   const auto is_hole = [](int x, int y) { return x > 20 && x < 30 && y > 20 && y < 30; };
   const auto facing = [](int x) {
     return x < 70 ? Vec3{0.5F, -0.2F, -1} : Vec3{-0.05F, 0.1F, -0.2F};
@@ -228,7 +228,8 @@ TEST(Normals, AreThoseOfTwoPlanesThroughALensRightUpToTheirEdges) {
   const auto depth = [&](int x, int y) {
     return is_hole(x, y) ? 0 : -1 / dot(facing(x), lens.unproject({x + 0.0F, y + 0.0F}, 1));
   };
-  const Frame frame{.depth = as_image(paint<float>(Kind::depth, lens.size, depth), lens)};
+  const Frame frame{
+      .streams = {{as_image(paint<float>(Kind::depth, lens.size, depth), lens), "depth"}}};
   const OwnedPlane normals = Chain("{type = 'normals'}").push(frame).plane("normals");
   for_pixels(lens.size, [&](int x, int y) {
     const Rgba color = normals.as<Rgba>().at(x, y);
@@ -255,7 +256,7 @@ TEST(Normals, FollowTheDemosTruth) {
 TEST(Clean, HalvesTheDemosWrongPixelsWithoutNeedingColour) {
   Chain chain(load_preset("clean"));
   Frame frame = demo_scene().frame(demo_index);
-  frame.color.reset();
+  frame.remove("color");
   chain.push(frame);
   const auto wrong = [&](const char* name) {
     const OwnedPlane depth = chain.plane(name);

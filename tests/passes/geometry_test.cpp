@@ -14,13 +14,14 @@ Frame square_before_wall() {
   const auto is_square = [](int x, int y) { return x >= 60 && x < 100 && y >= 40 && y < 80; };
   Frame frame =
       depth_frame(frame_size, [&](int x, int y) { return is_square(x, y) ? 1.0F : 4.0F; });
-  Camera beside = frame.depth.camera;
-  beside.to_world.translation.x = 0.1F;
+  Camera beside = frame.depth().camera;
+  beside.to_rig.translation.x = 0.1F;
   const auto column = [](int x, int /*y*/) { return Rgba{static_cast<uint8_t>(x), 9, 9, 255}; };
-  frame.color = as_image(paint<Rgba>(Kind::color, frame_size, column), beside);
-  frame.mask = as_image(paint<uint8_t>(Kind::mask, frame_size,
-                                       [&](int x, int y) { return is_square(x, y) ? 255 : 7; }),
-                        frame.depth.camera);
+  frame.set("color", as_image(paint<Rgba>(Kind::color, frame_size, column), beside));
+  frame.set("mask",
+            as_image(paint<uint8_t>(Kind::mask, frame_size,
+                                    [&](int x, int y) { return is_square(x, y) ? 255 : 7; }),
+                     frame.depth().camera));
   return frame;
 }
 
@@ -45,7 +46,7 @@ TEST(Align, MovesEachSurfaceByItsParallaxAndLeavesTheShadowEmpty) {
             "");
   EXPECT_EQ(first_difference(chain.plane("mask"), paint<uint8_t>(Kind::mask, frame_size, mask)),
             "");
-  EXPECT_EQ(chain.camera("depth"), frame.color->camera);
+  EXPECT_EQ(chain.camera("depth"), frame.find("color")->camera);
 }
 
 TEST(Align, GivesNoColourToWhatTheColourCameraCannotSee) {
@@ -60,19 +61,19 @@ TEST(Align, GivesNoColourToWhatTheColourCameraCannotSee) {
 
 TEST(Align, PutsASlantedPlaneWhereTheOtherLensSeesItWithNoCracks) {
   Frame frame = random_frames({.size = frame_size, .count = 1, .is_registered = false})[0];
-  const Camera from = frame.depth.camera, to = frame.color->camera;
+  const Camera from = frame.depth().camera, to = frame.find("color")->camera;
   const auto plane_depth = [](const Camera& camera, int x, int y) {
     const Vec3 normal{0.3F, 0.2F, 1};
-    const Vec3 ray = camera.to_world.rotate(camera.unproject({x + 0.0F, y + 0.0F}, 1));
-    return (2 - dot(normal, camera.to_world.translation)) / dot(normal, ray);
+    const Vec3 ray = camera.to_rig.rotate(camera.unproject({x + 0.0F, y + 0.0F}, 1));
+    return (2 - dot(normal, camera.to_rig.translation)) / dot(normal, ray);
   };
-  frame.depth = as_image(
-      paint<float>(Kind::depth, frame_size, [&](int x, int y) { return plane_depth(from, x, y); }),
-      from);
+  frame.set("depth", as_image(paint<float>(Kind::depth, frame_size,
+                                           [&](int x, int y) { return plane_depth(from, x, y); }),
+                              from));
   const OwnedPlane moved = Chain("{type = 'align'}").push(frame).plane("depth");
   const auto is_in_view = [&](int x, int y) {
     const Vec2 at =
-        from.project(to.to_world.apply(to.unproject({x + 0.0F, y + 0.0F}, plane_depth(to, x, y))));
+        from.project(to.to_rig.apply(to.unproject({x + 0.0F, y + 0.0F}, plane_depth(to, x, y))));
     return at.x > 0 && at.y > 0 && at.x < frame_size.width - 1 && at.y < frame_size.height - 1;
   };
   const auto is_true = [&](int x, int y) {
@@ -85,15 +86,16 @@ TEST(Align, KeepsTheDemoOnItsTrueSurfaces) {
   const demo::Truth& truth = demo_truth();
   const Camera from = demo_scene().camera();
   Camera to = from.resized({400, 300});
-  to.to_world.translation = to.to_world.translation + Vec3{0.05F, 0.01F, -0.02F};
+  to.to_rig.translation = to.to_rig.translation + Vec3{0.05F, 0.01F, -0.02F};
   const auto true_depth = [&](int x, int y) { return truth.depth[truth.at(x, y)]; };
-  const Frame frame{.depth = as_image(paint<float>(Kind::depth, demo_size, true_depth), from),
-                    .color = as_image(OwnedPlane(Kind::color, to.size), to)};
+  const Frame frame{
+      .streams = {{as_image(paint<float>(Kind::depth, demo_size, true_depth), from), "depth"},
+                  {as_image(OwnedPlane(Kind::color, to.size), to), "color"}}};
   const OwnedPlane moved = Chain("{type = 'align'}").push(frame).plane("depth");
   const View<float> depth = moved.as<float>();
   const auto is_read = [&](int x, int y) { return depth.at(x, y) > 0; };
   const auto is_true = [&](int x, int y) {
-    const Vec3 point = (from.to_world.inverse() * to.to_world)
+    const Vec3 point = (from.to_rig.inverse() * to.to_rig)
                            .apply(to.unproject({x + 0.0F, y + 0.0F}, depth.at(x, y)));
     const Vec2 at = from.project(point);
     return distance_to_truth(std::lround(at.x), std::lround(at.y), point.z, 1) < 1e-3F;
@@ -104,7 +106,7 @@ TEST(Align, KeepsTheDemoOnItsTrueSurfaces) {
 
 TEST(Align, RefusesDepthFromAThirdCamera) {
   Frame frame = square_before_wall();
-  frame.mask->camera.fx *= 2;
+  frame.find("mask")->camera.fx *= 2;
   EXPECT_NE(error_text([&] {
               Chain("{type = 'align', in = 'mask'}").push(frame);
             }).find("depth must be seen from the camera of `in` or of `to`"),
@@ -121,7 +123,7 @@ TEST(Decimate, EqualsAPlainReference) {
                       factor));
       const OwnedPlane depth = chain.push(frame).plane("raw_depth");
       const OwnedPlane color = chain.plane("raw_color"), mask = chain.plane("raw_mask");
-      const Size full = frame.depth.camera.size;
+      const Size full = frame.depth().camera.size;
       const Size small{divide_up(full.width, factor), divide_up(full.height, factor)};
       const auto at = [&](auto view, int x, int y, int column, int row) {
         return view.at(lesser(x * factor + column, full.width - 1),
@@ -184,9 +186,9 @@ TEST(Undistort, IsFreeForAPinhole) {
 
 TEST(Undistort, ShowsWhereTheLensPutsEachRay) {
   Frame frame = random_frames({.size = frame_size, .count = 1})[0];
-  Camera lens = frame.depth.camera;
+  Camera lens = frame.depth().camera;
   lens.distortion = {0.3F, -0.05F, 0.004F, -0.003F};
-  frame.depth.camera = frame.color->camera = frame.mask->camera = lens;
+  frame.depth().camera = frame.find("color")->camera = frame.find("mask")->camera = lens;
   Chain chain(
       "{type = 'undistort'}, {type = 'undistort', in = 'color'},"
       "{type = 'undistort', in = 'mask'}");
@@ -235,7 +237,8 @@ TEST(Undistort, StraightensTheDemoSeenThroughALens) {
     return truth.depth[truth.at(clamped<int>(std::lround(at.x), 0, demo_size.width - 1),
                                 clamped<int>(std::lround(at.y), 0, demo_size.height - 1))];
   };
-  const Frame frame{.depth = as_image(paint<float>(Kind::depth, demo_size, bent), lens)};
+  const Frame frame{
+      .streams = {{as_image(paint<float>(Kind::depth, demo_size, bent), lens), "depth"}}};
   const OwnedPlane straight = Chain("{type = 'undistort'}").push(frame).plane("depth");
   for_pixels(demo_size, [&](int x, int y) {
     ASSERT_EQ(distance_to_truth(x, y, straight.as<float>().at(x, y), 1), 0);

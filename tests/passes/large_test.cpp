@@ -22,8 +22,8 @@ Frame frame_of_discs() {
       if ((x - u) * (x - u) + (y - v) * (y - v) < radius * radius) return 1 + x * 5e-4F;
     return random() % 9 == 0 ? 0 : 2.5F + y * 1e-3F;
   });
-  frame.color = random_frames({.size = large_size, .count = 1}).front().color;
-  frame.color->camera = frame.depth.camera;
+  frame.set("color", *random_frames({.size = large_size, .count = 1}).front().find("color"));
+  frame.find("color")->camera = frame.depth().camera;
   return frame;
 }
 

@@ -64,7 +64,7 @@ TEST(Steady, DoesWithoutColourThatIsMissingOrUnregisteredUnlessItIsNamed) {
   for (const bool has_color : {true, false}) {
     Chain chain("{type = 'steady', out = 'a'}, {type = 'steady', out = 'b', use_color = false}");
     for (Frame frame : random_frames({.size = {40, 30}, .is_registered = false})) {
-      if (!has_color) frame.color.reset();
+      if (!has_color) frame.remove("color");
       chain.push(frame);
       EXPECT_NE(error_text([&] {
                   Chain("{type = 'steady', guide = 'color'}").push(frame);

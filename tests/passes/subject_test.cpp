@@ -37,8 +37,8 @@ void expect_subject(Chain& chain) {
 
 TEST(BoxMask, MatchesAPlainReferenceInTheWorld) {
   Frame frame = awkward_frames(false).back();
-  Camera& camera = frame.depth.camera;
-  camera.to_world = frame.color->camera.to_world;
+  Camera& camera = frame.depth().camera;
+  camera.to_rig = frame.find("color")->camera.to_rig;
   Chain chain(
       "{type = 'box_mask', center = [0.1, 0.2, 2], size = [1, 0.7, 2.5], rotation = [20, -35, "
       "10]}");
@@ -51,7 +51,7 @@ TEST(BoxMask, MatchesAPlainReferenceInTheWorld) {
   const auto outside_by = [&](int x, int y) {
     const float metres = depth.as<float>().at(x, y);
     Vec3 p =
-        camera.to_world.apply(camera.unproject({x + 0.0F, y + 0.0F}, metres)) - Vec3{0.1F, 0.2F, 2};
+        camera.to_rig.apply(camera.unproject({x + 0.0F, y + 0.0F}, metres)) - Vec3{0.1F, 0.2F, 2};
     turn_back(p.x, p.y, 10), turn_back(p.y, p.z, 20), turn_back(p.z, p.x, -35);
     return metres == 0
                ? 1
@@ -69,7 +69,7 @@ TEST(BoxMask, HoldsTheDemosSubject) {
   const Camera& camera = demo_scene().camera();
   for_pixels(demo_size, [&](int x, int y) {
     if (!labelled(Label::subject)(x, y)) return;
-    const Vec3 p = camera.to_world.apply(
+    const Vec3 p = camera.to_rig.apply(
         camera.unproject({x + 0.0F, y + 0.0F}, demo_truth().depth[demo_truth().at(x, y)]));
     low = {lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
     high = {greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
@@ -185,9 +185,9 @@ TEST(Components, CentralPrefersTheMiddleAmongPiecesThatAreLargeEnough) {
   const auto is_side = [](int x, int /*y*/) { return x < 29; };
   const auto is_middle = [](int x, int /*y*/) { return x >= 57 && x < 66; };
   Frame frame = depth_frame(size, [](int, int) { return 1; });
-  frame.mask =
-      as_image(mask_of(size, [&](int x, int y) { return is_side(x, y) || is_middle(x, y); }),
-               frame.depth.camera);
+  frame.set("mask",
+            as_image(mask_of(size, [&](int x, int y) { return is_side(x, y) || is_middle(x, y); }),
+                     frame.depth().camera));
   Chain chain(
       "{type = 'components', keep = 'central', min_area = 90, out = 'a'},"
       "{type = 'components', keep = 'central', min_area = 91, out = 'b'}");
@@ -200,7 +200,7 @@ TEST(Components, PartsTheDemosSubjectFromWhatItOverlaps) {
   const auto is_candidate = [](int x, int y) {
     return labelled(Label::subject)(x, y) || (labelled(Label::wall)(x, y) && y / 4 == 20);
   };
-  frame.mask = as_image(mask_of(demo_size, is_candidate), frame.depth.camera);
+  frame.set("mask", as_image(mask_of(demo_size, is_candidate), frame.depth().camera));
   expect_subject(Chain("{type = 'components', depth = 'depth'}").push(frame));
 }
 
@@ -265,8 +265,8 @@ TEST(BackgroundMask, UsesASavedSceneOfTheSameSize) {
 TEST(Cutout, HoldsTheDemosSubjectWithoutTheFloorFromEitherCamera) {
   for (const Size color_size : {demo_size, Size{640, 480}}) {
     Frame frame = demo_scene().frame(demo_index);
-    frame.color =
-        as_image(OwnedPlane(Kind::color, color_size), frame.depth.camera.resized(color_size));
+    frame.set("color", as_image(OwnedPlane(Kind::color, color_size),
+                                frame.depth().camera.resized(color_size)));
     const Region matte = inside(Chain(load_preset("cutout")).push(frame).plane("matte"));
     const int zoom = color_size.width / demo_size.width;
     const auto is_kept = [&](int x, int y) { return matte(x * zoom, y * zoom); };

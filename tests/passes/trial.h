@@ -47,7 +47,7 @@ class Trial {
         chain_(
             "{type='range_mask', far=1.8, out='near'}, {type='sdf', in='near', out='field'}, "
             "{type='feather', out='soft', width=5}, {type='scale_offset', out='ingested'}, " +
-            std::string(frame.color ? "{type='color_adjust', out='picture'}, " : "") +
+            std::string(frame.find("color") ? "{type='color_adjust', out='picture'}, " : "") +
             "{out='result', " + settings + "}") {
     chain_.push(frame);
   }

@@ -58,11 +58,11 @@ Hit trace(const Camera& camera, int column, int row) {
     x = bent_x / scale;
     y = bent_y / scale;
   }
-  return trace(camera.to_world.translation, camera.to_world.rotate({x, y, 1}));
+  return trace(camera.to_rig.translation, camera.to_rig.rotate({x, y, 1}));
 }
 
 bool sees(const Camera& camera, const Hit& hit) {
-  const Pose& pose = camera.to_world;
+  const Pose& pose = camera.to_rig;
   const Vec3 away = hit.point - pose.translation;
   const Vec3 own = pose.row_x * away.x + pose.row_y * away.y + pose.row_z * away.z;
   const float x = own.x / own.z, y = own.y / own.z, scale = radial(camera, x, y);
@@ -146,7 +146,7 @@ TEST_P(Clouds, ColourFromAnotherCameraLandsOnWhatItSawThroughBothLenses) {
   Camera color = pinhole({240, 160}, 260, standing({0.5F, 0, 0}, -0.15F));
   sensor.distortion.k1 = -0.2F;
   color.distortion.k1 = 0.25F;
-  cloud.eye.to_world = {};
+  cloud.eye.to_rig = {};
   cloud.eye.fx = cloud.eye.fy = 130;
   cloud.layers = {layer(sensor, color)};
   int shadowed = 0;
@@ -167,7 +167,7 @@ TEST_P(Clouds, CamerasMergeByTheirPoses) {
 }
 
 TEST_P(Clouds, WithoutColourPointsShowTheirDistanceFromTheirOwnCamera) {
-  sensor.to_world = standing({0, 0, -0.5F}, 0);
+  sensor.to_rig = standing({0, 0, -0.5F}, 0);
   cloud.layers = {{layer(sensor, sensor).depth}};
   cloud.palette = {ColorMap::viridis};
   expect_picture([&](const Hit& hit) {
@@ -209,7 +209,7 @@ TEST_P(Clouds, NothingIsDrawnBehindTheEyeOrOutsideTheArea) {
   for (const Surface surface : {Surface::points, Surface::mesh}) {
     cloud.surface = surface;
     for (const float yaw : {0.0F, 3.14F}) {
-      cloud.eye.to_world = standing({}, yaw);
+      cloud.eye.to_rig = standing({}, yaw);
       cloud.lines.resize(yaw == 0 ? 2 : 1);
       cloud.layers = {layer(sensor, sensor)};
       paint(cloud);
@@ -254,7 +254,7 @@ TEST_P(Clouds, ALineIsHiddenOnlyByWhatIsInFrontOfIt) {
 }
 
 TEST_P(Clouds, ASplitShowsTheEarlierCloudOnTheLeft) {
-  cloud.eye.to_world = {};
+  cloud.eye.to_rig = {};
   cloud.layers = {layer(sensor, sensor)};
   cloud.before = {{cloud.layers[0].depth}};
   paint(cloud);
@@ -272,7 +272,7 @@ TEST_P(Clouds, PickingFindsThePointUnderTheCursor) {
     EXPECT_LT(length(found->point - hit.point), 0.025);
     EXPECT_LT(length(trace(sensor, found->pixel.x, found->pixel.y).point - found->point), 1e-4);
   }
-  cloud.eye.to_world = standing({}, 3);
+  cloud.eye.to_rig = standing({}, 3);
   EXPECT_FALSE(pick(cloud, layers, {100, 70}));
 }
 

@@ -27,7 +27,7 @@ class DemoMeasure : public ::testing::Test {
     const Frame frame = scene().frame(index, false);
     OwnedPlane plane(Kind::depth, size);
     for (int y = 0; y < size.height; ++y) {
-      const auto* row = reinterpret_cast<const uint16_t*>(frame.depth.pixels.row(y));
+      const auto* row = reinterpret_cast<const uint16_t*>(frame.depth().pixels.row(y));
       for (int x = 0; x < size.width; ++x) plane.as<float>().at(x, y) = row[x] * 0.001F;
     }
     return plane;
@@ -142,7 +142,7 @@ TEST(Measure, ARegionFollowsAResizeOrAMove) {
   EXPECT_EQ(matching_region(region, camera, camera.resized({320, 240}), 2),
             (Rect{50, 30, {20, 10}}));
   Camera moved = camera;
-  moved.to_world.translation.x = 0.1F;
+  moved.to_rig.translation.x = 0.1F;
   EXPECT_EQ(matching_region(region, camera, moved, 2), (Rect{75, 60, {40, 20}}));
   EXPECT_TRUE(matching_region(region, camera, moved, 0.1F).is_empty());
 }

@@ -26,7 +26,7 @@ const DepthSurvey& demo_survey() {
 
 Vec2 on_screen(const Orbit& orbit, Vec3 point) {
   const Camera eye = orbit.camera(view);
-  return eye.project(eye.to_world.inverse().apply(point));
+  return eye.project(eye.to_rig.inverse().apply(point));
 }
 
 TEST(Grid, LiesOnTheDemosFloorInRoundSteps) {
@@ -44,7 +44,7 @@ TEST(Grid, LiesLevelUnderAWallWithNoFloor) {
   const OwnedPlane depth(Kind::depth, {64, 48});
   std::fill_n(depth.as<float>().data, 64 * 48, 2.0F);
   const Pose ground =
-      floor_grid(survey_depth(depth.view(), {{64, 48}, 47, 47, 31.5F, 23.5F})).to_world;
+      floor_grid(survey_depth(depth.view(), {{64, 48}, 47, 47, 31.5F, 23.5F})).to_rig;
   EXPECT_EQ(ground.rotate({0, 1, 0}), (Vec3{0, 1, 0}));
   EXPECT_NEAR(ground.translation.y, 1, 1e-4);
 }
@@ -84,14 +84,14 @@ TEST(Orbit, OpensFacingAWallOnEitherSide) {
       survey.points.push_back({side * 0.5F, 0, z});
       survey.points.push_back({-side * z / 2, 0, 4});
     }
-    EXPECT_GT(side * opening_orbit(survey, view).camera(view).to_world.rotate({0, 0, 1}).x, 0.2);
+    EXPECT_GT(side * opening_orbit(survey, view).camera(view).to_rig.rotate({0, 0, 1}).x, 0.2);
   }
 }
 
 TEST(Orbit, FlatViewsAreSquareToTheFloor) {
   const Vec3 up = demo::floor_plane().up;
   const auto axis = [](Viewpoint from, Vec3 own) {
-    return opening_orbit(demo_survey(), view, from).camera(view).to_world.rotate(own);
+    return opening_orbit(demo_survey(), view, from).camera(view).to_rig.rotate(own);
   };
   EXPECT_LT(dot(axis(Viewpoint::top, {0, 0, 1}), up), -0.9999);
   EXPECT_LT(dot(axis(Viewpoint::front, {0, 1, 0}), up), -0.9999);
@@ -116,7 +116,7 @@ TEST(Orbit, TheSceneFollowsTheCursor) {
 TEST(Orbit, ANewPivotMovesToTheMiddleAtTheSameDistance) {
   Orbit orbit;
   orbit.set_pivot({1, 0.5F, 5});
-  EXPECT_LT(length(orbit.camera(view).to_world.translation - Vec3{1, 0.5F, 0}), 1e-5);
+  EXPECT_LT(length(orbit.camera(view).to_rig.translation - Vec3{1, 0.5F, 0}), 1e-5);
 }
 
 }  // namespace

@@ -46,7 +46,9 @@ class Live : public ::testing::Test {
     while (source->status().received == before) std::this_thread::yield();
   }
 
-  static uint16_t number_of(const Frame& frame) { return load<uint16_t>(frame.depth.pixels.data); }
+  static uint16_t number_of(const Frame& frame) {
+    return load<uint16_t>(frame.depth().pixels.data);
+  }
 
   testing::ScratchFolder folder;
   std::atomic<int> changes = 0;
@@ -66,7 +68,7 @@ TEST_F(Live, ShowsTheNewestFrameAndCountsTheRest) {
   const Frame frame = source->poll().value();
   EXPECT_EQ(number_of(frame), 5);
   EXPECT_EQ(frame.index, 4);
-  EXPECT_EQ(frame.stamp_ns, 5000);
+  EXPECT_EQ(frame.stamp_ns(), 5000);
   EXPECT_FALSE(source->poll());
   EXPECT_EQ(source->status().state, State::connected);
   EXPECT_EQ(source->status().dropped, 4);
@@ -114,8 +116,8 @@ TEST_F(Live, ARawRecordingHasEveryFrameThoughNoneIsTaken) {
   ASSERT_EQ(recording->info().frames, 40);
   for (int i = 0; i < 40; ++i) {
     const Frame frame = recording->read(i);
-    EXPECT_EQ(load<float>(frame.depth.pixels.data), (i + 2) * 0.0005F);
-    EXPECT_EQ(frame.stamp_ns, (i + 2) * 1000);
+    EXPECT_EQ(load<float>(frame.depth().pixels.data), (i + 2) * 0.0005F);
+    EXPECT_EQ(frame.stamp_ns(), (i + 2) * 1000);
   }
 }
 

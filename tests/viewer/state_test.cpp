@@ -19,7 +19,7 @@ namespace {
 using testing::ScratchFolder;
 
 const Camera lens{{64, 48}, 50, 50, 31.5F, 23.5F};
-const FrameShape registered{lens, lens};
+const FrameShape registered{{{"depth", lens}, {"color", lens}}};
 
 TEST(Document, KeepsAPathRelativeThroughReloadsAndRecovery) {
   const testing::ScratchFolder folder;
@@ -144,7 +144,7 @@ TEST(Spots, AreFoundInTheDepthFromAColourCameraBesideIt) {
   const OwnedPlane wall(Kind::depth, lens.size);
   std::fill_n(wall.as<float>().data, lens.size.area(), 0.5F);
   Camera color = lens;
-  color.to_world.translation.x = 0.1F;
+  color.to_rig.translation.x = 0.1F;
   // At half a metre, 0.1 m is 10 pixels.
   const Spot spot = spot_at(0, color, {20, 10}, {wall.view(), lens}, 3);
   EXPECT_EQ(spot.in(lens), (Pixel{30, 10}));

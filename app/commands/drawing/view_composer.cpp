@@ -59,7 +59,7 @@ void ViewComposer::survey() {
   render::DepthSurvey framed = all;
   for (const ViewFeed& feed : feeds_) {
     if (view_.has_frusta && feed.planes().shown.pixels)
-      framed.landmarks.push_back(feed.planes().shown.camera.to_world.translation);
+      framed.landmarks.push_back(feed.planes().shown.camera.to_rig.translation);
   }
   orbit_ =
       render::opening_orbit(framed, size_, view_.viewpoint.value_or(render::Viewpoint::opening));

@@ -49,12 +49,12 @@ void draw_facts(const Workbench& bench, const SourceInfo& info) {
   ui::fact("Format", info.format);
   if (!bench.stream->is_live()) ui::fact("Frames", std::to_string(info.frames));
   ui::fact("Rate", fmt::format("{:.4g} fps{}", info.fps, info.rate.is_assumed ? ", assumed" : ""));
-  ui::fact("Depth", size_text(info.shape.depth.size));
-  const std::optional<Camera>& color = info.shape.color;
+  ui::fact("Depth", size_text(info.shape.depth().size));
+  const Camera* color = info.shape.find("color");
   ui::fact("Colour",
            !color ? "none"
                   : size_text(color->size) +
-                        (*color == info.shape.depth ? ", registered" : ", from its own camera"));
+                        (*color == info.shape.depth() ? ", registered" : ", from its own camera"));
 }
 
 // Returns whether the correction is to be taken back.
@@ -91,7 +91,7 @@ void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
   if (provenance_heading("Intrinsics", info.intrinsics,
                          bench.stream->options().intrinsics.has_value()))
     correct(bench, [](SourceOptions& options) { options.intrinsics.reset(); });
-  const Camera& camera = info.shape.depth;
+  const Camera& camera = info.shape.depth();
   // Through text, so that 617.549 does not become 617.5490112304688.
   const auto plain = [](float value) { return typed_number(fmt::format("{}", value)); };
   std::array numbers{plain(camera.fx), plain(camera.fy), plain(camera.cx), plain(camera.cy)};

@@ -89,7 +89,8 @@ void Lane::deliver(bool copies_all) {
   next.orders = orders_;
   next.plan = plan;
   next.index = frame_->index;
-  next.stamp_ns = frame_->stamp_ns;
+  next.stamp_ns = frame_->stamp_ns();
+  next.pose = frame_->pose;
   next.is_exact = is_exact_;
   next.copied.clear();
   for (const std::string& name : copies_all ? orders_->wanted : orders_->inspected) {

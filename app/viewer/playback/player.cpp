@@ -29,9 +29,10 @@ struct Player::Recorder {
     for (OutputPlane& plane : planes) {
       plane.pixels = lane.engine().read(plane.name);
       plane.camera = plan.planes[plan.find(plane.name)].camera;
+      plane.stamp_ns = plane_stamp_ns(lane.frame(), plane.name, plane.pixels.kind);
     }
     const Frame& frame = lane.frame();
-    sink->write({frame.index, frame.stamp_ns, frame.color_stamp_ns, planes});
+    sink->write({frame.index, frame.stamp_ns(), planes, {}, 0, frame.pose});
     return frame.index - std::exchange(last_index, frame.index).value_or(frame.index - 1) - 1;
   }
 };

@@ -28,6 +28,7 @@ struct Snapshot {
   std::shared_ptr<const Plan> plan;
   int64_t index = 0;
   int64_t stamp_ns = 0;
+  std::optional<Pose> pose;  // rig to world
   bool is_exact = true;
   std::vector<PlaneId> copied;
   std::vector<OwnedPlane> copies;  // at least one for each of `copied`

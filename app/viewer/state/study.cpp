@@ -11,12 +11,12 @@ constexpr size_t longest_trace = 300;
 
 Vec3 Spot::in_world() const {
   const Vec2 position{static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
-  return camera.to_world.apply(camera.unproject(position, depth_m));
+  return camera.to_rig.apply(camera.unproject(position, depth_m));
 }
 
 Pixel Spot::in(const Camera& other) const {
   if (other == camera) return pixel;
-  const Vec3 seen = other.to_world.inverse().apply(in_world());
+  const Vec3 seen = other.to_rig.inverse().apply(in_world());
   const Vec2 position = seen.z > 0 ? other.project(seen) : Vec2{-1, -1};
   const auto whole = [](float value) {
     return static_cast<int>(
@@ -35,7 +35,7 @@ Spot spot_at(size_t lane, const Camera& camera, Pixel pixel, const HostPlane& de
   // Which depth pixel it is depends on the depth there, so each guess improves on the last.
   for (int round = 0; round < 4; ++round)
     if (const std::optional<Vec3> point = spot.point(depth))
-      spot.depth_m = camera.to_world.inverse().apply(depth.camera.to_world.apply(*point)).z;
+      spot.depth_m = camera.to_rig.inverse().apply(depth.camera.to_rig.apply(*point)).z;
   return spot;
 }
 

@@ -126,7 +126,7 @@ void draw_cloud_view(const View& view) {
   view.draw_marks([&](const Spot& spot) {
     const HostPlane depth = bench.inspect("depth", spot.lane);
     const std::optional<Vec3> point = spot.point(depth);
-    return cloud.to_canvas(point ? depth.camera.to_world.apply(*point) : spot.in_world());
+    return cloud.to_canvas(point ? depth.camera.to_rig.apply(*point) : spot.in_world());
   });
   view.scene.clouds.push_back(std::move(cloud));
 }

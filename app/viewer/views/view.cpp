@@ -163,7 +163,7 @@ std::optional<float> line_length(Workbench& bench, const std::string& plane) {
   for (const Spot& spot : *bench.marks.line) {
     const HostPlane depth = bench.inspect(plane, spot.lane);
     if (const std::optional<Vec3> point = spot.point(depth))
-      ends.push_back(depth.camera.to_world.apply(*point));
+      ends.push_back(depth.camera.to_rig.apply(*point));
   }
   return ends.size() == 2 ? std::optional(length(ends[0] - ends[1])) : std::nullopt;
 }

@@ -70,21 +70,21 @@ Frame expect_playback_equals_file(const std::string& file) {
   const auto recording = open_source(file);
   const auto live = open_live("realsense:" + file);
   Frame played;
-  for (int taken = 0; taken < 3 || !played.color; ++taken) {
+  for (int taken = 0; taken < 3 || !played.find("color"); ++taken) {
     played = live->next().value();
     int64_t index = 0;
-    while (std::abs(recording->stamp_ns(index) - played.stamp_ns) > 1000) ++index;
+    while (std::abs(recording->stamp_ns(index) - played.stamp_ns()) > 1000) ++index;
     const Frame read = recording->read(index);
-    EXPECT_TRUE(has_same_pixels(played.depth, read.depth));
-    EXPECT_EQ(played.depth.camera, read.depth.camera);
-    if (!played.color) continue;
-    if (std::abs(played.color_stamp_ns - read.color_stamp_ns) <= 1000) {
-      EXPECT_TRUE(has_same_pixels(*played.color, *read.color));
+    EXPECT_TRUE(has_same_pixels(played.depth(), read.depth()));
+    EXPECT_EQ(played.depth().camera, read.depth().camera);
+    if (!played.find("color")) continue;
+    if (std::abs(played.find("color")->stamp_ns - read.find("color")->stamp_ns) <= 1000) {
+      EXPECT_TRUE(has_same_pixels(*played.find("color"), *read.find("color")));
     }
-    Camera camera = played.color->camera;
-    expect_near(camera.to_world, read.color->camera.to_world);
-    camera.to_world = read.color->camera.to_world;
-    EXPECT_EQ(camera, read.color->camera);
+    Camera camera = played.find("color")->camera;
+    expect_near(camera.to_rig, read.find("color")->camera.to_rig);
+    camera.to_rig = read.find("color")->camera.to_rig;
+    EXPECT_EQ(camera, read.find("color")->camera);
   }
   EXPECT_FALSE(live->description()->info().unit.is_assumed);
   return played;
@@ -94,13 +94,13 @@ TEST(RealSense, PlaysWhatTheSdkRecorded) {
   const testing::ScratchFolder folder;
   record(folder / "made.bag");
   const Frame frame = expect_playback_equals_file(folder / "made.bag");
-  EXPECT_EQ(frame.depth.pixels.format.metres_per_unit, unit);
-  EXPECT_EQ(frame.depth.camera, (Camera{{width, height}, 20.5, 21.5, 7.25, 5.75}));
-  EXPECT_NEAR(frame.stamp_ns, (1000 + 33 * (load<uint16_t>(frame.depth.pixels.data) - 1000)) * 1e6,
-              1000);
-  EXPECT_EQ(frame.color->camera.distortion.k1, 0.125F);
+  EXPECT_EQ(frame.depth().pixels.format.metres_per_unit, unit);
+  EXPECT_EQ(frame.depth().camera, (Camera{{width, height}, 20.5, 21.5, 7.25, 5.75}));
+  EXPECT_NEAR(frame.stamp_ns(),
+              (1000 + 33 * (load<uint16_t>(frame.depth().pixels.data) - 1000)) * 1e6, 1000);
+  EXPECT_EQ(frame.find("color")->camera.distortion.k1, 0.125F);
   const Pose depth_to_color{{0.6F, -0.8F, 0}, {0.8F, 0.6F, 0}, {0, 0, 1}, {0.05F, 0, 0}};
-  expect_near(frame.color->camera.to_world, depth_to_color.inverse());
+  expect_near(frame.find("color")->camera.to_rig, depth_to_color.inverse());
 }
 
 TEST(RealSense, PlaysARealRecording) {
