@@ -110,7 +110,7 @@ void read_raw_layout(const Node& table, bool is_color, std::optional<RawLayout>&
 
 Recording open_files(const Node& table, const Path& base, std::optional<double> fps) {
   if (!table["depth"]) table.refuse("has no depth; give 'depth' or 'source'");
-  for (const char* key : {"depth_topic", "color_topic"})
+  for (const char* key : {"depth_topic", "color_topic", "infrared_topic", "confidence_topic"})
     if (table[key]) table[key].refuse("needs 'source'; remove it");
   Sequences sequences{find_files(table["depth"], base), find_files(table["color"], base),
                       find_files(table["mask"], base), fps};
@@ -147,11 +147,12 @@ void read_placement(const Node& table, Recording& recording) {
 
 Recording open_camera(const Node& table, const Path& path, std::optional<double> fps,
                       const SourceOptions& options, int nesting) {
-  table.allow_only(Keys{"name",       "source",       "depth",       "color",       "mask",
-                        "stamps",     "depth_topic",  "color_topic", "depth_scale", "invalid",
-                        "encoding",   "baseline",     "swap_bytes",  "size",        "intrinsics",
-                        "distortion", "color_camera", "mask_camera", "raw_depth",   "raw_color",
-                        "pose",       "time_offset",  "planes"});
+  table.allow_only(
+      Keys{"name",       "source",       "depth",       "color",          "mask",
+           "stamps",     "depth_topic",  "color_topic", "depth_scale",    "invalid",
+           "encoding",   "baseline",     "swap_bytes",  "size",           "intrinsics",
+           "distortion", "color_camera", "mask_camera", "raw_depth",      "raw_color",
+           "pose",       "time_offset",  "planes",      "infrared_topic", "confidence_topic"});
   Recording recording = table["source"] ? open_inner_source(table, path, options, nesting)
                                         : open_files(table, folder_of(path), fps);
   const std::string origin = path.filename();
@@ -205,10 +206,11 @@ Recording open_inner_source(const Node& table, const Path& path, SourceOptions o
                             int nesting) {
   for (const char* key : {"depth", "color", "mask", "stamps", "raw_depth", "raw_color"})
     if (table[key]) table[key].refuse("cannot be given with 'source'; keep one of them");
-  if (options.depth_topic.empty() && table["depth_topic"])
-    options.depth_topic = table["depth_topic"].as_text();
-  if (options.color_topic.empty() && table["color_topic"])
-    options.color_topic = table["color_topic"].as_text();
+  for (const auto& [key, topic] : {std::pair("depth_topic", &options.depth_topic),
+                                   std::pair("color_topic", &options.color_topic),
+                                   std::pair("infrared_topic", &options.infrared_topic),
+                                   std::pair("confidence_topic", &options.confidence_topic)})
+    if (topic->empty() && table[key]) *topic = table[key].as_text();
 
   const Node& source = table["source"];
   const std::string address =

@@ -22,7 +22,7 @@ struct SourceOptions {
   bool skip_unpaired = false;
   bool swap_bytes = false;     // of 16-bit depth
   std::string depth_encoding;  // "z", "ray", "disparity", "inverse" or "sunrgbd"
-  std::string depth_topic, color_topic;
+  std::string depth_topic, color_topic, infrared_topic, confidence_topic;
   std::string camera;  // by name, where the source has several
   std::string poses;   // a TUM trajectory, or "none"; empty takes the source's own
   // What delivers the frames of "program:", in a program that links the viewer.

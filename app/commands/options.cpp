@@ -85,6 +85,9 @@ void add_source_options(Command& command, SourceOptions& options) {
                  "What the stored depth is; default z", options.depth_encoding);
   command.option("--depth-topic", "TOPIC", "The depth of a ROS source", options.depth_topic);
   command.option("--color-topic", "TOPIC", "The colour of a ROS source", options.color_topic);
+  command.option("--infrared-topic", "TOPIC", "Its infrared, or none", options.infrared_topic);
+  command.option("--confidence-topic", "TOPIC", "Its confidence, or none",
+                 options.confidence_topic);
   command.option("--camera", "NAME", "One camera of a source that has several", options.camera);
 }
 

@@ -67,6 +67,8 @@ Words source_words(const SourceOptions& options) {
   add("--depth-encoding", options.depth_encoding);
   add("--depth-topic", options.depth_topic);
   add("--color-topic", options.color_topic);
+  add("--infrared-topic", options.infrared_topic);
+  add("--confidence-topic", options.confidence_topic);
   add("--camera", options.camera);
   return words;
 }
@@ -121,6 +123,8 @@ std::string source_description(const Words& addresses, const SourceOptions& opti
     add_text("encoding", options.depth_encoding);
     add_text("depth_topic", options.depth_topic);
     add_text("color_topic", options.color_topic);
+    add_text("infrared_topic", options.infrared_topic);
+    add_text("confidence_topic", options.confidence_topic);
     if (camera.time_offset_ns != 0)
       text += fmt::format("time_offset = {:.9f}\n", camera.time_offset_ns * 1e-9);
   }
