@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/viewer/opening.h"
 #include "app/viewer/saving.h"
 
 namespace depthscope::viewer {
@@ -11,64 +12,62 @@ using render::Comparison;
 using render::Viewpoint;
 
 void toggle_playing(Workbench& bench) {
-  bench.steer([](Transport& transport) { transport.is_playing = !transport.is_playing; });
+  bench.opened.steer([](Transport& transport) { transport.is_playing = !transport.is_playing; });
 }
 
 template <int Frames>
 void step(Workbench& bench) {
-  bench.steer([](Transport& transport) { transport.is_playing = false; });
-  bench.seek(bench.status.position + Frames);
+  bench.opened.steer([](Transport& transport) { transport.is_playing = false; });
+  bench.opened.seek(bench.opened.status().position + Frames);
 }
 
 template <int Notches>
 void change_speed(Workbench& bench) {
-  bench.steer([](Transport& transport) {
+  bench.opened.steer([](Transport& transport) {
     const ptrdiff_t now = std::ranges::lower_bound(speeds, transport.speed) - speeds.begin();
     transport.speed = speeds[std::clamp<ptrdiff_t>(now + Notches, 0, speeds.size() - 1)];
   });
 }
 
 void start_loop_here(Workbench& bench) {
-  bench.steer([&](Transport& transport) {
-    transport.first = bench.status.position;
-    if (transport.end <= transport.first) transport.end = bench.stream->frames();
+  bench.opened.steer([&](Transport& transport) {
+    transport.first = bench.opened.status().position;
+    if (transport.end <= transport.first) transport.end = bench.opened.stream()->frames();
   });
 }
 
 void end_loop_here(Workbench& bench) {
-  if (bench.stream->is_live()) return;
-  bench.steer([&](Transport& transport) {
-    transport.end = bench.status.position + 1;
+  if (bench.opened.stream()->is_live()) return;
+  bench.opened.steer([&](Transport& transport) {
+    transport.end = bench.opened.status().position + 1;
     if (transport.end <= transport.first) transport.first = 0;
   });
 }
 
 void clear_loop(Workbench& bench) {
-  bench.steer([&](Transport& transport) {
+  bench.opened.steer([&](Transport& transport) {
     transport.first = 0;
-    transport.end = bench.stream->frames();
+    transport.end = bench.opened.stream()->frames();
   });
 }
 
 template <int Count>
 void set_views(Workbench& bench) {
-  // Alone, the view that was last pointed at fills the window.
-  if (Count == 1) bench.preferences.solo = static_cast<int>(bench.active_pane);
-  bench.preferences.view_count = Count;
+  bench.panes.set_count(Count);
 }
 
 template <Comparison How>
 void compare(Workbench& bench) {
-  Pane& pane = bench.preferences.panes[bench.active_pane];
+  Pane& pane = bench.preferences.panes[bench.panes.active()];
   if (How == Comparison::difference && pane.is_3d()) return;
   pane.comparison = pane.comparison == How ? std::nullopt : std::optional(How);
 }
 
 template <Viewpoint From>
 void look_from(Workbench& bench) {
-  const bool is_3d = bench.preferences.panes[bench.active_pane].is_3d();
+  const bool is_3d = bench.preferences.panes[bench.panes.active()].is_3d();
   for (size_t i = 0; i < bench.look.eyes.size(); ++i)
-    if (!is_3d || i == bench.active_pane) bench.look.eyes[i] = {From};
+    if (!is_3d || i == bench.panes.active()) bench.look.eyes[i] = {From};
 }
 
 void fit(Workbench& bench) {
@@ -84,15 +83,13 @@ void next_color_map(Workbench& bench) {
 
 template <Tool Which>
 void take_tool(Workbench& bench) {
-  bench.tool = Which;
-  bench.dropper.reset();
+  bench.selection.take_tool(Which);
 }
 
 void back_out(Workbench& bench) {
-  if (bench.dropper) return bench.dropper.reset();
-  if (!bench.notices.empty()) return bench.notices.clear();
-  bench.tool = Tool::move;
-  bench.marks = {};
+  if (bench.selection.dropper()) return bench.selection.put_down_dropper();
+  if (!bench.notices.all().empty()) return bench.notices.dismiss();
+  bench.selection.clear_tools();
 }
 
 template <int Notches>
@@ -103,16 +100,16 @@ void scale_text(Workbench& bench) {
 
 void ask_for_source(Workbench& bench) {
   const auto& recent = bench.preferences.recent;
-  bench.file_request = {"Open a recording", FileRequest::Mode::source,
-                        recent.empty() ? "." : folder_of(recent[0][0]),
-                        [&bench](const std::string& address) { bench.open({address}); }};
+  bench.requests.file = {"Open a recording", FileRequest::Mode::source,
+                         recent.empty() ? "." : folder_of(recent[0][0]),
+                         [&bench](const std::string& address) { open_stream(bench, {address}); }};
 }
 
 void ask_for_preset(Workbench& bench) {
   const Document::Origin& origin = bench.document.origin();
-  bench.file_request = {"Load a preset", FileRequest::Mode::file,
-                        origin.is_file ? folder_of(origin.name) : ".",
-                        [&bench](const std::string& file) { bench.load_preset(file); }};
+  bench.requests.file = {"Load a preset", FileRequest::Mode::file,
+                         origin.is_file ? folder_of(origin.name) : ".",
+                         [&bench](const std::string& file) { bench.load_preset(file); }};
 }
 
 std::vector<Action> make_actions() {
@@ -125,18 +122,18 @@ std::vector<Action> make_actions() {
       {"Play", "Next", {"Right"}, "One frame on", step<1>, repeats},
       {"Play", "Ten back", {"Shift+Left"}, "Ten frames back", step<-10>, repeats},
       {"Play", "Ten on", {"Shift+Right"}, "Ten frames on", step<10>, repeats},
-      {"Play", "First", {"Home"}, "First frame", [](W& b) { b.seek(0); }},
-      {"Play", "Last", {"End"}, "Last frame", [](W& b) { b.seek(INT64_MAX); }},
+      {"Play", "First", {"Home"}, "First frame", [](W& b) { b.opened.seek(0); }},
+      {"Play", "Last", {"End"}, "Last frame", [](W& b) { b.opened.seek(INT64_MAX); }},
       {"Play", "Slower", {"-"}, "Slower", change_speed<-1>},
       {"Play", "Faster", {"+", "="}, "Faster", change_speed<1>},
       {"Play", "Loop", {"L"}, "Loop",
-       [](W& b) { b.steer([](Transport& t) { t.loops = !t.loops; }); }},
+       [](W& b) { b.opened.steer([](Transport& t) { t.loops = !t.loops; }); }},
       {"Play", "Loop start", {"["}, "Start the loop range here", start_loop_here},
       {"Play", "Loop end", {"]"}, "End the loop range here", end_loop_here},
       {"Play", "Loop all", {"\\"}, "Clear the loop range", clear_loop},
 
       {"Compare and measure", "Raw", {"R"}, "Hold to see the raw frame",
-       [](W& b) { b.shows_raw = true; }, Action::Firing::held},
+       [](W& b) { b.look.shows_raw = true; }, Action::Firing::held},
       {"Compare and measure", "Split", {"S"}, "Split: before and after", compare<Comparison::split>},
       {"Compare and measure", "Difference", {"D"}, "Difference: after less before",
        compare<Comparison::difference>},
@@ -173,14 +170,14 @@ std::vector<Action> make_actions() {
       {"Open and export", "This frame", {"Ctrl+E"}, "Export this frame's planes", export_frame},
       {"Open and export", "This cloud", {"Ctrl+Shift+E"}, "Export this frame's cloud as PLY", export_cloud},
       {"Open and export", "Screenshot", {"Ctrl+P"}, "Save a screenshot",
-       [](W& b) { b.wants_screenshot = true; }},
+       [](W& b) { b.requests.screenshot = true; }},
       {"Open and export", "Copy as command", {"Ctrl+C"}, "Copy as a process command", copy_as_command},
       {"Open and export", "Record", {"Ctrl+R"}, "Record to MCAP", toggle_recording},
 
       {"Window", "Larger", {"Ctrl+=", "Ctrl++"}, "Larger text", scale_text<1>},
       {"Window", "Smaller", {"Ctrl+-"}, "Smaller text", scale_text<-1>},
-      {"Window", "?", {"?"}, "List the keys", [](W& b) { b.shows_help ^= true; }},
-      {"Window", "Quit", {"Ctrl+Q"}, "Quit", [](W& b) { b.wants_to_quit = true; }},
+      {"Window", "?", {"?"}, "List the keys", [](W& b) { b.requests.help ^= true; }},
+      {"Window", "Quit", {"Ctrl+Q"}, "Quit", [](W& b) { b.requests.quit = true; }},
   };
   // clang-format on
 }
@@ -191,7 +188,7 @@ const Action& find_action(std::string_view name) {
 }
 
 void perform(Workbench& bench, const Action& action) {
-  bench.later([&bench, &action] { action.run(bench); });
+  bench.tasks.later([&bench, &action] { action.run(bench); });
 }
 
 }  // namespace

@@ -2,25 +2,29 @@
 
 #include <list>
 
+#include "app/viewer/state/document.h"
 #include "app/viewer/state/file_watch.h"
-#include "app/viewer/workbench.h"
+#include "app/viewer/state/notices.h"
+#include "app/viewer/state/preferences.h"
+#include "app/viewer/state/recovery.h"
 
 namespace depthscope::viewer {
 
 // Keeps the window and the disk in step: the preset's file, unsaved work and the preferences.
 class Keeper {
  public:
-  Keeper(Workbench& bench, std::function<void()> wake);
+  Keeper(Document& document, Notices& notices, std::function<void()> wake);
 
   // Takes in an edit that was made on disk.
   void reload_preset();
   // Has the chain planned again when a file that the preset names is written.
   void follow_named_files();
   // Writes what has changed. A failure is reported once.
-  void keep();
+  void keep(const Preferences& preferences, Recovery& recovery);
 
  private:
-  Workbench& bench_;
+  Document& document_;
+  Notices& notices_;
   std::function<void()> wake_;
   std::optional<FileWatch> watch_;
   std::list<FileWatch> named_watches_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/viewer/panels/panels.h"
 
@@ -39,7 +40,7 @@ void draw_side(Workbench& bench, const ImRect& area) {
 }  // namespace
 
 Backdrop Layout::draw(Workbench& bench, std::span<const interop::Delivery* const> deliveries,
-                      float frames_per_second) {
+                      float frames_per_second, bool shows_notices) {
   Backdrop backdrop{ui::unpacked(ui::color::bar)};
   const auto ground = [&](const ImRect& area, ImU32 color) {
     if (!to_rect(area).is_empty()) backdrop.fills.push_back({to_rect(area), ui::unpacked(color)});
@@ -66,19 +67,20 @@ Backdrop Layout::draw(Workbench& bench, std::span<const interop::Delivery* const
   }
   // It comes with the tool, so that the picture does not move under a drag.
   std::optional<ImRect> strip;
-  if (!bench.marks.is_empty() || bench.tool != Tool::move) {
+  const Marks& marks = bench.selection.marks();
+  if (!marks.is_empty() || bench.selection.tool() != Tool::move) {
     strip = ground(take_bottom(rest, std::min(px(158), std::floor(rest.GetHeight() / 2))),
                    ui::color::panel);
     take_bottom(rest, px(4));
   }
   views_.draw(bench, rest, deliveries, backdrop);
   if (strip) measurements_.draw(bench, *strip);
-  if (!bench.marks.probe && !bench.marks.box) measurements_.forget(bench);
+  if (!marks.probe && !marks.box) measurements_.forget(bench.tasks);
 
   draw_status_bar(bench, status_bar, frames_per_second);
-  draw_notices(bench, rest);
-  draw_help(bench);
-  file_dialog_.draw(bench);
+  if (shows_notices) draw_notices(bench.notices, rest);
+  draw_help(std::exchange(bench.requests.help, false));
+  file_dialog_.draw(std::exchange(bench.requests.file, std::nullopt), bench.tasks);
   for (const auto& [area, color] : ui::take_grounds()) ground(area, color);
   return backdrop;
 }

@@ -11,7 +11,7 @@ class Layout {
  public:
   // Between ImGui::NewFrame and ImGui::Render.
   Backdrop draw(Workbench& bench, std::span<const interop::Delivery* const> deliveries,
-                float frames_per_second);
+                float frames_per_second, bool shows_notices);
 
  private:
   ViewGrid views_;

@@ -36,8 +36,9 @@ Path export_path(const Workbench& bench, std::string_view what, std::string_view
   std::error_code error;
   if (fs::create_directories(folder, error); error)
     fail("{}: cannot be made ({}); choose another export folder", folder.string(), error.message());
-  std::string source(
-      bench.stream->is_live() ? "live" : stem_of(short_address(bench.stream->addresses()[0])));
+  std::string source(bench.opened.stream()->is_live()
+                         ? "live"
+                         : stem_of(short_address(bench.opened.stream()->addresses()[0])));
   std::ranges::replace(source, ':', '-');
   const Path path = unused_path(folder, fmt::format("{}-{}", source, what), extension, given);
   given.insert(path);
@@ -48,7 +49,7 @@ ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::stri
   ExportJob job{.preset = bench.document.preset(), .first = first, .end = end};
   std::string what = end - first == 1 ? fmt::format("frame-{}", first)
                                       : fmt::format("frames-{}-{}", first, end - 1);
-  if (bench.stream->is_live())
+  if (bench.opened.stream()->is_live())
     what = fmt::format("{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
   job.sink.path =
       export_path(bench, format == "ply" ? what + "-cloud" : what, format == "mcap" ? ".mcap" : "");
@@ -64,8 +65,8 @@ ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::stri
 }
 
 void start_export(Workbench& bench, ExportJob job) {
-  bench.start_job("Exporting", [&bench, job = std::move(job), stream = bench.stream,
-                                make_backend = bench.path.make_backend](Job& self) {
+  bench.tasks.start_job("Exporting", [&bench, job = std::move(job), stream = bench.opened.stream(),
+                                      make_backend = bench.path.make_backend](Job& self) {
     std::vector<std::string> warnings;
     const ExportResult result = export_frames(
         stream->rig(), job,
@@ -74,71 +75,59 @@ void start_export(Workbench& bench, ExportJob job) {
          .on_warning = [&](const std::string& warning) { warnings.push_back(warning); },
          .stop = self.stop_token()});
     return [&bench, result, warnings, path = job.sink.path] {
-      for (const std::string& warning : warnings) bench.tell(warning);
-      bench.tell(fmt::format("Exported {} to {}", counted(result.written, "frame"), path.string()));
+      for (const std::string& warning : warnings) bench.notices.tell(warning);
+      bench.notices.tell(
+          fmt::format("Exported {} to {}", counted(result.written, "frame"), path.string()));
     };
   });
 }
 
 // A live frame cannot be read again, so it is saved as the window holds it.
 void export_held_frame(Workbench& bench, ExportJob job) {
-  const std::shared_ptr<const Snapshot> held = bench.snapshots[bench.camera];
+  const std::shared_ptr<const Snapshot> held = bench.opened.snapshot(bench.selection.camera());
   std::vector<OutputPlane> planes;
   for (const std::string& name : job.planes) {
     const HostPlane plane = held ? held->plane(name) : HostPlane{};
-    if (!plane || bench.status.transport.is_playing)
+    if (!plane || bench.opened.status().transport.is_playing)
       fail("Pause the live source with '{}' on screen, and then export its frame", name);
-    planes.push_back({name, plane.pixels, plane.camera});
+    planes.push_back({name, plane.pixels, plane.camera, plane.stamp_ns});
   }
   job.sink.preset = bench.document.preset();
-  bench.start_job("Exporting", [&bench, held, planes, options = job.sink,
-                                source = bench.stream->source(bench.camera)](Job&) {
+  const auto source = bench.opened.stream()->source(bench.selection.camera());
+  bench.tasks.start_job("Exporting", [&bench, held, planes, source, options = job.sink](Job&) {
     const std::unique_ptr<Sink> sink = open_sink(options, *source);
-    sink->write({held->index, held->stamp_ns, planes});
+    sink->write(
+        {.index = held->index, .stamp_ns = held->stamp_ns, .planes = planes, .pose = held->pose});
     sink->close();
-    return [&bench, options] { bench.tell("Exported 1 frame to " + options.path.string()); };
+    return
+        [&bench, options] { bench.notices.tell("Exported 1 frame to " + options.path.string()); };
   });
 }
 
 void export_one(Workbench& bench, const std::string& format) {
-  ExportJob job = make_job(bench, bench.status.position, bench.status.position + 1, format);
-  (bench.stream->is_live() ? export_held_frame : start_export)(bench, std::move(job));
-}
-
-void stop_recording(Workbench& bench) {
-  const Path file = std::exchange(bench.recording_file, {});
-  bench.recorded_planes.clear();
-  const RecordingStatus total = bench.records_filtered
-                                    ? bench.player->stop_recording()
-                                    : bench.stream->live(bench.camera).stop_recording();
-  bench.tell(fmt::format("Recorded {} to {}", counted(total.written, "frame"), file.string()));
-  if (total.lost > 0)
-    bench.tell(
-        fmt::format("The recording lacks {}: {}", counted(total.lost, "frame"), total.problem),
-        true);
-  if (bench.records_filtered && bench.recorded_revision != bench.document.revision())
-    bench.tell("The preset was edited while recording; the file holds the one that it began with",
-               true);
+  ExportJob job =
+      make_job(bench, bench.opened.status().position, bench.opened.status().position + 1, format);
+  (bench.opened.stream()->is_live() ? export_held_frame : start_export)(bench, std::move(job));
 }
 
 }  // namespace
 
 void save_preset(Workbench& bench, bool asks_for_name) {
   const auto save = [&bench](const std::string& file) {
-    const auto source = bench.stream->source(0);
+    const auto source = bench.opened.stream()->source(0);
     bench.document.save(file, source ? std::optional<float>(source->info().fps) : std::nullopt);
-    bench.tell("Saved " + bench.document.origin().name);
+    bench.notices.tell("Saved " + bench.document.origin().name);
   };
   const Document::Origin& origin = bench.document.origin();
   if (origin.is_file && !asks_for_name) return save(origin.name);
-  bench.file_request = {
+  bench.requests.file = {
       "Save the preset", FileRequest::Mode::save,
       origin.is_file ? Path(origin.name) : unused_path(fs::current_path(), "preset", ".toml"),
       save};
 }
 
 void save_description(Workbench& bench) {
-  const std::shared_ptr<Stream> stream = bench.stream;
+  const std::shared_ptr<Stream> stream = bench.opened.stream();
   const Path first = lasting_address(stream->addresses()[0]);
   const auto text_for = [stream](const Path& file) {
     return source_description(stream->addresses(), stream->options(), stream->rig(), file);
@@ -161,88 +150,80 @@ void save_description(Workbench& bench) {
         if (!updates && is_same_file(input, file))
           fail("{}: the source is read from it; choose another name", file);
     write_whole_file(file, as_bytes(updates ? *update : text_for(file)), true);
-    bench.tell(has_usual && !updates
-                   ? fmt::format("Saved {}; open that file, as the folder still uses its own {}",
-                                 file, folder_description_name)
-                   : "Saved " + file);
+    bench.notices.tell(
+        has_usual && !updates
+            ? fmt::format("Saved {}; open that file, as the folder still uses its own {}", file,
+                          folder_description_name)
+            : "Saved " + file);
     bench.preferences.add_recent({lasting_address(file)});
   };
-  bench.file_request = {"Save the source description", FileRequest::Mode::save, suggested, save};
+  bench.requests.file = {"Save the source description", FileRequest::Mode::save, suggested, save};
 }
 
 std::vector<std::string> planes_to_export(Workbench& bench) {
   if (bench.snapshot() == nullptr) return {};
   const Plan& plan = *bench.snapshot()->plan;
-  std::vector<std::string> names = bench.export_planes;
+  std::vector<std::string> names = bench.exports.planes;
   if (names.empty()) {
     names = default_outputs(bench.document.preset(), plan.shape);
-    for (const Pane& pane : bench.panes())
+    for (const Pane& pane : bench.panes.on_screen())
       if (!pane.is_3d() && pane.pass == 0 && !is_raw_name(pane.plane)) names.push_back(pane.plane);
   }
   std::erase_if(names, [&](const std::string& name) { return plan.find(name) == no_plane; });
   return without_repeats(names);
 }
 
-void export_frame(Workbench& bench) { export_one(bench, bench.export_format); }
+void export_frame(Workbench& bench) { export_one(bench, bench.exports.format); }
 void export_cloud(Workbench& bench) { export_one(bench, "ply"); }
 
 void export_range(Workbench& bench) {
-  const Transport& range = bench.status.transport;
-  start_export(bench, make_job(bench, range.first, range.end, bench.export_format));
+  const Transport& range = bench.opened.status().transport;
+  start_export(bench, make_job(bench, range.first, range.end, bench.exports.format));
 }
 
 void save_screenshot(Workbench& bench, OwnedPlane picture) {
   const Path file = export_path(bench, "screenshot", ".png");
-  bench.start_job("Saving", [&bench, file, picture = std::move(picture)](Job&) {
+  bench.tasks.start_job("Saving", [&bench, file, picture = std::move(picture)](Job&) {
     const PlaneView pixels = picture.view();
     const std::string png =
         encode_png({pixels.row(0), pixels.size, pixels.pitch, {Sample::u8, Channels::rgba}});
     if (!write_whole_file(file, as_bytes(png), false))
       fail("{}: is already there; try again", file.string());
-    return [&bench, file] { bench.tell("Saved " + file.string()); };
+    return [&bench, file] { bench.notices.tell("Saved " + file.string()); };
   });
 }
 
 void copy_as_command(Workbench& bench) {
-  const Transport& range = bench.status.transport;
-  const Stream& stream = *bench.stream;
+  const Transport& range = bench.opened.status().transport;
+  const Stream& stream = *bench.opened.stream();
   ExportJob job =
-      make_job(bench, range.first, range.end, stream.is_live() ? "mcap" : bench.export_format);
+      make_job(bench, range.first, range.end, stream.is_live() ? "mcap" : bench.exports.format);
   if (range.first == 0 && range.end == stream.frames()) job.end = INT64_MAX;
   const std::string command = process_command(stream.addresses(), stream.options(), bench.document,
                                               job, state_folder() / "presets");
   ImGui::SetClipboardText(command.c_str());
-  bench.tell("Copied: " + command);
+  bench.notices.tell("Copied: " + command);
   // Playback steps over a broken pass, and the command will not.
   if (const Snapshot* shown = bench.snapshot())
     require_runnable(shown->orders->preset, *shown->plan);
 }
 
 void toggle_recording(Workbench& bench) {
-  if (!bench.recording_file.empty()) return stop_recording(bench);
-  const Transport& range = bench.status.transport;
+  if (bench.recording.is_on())
+    return bench.recording.stop(bench.document.revision(), bench.notices);
+  const Transport& range = bench.opened.status().transport;
   ExportJob job = make_job(bench, range.first, range.end, "mcap");
-  if (!bench.records_filtered) {
+  const bool is_filtered = bench.recording.is_filtered();
+  if (!is_filtered) {
     job.preset = {};
     job.planes = {};
   }
-  if (!bench.stream->is_live()) return start_export(bench, std::move(job));
+  if (!bench.opened.stream()->is_live()) return start_export(bench, std::move(job));
   if (bench.snapshot() == nullptr) fail("There is nothing to record until the first frame arrives");
-  if (bench.records_filtered) {
-    job.sink.preset = bench.document.preset();
-    bench.player->start_recording(bench.camera, job.sink, job.planes);
-    bench.recorded_planes = job.planes;
-    bench.recorded_revision = bench.document.revision();
-  } else {
-    bench.stream->live(bench.camera).start_recording(job.sink);
-  }
-  bench.recording_file = job.sink.path;
-}
-
-RecordingStatus recording_status(const Workbench& bench) {
-  if (bench.recording_file.empty()) return {};
-  return bench.records_filtered ? bench.player->recording()
-                                : bench.stream->live(bench.camera).status().recording;
+  const size_t camera = bench.selection.camera();
+  bench.recording.start(
+      is_filtered ? bench.opened.record_filtered(camera, job.sink, bench.document, job.planes)
+                  : bench.opened.record_raw(camera, job.sink));
 }
 
 }  // namespace depthscope::viewer

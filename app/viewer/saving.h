@@ -20,6 +20,5 @@ void copy_as_command(Workbench& bench);
 
 // Starts or stops recording a live source. Of a recording it saves the loop range.
 void toggle_recording(Workbench& bench);
-RecordingStatus recording_status(const Workbench& bench);
 
 }  // namespace depthscope::viewer

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <deque>
 #include <thread>
+#include <utility>
 
 #include "app/viewer/keeper.h"
 #include "app/viewer/layout.h"
+#include "app/viewer/opening.h"
 #include "app/viewer/saving.h"
 #include "app/viewer/screen/window.h"
 #include "app/viewer/state/warning_inbox.h"
@@ -61,7 +63,7 @@ struct Gui {
 class Viewer {
  public:
   Viewer(const ViewerOptions& options, Document document, Preferences preferences,
-         std::shared_ptr<Stream> stream)
+         const std::shared_ptr<Stream>& stream)
       : window_(options.window_size ? options.window_size : preferences.window),
         path_(interop::choose_screen_path(
             window_.instance(), {window_.surface(), window_.pixels(), options.vulkan_device},
@@ -69,10 +71,10 @@ class Viewer {
         input_(window_.handle()),
         screen_(path_),
         bench_(path_, std::move(document), std::move(preferences), waker()),
-        keeper_(bench_, waker()) {
-    bench_.show(std::move(stream));
+        keeper_(bench_.document, bench_.notices, waker()) {
+    show_stream(bench_, stream);
     if (options.starts_paused)
-      bench_.steer([](Transport& transport) { transport.is_playing = false; });
+      bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
   }
 
   void run() {
@@ -80,14 +82,14 @@ class Viewer {
     path_.warn_of_refusals();
     while (!closes()) {
       wait();
-      for (std::string& warning : warnings.take()) bench_.tell(std::move(warning), true);
+      for (std::string& warning : warnings.take()) bench_.notices.tell(std::move(warning), true);
       const bool is_due = redraw_at_ && Clock::now() >= *redraw_at_;
       if (input_.has_events()) frames_owed_ = std::max(frames_owed_, 1);
       if (!window_.is_minimised() && (is_woken_.exchange(false) || frames_owed_ > 0 || is_due))
         draw();
     }
-    if (!bench_.recording_file.empty()) toggle_recording(bench_);
-    keeper_.keep();
+    bench_.recording.stop(bench_.document.revision(), bench_.notices);
+    keeper_.keep(bench_.preferences, bench_.recovery);
   }
 
  private:
@@ -100,14 +102,12 @@ class Viewer {
 
   // An export under way is given up only when asked twice.
   bool closes() {
-    if (!window_.take_close_request() && !std::exchange(bench_.wants_to_quit, false)) return false;
-    const bool is_exporting = std::ranges::any_of(bench_.jobs, [](const Job& job) {
-      return job.title() == "Exporting" && !job.is_done() && !job.is_cancelled();
-    });
+    if (!window_.take_close_request() && !std::exchange(bench_.requests.quit, false)) return false;
     const std::string warning = "An export is still running. Close again to cancel it";
-    if (!is_exporting || std::ranges::count(bench_.notices, warning, &Notice::text) > 0)
+    if (!bench_.tasks.is_running("Exporting") ||
+        std::ranges::count(bench_.notices.all(), warning, &Notice::text) > 0)
       return true;
-    bench_.tell(warning, true);
+    bench_.notices.tell(warning, true);
     frames_owed_ = frames_after_change;
     return false;
   }
@@ -152,9 +152,9 @@ class Viewer {
         input_.feed(static_cast<float>(pixels.width) / std::max(1, window_.size().width));
     // A mouse that only hovers changes nothing that takes further frames.
     if (input_.fed() != fed || drags) frames_owed_ = frames_after_change;
-    bench_.shows_raw = false;
+    bench_.look.shows_raw = false;
     obey_keys(bench_, gestures, is_typing || is_in_menu);
-    if (!gestures.dropped_files.empty()) bench_.open_dropped(gestures.dropped_files);
+    if (!gestures.dropped_files.empty()) open_dropped(bench_, gestures.dropped_files);
     const bool escapes = std::ranges::count(gestures.strokes, "Esc", &Gestures::Stroke::chord) > 0;
     if (is_in_menu && escapes && !is_typing) ImGui::ClosePopupToLevel(0, true);
   }
@@ -175,65 +175,59 @@ class Viewer {
     take_input(pixels);
     keeper_.reload_preset();
     keeper_.follow_named_files();
-    const size_t notices = bench_.notices.size();
+    const size_t notices = bench_.notices.all().size();
     if (bench_.begin_frame()) frames_owed_ = frames_after_change;
     fit_theme(pixels);
 
     render::Submission& submission = path_.queue->begin();
-    std::vector<const interop::Delivery*> deliveries;
-    for (const auto& lane : bench_.player->lanes())
-      deliveries.push_back(lane->handoff().acquire(submission));
-    const interop::Delivery* shown = deliveries[bench_.camera];
+    const std::vector<const interop::Delivery*> deliveries = bench_.opened.acquire(submission);
+    const interop::Delivery* shown = deliveries[bench_.selection.camera()];
     if (shown != nullptr) rate_.count(shown->index);
-    const auto release = [&] {
-      for (const auto& lane : bench_.player->lanes()) lane->handoff().release(submission);
-    };
+    const auto release = [&] { bench_.opened.release(submission); };
 
     // A screenshot is of the frame after the click, without the notices and the tooltip.
-    const bool takes_screenshot = std::exchange(bench_.wants_screenshot, false);
-    std::vector<Notice> hidden =
-        takes_screenshot ? std::exchange(bench_.notices, {}) : std::vector<Notice>();
+    const bool takes_screenshot = std::exchange(bench_.requests.screenshot, false);
     ImGui::NewFrame();
-    const Backdrop backdrop = layout_.draw(bench_, deliveries, rate_.rate());
+    const Backdrop backdrop = layout_.draw(bench_, deliveries, rate_.rate(), !takes_screenshot);
     const bool is_in_gesture = ImGui::IsAnyMouseDown();
     ImGui::Render();
-    bench_.notices.insert(bench_.notices.begin(), hidden.begin(), hidden.end());
     if (!is_in_gesture) bench_.document.end_gesture();
-    const bool has_ordered = bench_.end_frame();
+    const bool has_ordered = bench_.opened.end_frame(bench_.document, bench_.selection);
 
     bool is_shown = false;
     if (takes_screenshot) {
-      bench_.later([this, picture = screen_.capture(submission, pixels, backdrop, release)] {
+      bench_.tasks.later([this, picture = screen_.capture(submission, pixels, backdrop, release)] {
         save_screenshot(bench_, picture);
       });
     } else {
       is_shown = screen_.present(submission, pixels, backdrop, release,
-                                 bench_.status.transport.is_playing);
+                                 bench_.opened.status().transport.is_playing);
     }
-    if (!is_shown || bench_.has_tasks() || notices != bench_.notices.size())
+    if (!is_shown || bench_.tasks.has_waiting() || notices != bench_.notices.all().size())
       frames_owed_ = frames_after_change;
     if (const auto seconds = ui::take_redraw_request())
       redraw_at_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                       std::chrono::duration<double>(*seconds));
     bench_.preferences.window = window_.size();
-    if (!is_in_gesture && frames_owed_ == 0) keeper_.keep();
-    window_.set_title(bench_.stream->title() + " – depthscope");
-    report(shown,
-           frames_owed_ == 0 && !has_ordered && !bench_.status.is_busy && !input_.has_events());
+    if (!is_in_gesture && frames_owed_ == 0) keeper_.keep(bench_.preferences, bench_.recovery);
+    window_.set_title(bench_.opened.stream()->title() + " – depthscope");
+    report(shown, frames_owed_ == 0 && !has_ordered && !bench_.opened.status().is_busy &&
+                      !input_.has_events());
   }
 
   void report(const interop::Delivery* shown, bool is_settled) {
-    ui::report("source", bench_.stream->title());
+    ui::report("source", bench_.opened.stream()->title());
     ui::report("shown", shown != nullptr ? std::to_string(shown->index) : "");
     ui::report("delivered", std::to_string(rate_.total()));
     ui::report("settled", is_settled ? "yes" : "no");
     ui::report("events", std::to_string(input_.fed()));
     ui::report("mouse", fmt::format("{} {}", ImGui::GetMousePos().x, ImGui::GetMousePos().y));
     ui::report("drawn", std::to_string(ImGui::GetFrameCount()));
-    ui::report("jobs", std::to_string(bench_.jobs.size()));
-    ui::report("notice", bench_.notices.empty() ? "" : bench_.notices.back().text);
+    ui::report("jobs", std::to_string(bench_.tasks.job_count()));
+    const std::vector<Notice>& notices = bench_.notices.all();
+    ui::report("notice", notices.empty() ? "" : notices.back().text);
     std::string errors;
-    for (const Notice& notice : bench_.notices) errors += notice.is_error ? notice.text : "";
+    for (const Notice& notice : notices) errors += notice.is_error ? notice.text : "";
     ui::report("errors", errors);
     ui::report_place("window", {{}, ImGui::GetIO().DisplaySize});
     ui::finish_report();
@@ -270,7 +264,7 @@ void run_viewer(const ViewerOptions& options) {
   if (const auto source = stream->source(0))
     if (const auto warning = rate_warning(preset, source->info().fps)) warnings.push_back(*warning);
   Viewer viewer(options, std::move(document), read_preferences(preferences_file()),
-                std::move(stream));
+                std::exchange(stream, nullptr));
   std::ranges::for_each(warnings, warn);
   viewer.run();
 }

@@ -54,8 +54,8 @@ void add_menu(Workbench& bench) {
       if (!is_chosen) continue;
       bench.edit([&](Preset& preset) {
         const size_t position = add_pass(preset, pass, bench.snapshot()->plan->shape);
-        bench.open_pass = bench.pass_to_reveal = preset.passes[position].id;
-        bench.scrolls_to_open_pass = true;
+        bench.selection.open_pass(preset.passes[position].id, true);
+        bench.panes.reveal_pass(preset.passes[position].id);
       });
     }
     ImGui::EndGroup();

@@ -41,7 +41,7 @@ void histogram(Workbench& bench) {
   if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 
   std::array<int, 72> counts{};
-  if (const HostPlane depth = bench.inspect("depth", bench.camera))
+  if (const HostPlane depth = bench.opened.inspect("depth", bench.selection.camera()))
     for (const float metres : render::survey_depth(depth.pixels, depth.camera).readings)
       if (const float bin = metres / span.high * counts.size(); bin < counts.size())
         ++counts[static_cast<size_t>(bin)];

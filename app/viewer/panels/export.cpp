@@ -18,8 +18,8 @@ void folder_row(Workbench& bench) {
   ui::tip(folder + ". Each export gets a new name here, so nothing is replaced");
   ImGui::SameLine(0, px(2));
   if (ui::flat_button("Choose the folder", ui::Icon::folder))
-    bench.file_request = {"Export to", FileRequest::Mode::folder, folder,
-                          [&folder](const std::string& chosen) { folder = chosen; }};
+    bench.requests.file = {"Export to", FileRequest::Mode::folder, folder,
+                           [&folder](const std::string& chosen) { folder = chosen; }};
   ui::tip("Choose the folder");
 }
 
@@ -35,9 +35,9 @@ void plane_switches(Workbench& bench) {
     bool is_on = std::ranges::count(chosen, name) > 0;
     if (ui::toggle(name, is_on)) {
       is_on ? chosen.push_back(name) : void(std::erase(chosen, name));
-      bench.export_planes = chosen;
+      bench.exports.planes = chosen;
     }
-    if (is_on && bench.stream->is_live()) bench.want(name);
+    if (is_on && bench.opened.stream()->is_live()) bench.opened.want(name);
     ImGui::SameLine();
     ui::text(name, is_on ? ui::color::text : ui::color::dim);
   }
@@ -50,21 +50,21 @@ void draw_export(Workbench& bench) {
   ui::heading("Frames");
   folder_row(bench);
   const std::vector<std::string> formats{"png", "npy", "ply", "mcap"};
-  int format = static_cast<int>(std::ranges::find(formats, bench.export_format) - formats.begin());
+  int format = static_cast<int>(std::ranges::find(formats, bench.exports.format) - formats.begin());
   ui::row("Format");
-  if (ui::segments(formats, format)) bench.export_format = formats[format];
+  if (ui::segments(formats, format)) bench.exports.format = formats[format];
   ui::tip(
       "png: images, with 16-bit depth. npy: exact floats. ply: coloured clouds. mcap: one ROS 2 "
       "recording");
-  if (bench.export_format != "ply") plane_switches(bench);
+  if (bench.exports.format != "ply") plane_switches(bench);
   ImGui::Dummy({0, px(2)});
   const float half = (ImGui::GetContentRegionAvail().x - px(6)) / 2;
   offer(bench, "This frame", ui::button("This frame", true, half));
-  if (!bench.stream->is_live()) {
-    const Transport& range = bench.status.transport;
+  if (!bench.opened.stream()->is_live()) {
+    const Transport& range = bench.opened.status().transport;
     ImGui::SameLine();
     if (ui::button(fmt::format("Frames {} to {}", range.first, range.end - 1), true, half))
-      bench.later([&bench] { export_range(bench); });
+      bench.tasks.later([&bench] { export_range(bench); });
     ui::tip("Export the loop range in the background. Set it on the timeline", "[ ]");
   }
 

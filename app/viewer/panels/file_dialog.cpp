@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/viewer/playback/stream.h"
 #include "app/viewer/ui/widgets.h"
 #include "io/support/lines.h"
 
@@ -130,9 +131,9 @@ void FileDialog::draw_buttons() {
   if (ui::button(means_folder ? "This folder" : verb, true, px(130))) accept();
 }
 
-void FileDialog::draw(Workbench& bench) {
-  if (bench.file_request) {
-    begin(*std::exchange(bench.file_request, std::nullopt));
+void FileDialog::draw(std::optional<FileRequest> request, Tasks& tasks) {
+  if (request) {
+    begin(std::move(*request));
     ImGui::OpenPopup("files");
   }
   const ImVec2 room = ImGui::GetIO().DisplaySize;
@@ -154,7 +155,7 @@ void FileDialog::draw(Workbench& bench) {
     draw_buttons();
   }
   if (answer_) {
-    bench.later(
+    tasks.later(
         [take = request_.take, answer = *std::exchange(answer_, std::nullopt)] { take(answer); });
     ImGui::CloseCurrentPopup();
   }

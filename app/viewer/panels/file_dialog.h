@@ -1,13 +1,15 @@
 #pragma once
 
-#include "app/viewer/workbench.h"
+#include "app/viewer/state/requests.h"
+#include "app/viewer/state/tasks.h"
 
 namespace depthscope::viewer {
 
-// Answers Workbench::file_request with a list to click in and a path to type.
+// Answers a request for a file with a list to click in and a path to type.
 class FileDialog {
  public:
-  void draw(Workbench& bench);
+  // A request replaces the one on show. Its answer is given as a task.
+  void draw(std::optional<FileRequest> request, Tasks& tasks);
 
  private:
   void begin(FileRequest request);

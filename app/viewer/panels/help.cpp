@@ -15,8 +15,8 @@ void key_row(std::string_view keys, std::string_view help) {
 
 }  // namespace
 
-void draw_help(Workbench& bench) {
-  if (std::exchange(bench.shows_help, false)) ImGui::OpenPopup("help");
+void draw_help(bool opens) {
+  if (opens) ImGui::OpenPopup("help");
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize / 2, 0, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({}, ImGui::GetIO().DisplaySize - ImVec2(px(16), px(16)));
   if (!ImGui::BeginPopup("help", ImGuiWindowFlags_NoMove | ImGuiWindowFlags_HorizontalScrollbar))

@@ -18,8 +18,8 @@ using ui::px;
 constexpr std::array studied_planes{"raw_depth", "depth"};
 constexpr int64_t longest_study = 150;
 
-std::array<HostPlane, 2> studied(Workbench& bench, size_t lane) {
-  return {bench.inspect(studied_planes[0], lane), bench.inspect(studied_planes[1], lane)};
+std::array<HostPlane, 2> studied(Opened& opened, size_t lane) {
+  return {opened.inspect(studied_planes[0], lane), opened.inspect(studied_planes[1], lane)};
 }
 
 // Returns whether the card is to be closed.
@@ -37,10 +37,11 @@ bool card_title(const char* title, const std::string& note) {
 }
 
 void draw_line(Workbench& bench) {
-  const auto [from, to] = *bench.marks.line;
-  if (card_title("Line", "depth along it, from the blue end")) return bench.marks.line.reset();
-  const std::optional<float> metres = line_length(bench, "depth"),
-                             raw = line_length(bench, "raw_depth");
+  const auto [from, to] = *bench.selection.marks().line;
+  if (card_title("Line", "depth along it, from the blue end"))
+    return bench.selection.unmark(Tool::line);
+  const std::optional<float> metres = line_length(bench.opened, {from, to}, "depth"),
+                             raw = line_length(bench.opened, {from, to}, "raw_depth");
   std::string words = from == to ? "Drag, or click the other end"
                       : metres   ? length_text(*metres) + " between the ends"
                                  : "An end has no reading";
@@ -50,7 +51,7 @@ void draw_line(Workbench& bench) {
   if (from.lane != to.lane)
     return ui::paragraph("Its ends are in different cameras, so it has no profile.");
   std::array<std::vector<ImVec2>, 2> curves;
-  const std::array<HostPlane, 2> depths = studied(bench, from.lane);
+  const std::array<HostPlane, 2> depths = studied(bench.opened, from.lane);
   for (size_t side = 0; side < 2; ++side) {
     const HostPlane& depth = depths[side];
     if (!depth) continue;
@@ -65,8 +66,8 @@ void draw_line(Workbench& bench) {
 
 }  // namespace
 
-void Measurements::forget(Workbench& bench) {
-  bench.cancel_jobs("Measuring");
+void Measurements::forget(Tasks& tasks) {
+  tasks.cancel_jobs("Measuring");
   *this = {};
 }
 
@@ -76,9 +77,10 @@ void Measurements::start_study(Workbench& bench) {
   for (PassEntry& entry : preset.passes)
     if (bench.snapshot()->status(entry.id)->state == PassStatus::State::broken)
       entry.enabled = false;
-  bench.start_job("Measuring", [this, preset, subject = subject_,
-                                source = bench.stream->source(bench.camera),
-                                make_backend = bench.path.make_backend](Job& job) {
+  bench.tasks.start_job("Measuring", [this, preset, subject = subject_,
+                                      source =
+                                          bench.opened.stream()->source(bench.selection.camera()),
+                                      make_backend = bench.path.make_backend](Job& job) {
     Engine engine(make_backend());
     engine.configure(preset, {{studied_planes.begin(), studied_planes.end()}});
     const auto read = [&](const char* name) {
@@ -100,16 +102,16 @@ void Measurements::start_study(Workbench& bench) {
 
 void Measurements::follow(Workbench& bench) {
   const Snapshot* snapshot = bench.snapshot();
-  if (snapshot == nullptr || (!bench.marks.probe && !bench.marks.box)) return;
-  Subject now{bench.stream,
-              bench.camera,
-              bench.document.revision(),
-              {bench.marks.probe, {}, bench.marks.box}};
-  const bool is_same = subject_.stream.lock() == bench.stream && now.camera == subject_.camera &&
+  const Marks& marks = bench.selection.marks();
+  if (snapshot == nullptr || (!marks.probe && !marks.box)) return;
+  const std::shared_ptr<Stream>& stream = bench.opened.stream();
+  Subject now{
+      stream, bench.selection.camera(), bench.document.revision(), {marks.probe, {}, marks.box}};
+  const bool is_same = subject_.stream.lock() == stream && now.camera == subject_.camera &&
                        now.revision == subject_.revision && now.marks == subject_.marks;
-  if (bench.stream->is_live()) {
+  if (stream->is_live()) {
     if (!is_same) study_.emplace((subject_ = now).marks);
-    const std::array<HostPlane, 2> depths = studied(bench, bench.camera);
+    const std::array<HostPlane, 2> depths = studied(bench.opened, now.camera);
     if (depths[0] && depths[1] &&
         (study_->trace().empty() || study_->trace().back().index != snapshot->index))
       study_->add(snapshot->index, depths);
@@ -117,13 +119,12 @@ void Measurements::follow(Workbench& bench) {
     return;
   }
   // The loop range, or as much of it as lies around the frame on show.
-  const Transport& range = bench.status.transport;
+  const Transport& range = bench.opened.status().transport;
   const auto own_frame = [&](int64_t frame, int64_t otherwise) {
-    return bench.stream->rig().frame_of(bench.camera, frame).value_or(otherwise);
+    return stream->rig().frame_of(now.camera, frame).value_or(otherwise);
   };
   const int64_t first = own_frame(range.first, 0);
-  const int64_t end =
-      own_frame(range.end - 1, bench.stream->source(bench.camera)->info().frames - 1) + 1;
+  const int64_t end = own_frame(range.end - 1, stream->source(now.camera)->info().frames - 1) + 1;
   const int64_t count = std::clamp<int64_t>(end - first, 1, longest_study);
   now.first = std::max(first, std::min(snapshot->index - count / 2, end - count));
   now.end = now.first + count;
@@ -134,7 +135,7 @@ void Measurements::follow(Workbench& bench) {
       subject_.end - subject_.first == count && is_in_sight)
     return;
   is_current_ = false;
-  bench.cancel_jobs("Measuring");
+  bench.tasks.cancel_jobs("Measuring");
   if (now.marks != subject_.marks) study_.reset();
   subject_.revision = 0;
   if (ImGui::IsAnyMouseDown() || snapshot->orders->revision != now.revision) return;
@@ -143,15 +144,15 @@ void Measurements::follow(Workbench& bench) {
 }
 
 void Measurements::draw_probe(Workbench& bench) const {
-  const Spot spot = *bench.marks.probe;
-  const HostPlane depth = bench.inspect("depth", spot.lane);
+  const Spot spot = *bench.selection.marks().probe;
+  const HostPlane depth = bench.opened.inspect("depth", spot.lane);
   const Pixel pixel = depth ? spot.in(depth.camera) : spot.pixel;
   std::string note = fmt::format("pixel {}, {}", pixel.x, pixel.y);
   const bool has_trace = study_ && !study_->trace().empty();
   if (has_trace)
     note += fmt::format(", frames {} to {}", study_->trace().front().index,
                         study_->trace().back().index);
-  if (card_title("Probe", note)) return bench.marks.probe.reset();
+  if (card_title("Probe", note)) return bench.selection.unmark(Tool::probe);
   const std::optional<Vec3> point = spot.point(depth);
   ui::paragraph(point
                     ? fmt::format("X {:.3f}   Y {:.3f}   Z {:.3f} m", point->x, point->y, point->z)
@@ -174,16 +175,17 @@ void Measurements::draw_probe(Workbench& bench) const {
 }
 
 void Measurements::draw_box(Workbench& bench) const {
-  const std::array<HostPlane, 2> depths = studied(bench, bench.camera);
-  const Rect box = depths[0] ? bench.marks.box_in(depths[0].camera) : Rect{};
+  const std::array<HostPlane, 2> depths = studied(bench.opened, bench.selection.camera());
+  const Rect box = depths[0] ? bench.selection.marks().box_in(depths[0].camera) : Rect{};
   if (card_title("Box", fmt::format("{},{},{},{}", box.x, box.y, box.size.width, box.size.height)))
-    return bench.marks.box.reset();
+    return bench.selection.unmark(Tool::box);
   using Cells = std::array<std::string, 2>;
   Cells fill, mean, flatness, noise, median_noise;
   for (size_t side = 0; side < 2; ++side) {
     if (!depths[side]) continue;
-    const RegionFigures figures = measure_region(depths[side].pixels, depths[side].camera,
-                                                 bench.marks.box_in(depths[side].camera));
+    const RegionFigures figures =
+        measure_region(depths[side].pixels, depths[side].camera,
+                       bench.selection.marks().box_in(depths[side].camera));
     fill[side] = fmt::format("{:.1f}%", figures.fill_rate() * 100);
     if (figures.mean_depth_m) mean[side] = length_text(*figures.mean_depth_m);
     if (figures.fit) flatness[side] = length_text(figures.fit->rms_m);
@@ -211,7 +213,7 @@ void Measurements::draw_box(Workbench& bench) const {
   row("Plane-fit RMS", flatness,
       "How far this frame's readings lie from the plane that fits them best");
   const std::string frames =
-      bench.stream->is_live()
+      bench.opened.stream()->is_live()
           ? "since the last change"
           : fmt::format("over frames {} to {}", subject_.first, subject_.end - 1);
   row("Temporal noise", noise,
@@ -227,12 +229,13 @@ void Measurements::draw_box(Workbench& bench) const {
 void Measurements::draw(Workbench& bench, const ImRect& area) {
   follow(bench);
   const ui::Region region("measurements", area, {px(4), px(4)});
-  const Marks marks = bench.marks;
+  const Marks marks = bench.selection.marks();
   if (marks.is_empty()) {
-    const char* hint =
-        bench.tool == Tool::probe  ? "Click a pixel to see its position, and its depth over time"
-        : bench.tool == Tool::line ? "Drag between two points, in a flat view or in 3D"
-                                   : "Drag a box over something flat and still, such as a wall";
+    const char* hint = bench.selection.tool() == Tool::probe
+                           ? "Click a pixel to see its position, and its depth over time"
+                       : bench.selection.tool() == Tool::line
+                           ? "Drag between two points, in a flat view or in 3D"
+                           : "Drag a box over something flat and still, such as a wall";
     return ui::draw_text(hint, area.GetCenter(), {0.5F, 0.5F}, ui::color::dim);
   }
   int cards_left =

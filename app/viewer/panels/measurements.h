@@ -11,7 +11,7 @@ class Measurements {
  public:
   void draw(Workbench& bench, const ImRect& area);
   // When nothing is marked.
-  void forget(Workbench& bench);
+  void forget(Tasks& tasks);
 
  private:
   // All that a study depends on.

@@ -29,7 +29,7 @@ void banner(ImRect& area, const std::string& words, float buttons_width,
 
 void offer_recovery(Workbench& bench) {
   if (ui::button("Restore", true))
-    bench.later([&bench] {
+    bench.tasks.later([&bench] {
       bench.document.edit(load_preset(*bench.recovery.offer()));
       bench.recovery.keep(bench.document.toml());
       bench.recovery.discard_offer();
@@ -44,14 +44,15 @@ void draw_banner(Workbench& bench, ImRect& area) {
   if (bench.recovery.offer())
     return banner(area, "Changes to a preset were left unsaved last time.", px(180),
                   [&] { offer_recovery(bench); });
-  const auto source = bench.stream->source(bench.camera);
-  if (!source || bench.hides_source_warnings) return;
+  const Stream& stream = *bench.opened.stream();
+  const auto source = stream.source(bench.selection.camera());
+  if (!source || bench.opened.are_warnings_dismissed()) return;
   const auto dismiss = [&] {
     ui::from_right(px(24));
-    if (ui::flat_button("Dismiss", ui::Icon::close)) bench.hides_source_warnings = true;
+    if (ui::flat_button("Dismiss", ui::Icon::close)) bench.opened.dismiss_warnings();
   };
   const SourceInfo& info = source->info();
-  if (info.unit.is_assumed && !bench.stream->is_live() && bench.stream->camera_count() == 1)
+  if (info.unit.is_assumed && !stream.is_live() && stream.camera_count() == 1)
     return banner(
         area,
         fmt::format("The depth unit is not stated, so it is taken as {}. Confirm or correct it:",
@@ -60,7 +61,7 @@ void draw_banner(Workbench& bench, ImRect& area) {
           offer_units(bench);
           dismiss();
         });
-  const std::vector<std::string> warnings = bench.stream->warnings();
+  const std::vector<std::string> warnings = stream.warnings();
   if (warnings.empty()) return;
   std::string words = warnings[0];
   if (words.starts_with(info.address + ": ")) words.erase(0, info.address.size() + 2);
@@ -75,28 +76,22 @@ void draw_banner(Workbench& bench, ImRect& area) {
   });
 }
 
-void draw_notices(Workbench& bench, const ImRect& area) {
-  const double now = ImGui::GetTime();
-  std::erase_if(bench.notices, [&](Notice& notice) {
-    if (!notice.shown_s) notice.shown_s = now;
-    const double left = *notice.shown_s + 4 + notice.text.size() / 40.0 - now;
-    if (!notice.is_error && left > 0) ui::redraw_in(left);
-    return !notice.is_error && left <= 0;
-  });
-  if (bench.notices.empty()) return;
+void draw_notices(Notices& notices, const ImRect& area) {
+  if (const auto seconds = notices.expire(ImGui::GetTime())) ui::redraw_in(*seconds);
+  if (notices.all().empty()) return;
   ImGui::SetNextWindowPos(area.Max - ImVec2(px(12), px(12)), 0, {1, 1});
   ImGui::Begin("notices", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
-  for (const Notice& notice : bench.notices) {
+  for (const Notice& notice : notices.all()) {
     ImGui::PushTextWrapPos(std::min(px(460), area.GetWidth() - px(80)));
     ui::paragraph(notice.text, notice.is_error ? ui::color::error : ui::color::text,
                   ui::Font::regular);
     ImGui::PopTextWrapPos();
-    if (&notice != &bench.notices.back()) ImGui::Separator();
+    if (&notice != &notices.all().back()) ImGui::Separator();
   }
-  if (std::ranges::any_of(bench.notices, &Notice::is_error)) ui::paragraph("Click to dismiss");
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) bench.notices.clear();
+  if (std::ranges::any_of(notices.all(), &Notice::is_error)) ui::paragraph("Click to dismiss");
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) notices.dismiss();
   ImGui::End();
 }
 

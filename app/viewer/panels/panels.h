@@ -11,8 +11,8 @@ void draw_timeline(Workbench& bench, const ImRect& area);
 void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_second);
 // Takes the room that it needs from the top of `area`.
 void draw_banner(Workbench& bench, ImRect& area);
-void draw_notices(Workbench& bench, const ImRect& area);
-void draw_help(Workbench& bench);
+void draw_notices(Notices& notices, const ImRect& area);
+void draw_help(bool opens);
 
 void draw_chain(Workbench& bench);
 void draw_pass_card(Workbench& bench, const Preset& preset, size_t position);

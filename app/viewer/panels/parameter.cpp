@@ -63,7 +63,7 @@ class Control {
     if (*changed >= declared_.range.low && *changed <= declared_.range.high &&
         (!is_whole || *changed == std::round(*changed)))
       return changed;
-    bench_.tell(fmt::format("{} must be {}", declared_.key, declared_.accepted()), true);
+    bench_.notices.tell(fmt::format("{} must be {}", declared_.key, declared_.accepted()), true);
     return std::nullopt;
   }
 
@@ -105,7 +105,7 @@ class Control {
       });
     ImGui::SameLine(0, px(2));
     if (!ui::flat_button(declared_.key + " browse", ui::Icon::folder)) return;
-    bench_.file_request = {
+    bench_.requests.file = {
         declared_.help, FileRequest::Mode::source, ".",
         [&bench = bench_, id = id_, key = declared_.key](const std::string& file) {
           bench.edit_pass(id, [&](PassEntry& entry) {
@@ -118,10 +118,10 @@ class Control {
   // Each swatch opens a picker. A list's can also be taken out there.
   void colors() {
     const Dropper dropper{id_, declared_.key};
-    const bool is_held = bench_.dropper == dropper,
+    const bool is_held = bench_.selection.dropper() == dropper,
                is_list = declared_.type == ParameterType::colors;
     if (ui::flat_button(declared_.key + " dropper", ui::Icon::dropper, is_held))
-      bench_.dropper = is_held ? std::nullopt : std::optional(dropper);
+      bench_.selection.toggle_dropper(dropper);
     Numbers levels = std::get<Numbers>(value_);
     ui::report(declared_.key, declared_.to_toml(value_));
     if (levels.empty()) {

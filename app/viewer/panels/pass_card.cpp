@@ -29,7 +29,7 @@ class Card {
   void draw() {
     header();
     obstacle();
-    if (bench_.open_pass != entry_.id) return;
+    if (bench_.selection.open_pass() != entry_.id) return;
     ui::paragraph(entry_.pass->help);
     const Pass& pass = *entry_.pass;
     if (pass.find_parameter("near") >= 0 && pass.find_parameter("far") >= 0) depth_dropper();
@@ -66,11 +66,14 @@ class Card {
     bool is_on = entry_.enabled;
     if (ui::toggle("switch", is_on)) {
       edit([&](PassEntry& entry) { entry.enabled = is_on; });
-      if (is_on) bench_.open_pass = bench_.pass_to_reveal = entry_.id;
+      if (is_on) {
+        bench_.selection.open_pass(entry_.id);
+        bench_.panes.reveal_pass(entry_.id);
+      }
     }
     ui::tip("Switch this pass on or off");
     ImGui::SameLine(0, px(2));
-    bench_.renamed_pass == entry_.id ? name_field() : title();
+    bench_.selection.renamed_pass() == entry_.id ? name_field() : title();
     view_button("View", Icon::eye, std::nullopt, "View this pass's output");
     view_button("Change", Icon::difference, render::Comparison::difference,
                 "View what this pass changed");
@@ -80,10 +83,10 @@ class Card {
   }
 
   void title() {
-    const bool is_open = bench_.open_pass == entry_.id;
+    const bool is_open = bench_.selection.open_pass() == entry_.id;
     const float height = ImGui::GetFrameHeight();
     if (ImGui::InvisibleButton("title", {ImGui::GetContentRegionAvail().x - 3 * height, height}))
-      bench_.open_pass = is_open ? 0 : entry_.id;
+      bench_.selection.open_pass(is_open ? 0 : entry_.id);
     ui::report_item("title");
     const ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     const std::string label = preset_.label(position_);
@@ -107,14 +110,14 @@ class Card {
 
   void view_button(const char* name, Icon icon, std::optional<render::Comparison> comparison,
                    const char* help) {
-    const std::span<Pane> panes = bench_.panes();
+    const std::span<Pane> panes = bench_.panes.on_screen();
     const auto showing = std::ranges::find_if(panes, [&](const Pane& pane) {
       return pane.pass == entry_.id && pane.comparison.has_value() == comparison.has_value();
     });
     ImGui::SameLine(0, 0);
     if (ui::flat_button(name, icon, showing != panes.end())) {
       if (showing == panes.end()) {
-        bench_.view({.pass = entry_.id, .comparison = comparison});
+        bench_.panes.show({.pass = entry_.id, .comparison = comparison});
       } else {
         showing->leave_pass();
       }
@@ -125,7 +128,7 @@ class Card {
   void menu() {
     if (!ImGui::BeginPopup("menu")) return;
     if (ui::item("Rename")) {
-      bench_.renamed_pass = entry_.id;
+      bench_.selection.rename_pass(entry_.id);
       ui::focus_field("name");
     }
     if (position_ > 0 && ui::item("Move up")) move_to(position_ - 1);
@@ -156,15 +159,15 @@ class Card {
         ui::button("Switch on what it needs")) {
       bench_.edit(
           [&](Preset& preset) { switch_on_inputs(preset, position_, snapshot_->plan->shape); });
-      bench_.pass_to_reveal = entry_.id;
+      bench_.panes.reveal_pass(entry_.id);
     }
   }
 
   void depth_dropper() {
     const Dropper dropper{entry_.id};
-    const bool is_held = bench_.dropper == dropper;
+    const bool is_held = bench_.selection.dropper() == dropper;
     if (ui::labelled_button("Pick a depth", "Pick a depth", Icon::dropper, 0, is_held))
-      bench_.dropper = is_held ? std::nullopt : std::optional(dropper);
+      bench_.selection.toggle_dropper(dropper);
     ui::tip("Click something in the picture to set near and far around it");
   }
 
@@ -219,7 +222,7 @@ class Card {
     const auto typed = ui::text_field("name", entry_.name, -3 * ImGui::GetFrameHeight(),
                                       entry_.pass->type.c_str());
     if (typed) edit([&](PassEntry& entry) { entry.name = trim(*typed); });
-    if (ImGui::IsItemDeactivated()) bench_.renamed_pass = 0;
+    if (ImGui::IsItemDeactivated()) bench_.selection.rename_pass(0);
   }
 
   Workbench& bench_;
@@ -236,7 +239,7 @@ void draw_pass_card(Workbench& bench, const Preset& preset, size_t position) {
   const uint64_t id = preset.passes[position].id;
   const ui::Scope scope(preset.label(position), static_cast<ImGuiID>(id));
   const ImRect box = ui::card([&] { Card(bench, preset, position).draw(); });
-  if (bench.open_pass == id && std::exchange(bench.scrolls_to_open_pass, false))
+  if (bench.selection.take_scroll(id))
     ImGui::ScrollToBringRectIntoView(ImGui::GetCurrentWindow(), box);
   if (!ImGui::BeginDragDropTargetCustom(box, ImGui::GetID("target"))) return;
   if (const ImGuiPayload* dropped = ImGui::AcceptDragDropPayload("pass"))

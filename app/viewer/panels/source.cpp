@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/viewer/opening.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/saving.h"
 #include "app/viewer/state/numbers.h"
@@ -13,30 +14,25 @@ namespace {
 using ui::px;
 
 void correct(Workbench& bench, const std::function<void(SourceOptions&)>& change) {
-  SourceOptions options = bench.stream->options();
+  SourceOptions options = bench.opened.stream()->options();
   change(options);
-  bench.open(bench.stream->addresses(), options);
+  open_stream(bench, bench.opened.stream()->addresses(), options);
 }
 
 void draw_cameras(Workbench& bench) {
   ui::heading("Cameras");
-  for (size_t i = 0; i < bench.stream->camera_count(); ++i) {
-    const std::string& name = bench.stream->camera_name(i);
+  for (size_t i = 0; i < bench.opened.stream()->camera_count(); ++i) {
+    const std::string& name = bench.opened.stream()->camera_name(i);
     const ui::Scope scope("camera " + name);
-    if (bool is_on = bench.is_camera_on[i]; ui::toggle("switch", is_on))
-      bench.is_camera_on[i] = is_on;
+    if (bool is_on = bench.selection.is_on(i); ui::toggle("switch", is_on))
+      bench.selection.switch_camera(i, is_on);
     ui::tip("Whether it is part of the cloud");
     ImGui::SameLine();
-    ImGui::BeginDisabled(!bench.recording_file.empty());
     if (ui::labelled_button("choose", ui::shortened(name, px(160)), ui::Icon::record,
-                            ui::packed(render::camera_color(i)), i == bench.camera))
-      bench.later([&bench, i] {
-        bench.camera = i;
-        bench.marks = {};
-      });
-    ImGui::EndDisabled();
+                            ui::packed(render::camera_color(i)), i == bench.selection.camera()))
+      bench.tasks.later([&bench, i] { bench.selection.choose_camera(i); });
     ui::tip("Show this camera in the flat views. Its frustum has this colour");
-    if (!bench.status.sits_out[i]) continue;
+    if (!bench.opened.status().sits_out[i]) continue;
     ImGui::SameLine();
     ui::text("no frame now", ui::color::warning, ui::Font::small);
   }
@@ -47,7 +43,7 @@ void draw_facts(const Workbench& bench, const SourceInfo& info) {
   ui::heading("Source");
   ui::fact("Address", info.address);
   ui::fact("Format", info.format);
-  if (!bench.stream->is_live()) ui::fact("Frames", std::to_string(info.frames));
+  if (!bench.opened.stream()->is_live()) ui::fact("Frames", std::to_string(info.frames));
   ui::fact("Rate", fmt::format("{:.4g} fps{}", info.fps, info.rate.is_assumed ? ", assumed" : ""));
   ui::fact("Depth", size_text(info.shape.depth().size));
   const Camera* color = info.shape.find("color");
@@ -73,14 +69,15 @@ bool provenance_heading(const char* title, const Provenance& known, bool is_corr
 }
 
 void draw_unit(Workbench& bench, const SourceInfo& info) {
-  if (provenance_heading("Depth unit", info.unit, bench.stream->options().depth_scale.has_value()))
+  if (provenance_heading("Depth unit", info.unit,
+                         bench.opened.stream()->options().depth_scale.has_value()))
     correct(bench, [](SourceOptions& options) { options.depth_scale.reset(); });
   ui::row("One step is");
   if (const auto metres = ui::number_field("Unit", info.depth_scale, "m")) {
     if (*metres > 1e-12 && *metres < 1e12) {
       correct(bench, [&](SourceOptions& options) { options.depth_scale = metres; });
     } else {
-      bench.tell("The unit must be a length above 0, such as 0.001 m or 0.25 mm", true);
+      bench.notices.tell("The unit must be a length above 0, such as 0.001 m or 0.25 mm", true);
     }
   }
   ui::tip("Metres for each stored unit");
@@ -89,7 +86,7 @@ void draw_unit(Workbench& bench, const SourceInfo& info) {
 
 void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
   if (provenance_heading("Intrinsics", info.intrinsics,
-                         bench.stream->options().intrinsics.has_value()))
+                         bench.opened.stream()->options().intrinsics.has_value()))
     correct(bench, [](SourceOptions& options) { options.intrinsics.reset(); });
   const Camera& camera = info.shape.depth();
   // Through text, so that 617.549 does not become 617.5490112304688.
@@ -107,8 +104,8 @@ void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
     if (std::abs(*typed) < 1e9 && (i >= 2 || *typed > 1e-3)) {
       correct(bench, [&](SourceOptions& options) { options.intrinsics = numbers; });
     } else {
-      bench.tell(fmt::format("{} must be a number of pixels{}", names[i], i < 2 ? " above 0" : ""),
-                 true);
+      bench.notices.tell(
+          fmt::format("{} must be a number of pixels{}", names[i], i < 2 ? " above 0" : ""), true);
     }
   }
 }
@@ -137,9 +134,9 @@ void offer_units(Workbench& bench) {
 }
 
 void draw_source(Workbench& bench) {
-  const Stream& stream = *bench.stream;
+  const Stream& stream = *bench.opened.stream();
   if (stream.camera_count() > 1) draw_cameras(bench);
-  const auto source = stream.source(bench.camera);
+  const auto source = stream.source(bench.selection.camera());
   if (!source) return ui::paragraph("No frame has arrived yet.");
   draw_facts(bench, source->info());
   // A camera or a pipe cannot be opened a second time while it is open.
@@ -155,7 +152,7 @@ void draw_source(Workbench& bench) {
     ui::paragraph("To keep one, edit the rig's own file.");
   } else {
     if (ui::button("Save as a description…", false, -1))
-      bench.later([&bench] { save_description(bench); });
+      bench.tasks.later([&bench] { save_description(bench); });
     ui::tip("A small file that opens this source with these corrections, in every command");
   }
   const std::vector<std::string> warnings = stream.warnings();

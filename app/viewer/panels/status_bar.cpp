@@ -14,37 +14,26 @@ void note(const std::string& words, std::string_view help, ImU32 ink = ui::color
   ImGui::SameLine(0, px(20));
 }
 
-// Of the camera that has furthest to go; none when every frame on show is exact.
-std::optional<float> settling(const Workbench& bench) {
-  std::optional<float> least;
-  for (size_t i = 0; i < bench.snapshots.size(); ++i)
-    if (bench.snapshots[i] && !bench.snapshots[i]->is_exact && !bench.status.sits_out[i] &&
-        (bench.is_camera_on[i] || i == bench.camera))
-      least = std::min(least.value_or(1), bench.player->lanes()[i]->replay_progress());
-  return least;
-}
-
-void draw_jobs(Workbench& bench) {
+void draw_jobs(Tasks& tasks, Notices& notices) {
   float from_end = 0;
-  for (Job& job : bench.jobs) {
-    if (job.is_cancelled()) continue;
-    const ui::Scope scope(job.title(), ImHashData(&from_end, sizeof from_end));
+  for (Job* job : tasks.active_jobs()) {
+    const ui::Scope scope(job->title(), ImHashData(&from_end, sizeof from_end));
     from_end += px(210);
     ui::from_right(from_end - px(10));
-    ui::text(job.title(), ui::color::text, ui::Font::small);
+    ui::text(job->title(), ui::color::text, ui::Font::small);
     ImGui::SameLine();
     const ImVec2 corner =
         ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight() / 2 - px(2));
     ImGui::Dummy({px(100), 0});
     for (const auto& [share, color] :
-         {std::pair(1.0F, ui::color::hovered), std::pair(job.progress(), ui::color::accent)})
+         {std::pair(1.0F, ui::color::hovered), std::pair(job->progress(), ui::color::accent)})
       ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(px(100) * share, px(4)),
                                                 color, px(2));
     ImGui::SameLine();
     if (ui::flat_button("Cancel", ui::Icon::close)) {
-      job.cancel();
-      if (job.title() == "Exporting")
-        bench.tell("The export was cancelled; the frames already written are kept");
+      job->cancel();
+      if (job->title() == "Exporting")
+        notices.tell("The export was cancelled; the frames already written are kept");
     }
     ui::tip("Cancel");
   }
@@ -55,7 +44,8 @@ void draw_jobs(Workbench& bench) {
 void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_second) {
   const ui::Region region("status", area, {px(12), 0});
   const interop::ScreenPath& path = bench.path;
-  const std::string& fault = bench.status.gpu_fault;
+  const Player::Status& status = bench.opened.status();
+  const std::string& fault = status.gpu_fault;
   const std::string way = fault.empty() ? path.name + ": " + path.reason : "CPU: " + fault;
   note(ui::shortened(way, px(360), ui::Font::small), way + ". Drawn by " + path.device->info().name,
        fault.empty() ? ui::color::dim : ui::color::warning);
@@ -67,10 +57,10 @@ void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_seco
     note(fmt::format("passes {:.2f} ms", total_ms),
          "The time that this camera's last frame took, ingest included");
   }
-  if (bench.status.transport.is_playing)
+  if (status.transport.is_playing)
     note(fmt::format("{:.1f} fps", frames_per_second), "New frames shown each second");
   ui::report("fps", fmt::format("{:.1f}", frames_per_second));
-  const std::optional<float> progress = settling(bench);
+  const std::optional<float> progress = bench.opened.settling(bench.selection);
   if (progress) {
     note(fmt::format("approximate, settling {:.0f}%", *progress * 100),
          "Earlier frames are being replayed. When that is done, this frame is exactly what process "
@@ -79,11 +69,10 @@ void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_seco
     ui::redraw_in(0.2);
   }
   ui::report("exact", progress ? "no" : "yes");
-  if (!bench.status.problem.empty())
-    note(bench.status.problem, bench.status.problem, ui::color::error);
-  ui::report("problem", bench.status.problem);
+  if (!status.problem.empty()) note(status.problem, status.problem, ui::color::error);
+  ui::report("problem", status.problem);
   ImGui::Dummy({0, ImGui::GetFrameHeight()});
-  draw_jobs(bench);
+  draw_jobs(bench.tasks, bench.notices);
 }
 
 }  // namespace depthscope::viewer

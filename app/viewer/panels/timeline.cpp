@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "app/viewer/panels/panels.h"
-#include "app/viewer/saving.h"
 #include "app/viewer/state/numbers.h"
 
 namespace depthscope::viewer {
@@ -35,13 +34,13 @@ struct Ruler {
   }
 };
 
-double seconds_at(const Workbench& bench, int64_t frame) {
-  const Source& source = bench.stream->rig().first();
+double seconds_at(const Opened& opened, int64_t frame) {
+  const Source& source = opened.stream()->rig().first();
   return (source.stamp_ns(frame) - source.stamp_ns(0)) * 1e-9;
 }
 
 void loop_handle(Workbench& bench, const Ruler& ruler, bool is_start) {
-  const Transport range = bench.status.transport;
+  const Transport range = bench.opened.status().transport;
   const float x = ruler.x_of(is_start ? range.first : range.end), top = ruler.box.Min.y - px(2);
   const char* name = is_start ? "Loop start" : "Loop end";
   ImGui::SetCursorScreenPos({is_start ? x - px(4) : x - px(10), top});
@@ -55,103 +54,102 @@ void loop_handle(Workbench& bench, const Ruler& ruler, bool is_start) {
       {x, top + px(11)}, is_lit ? ui::color::text : ui::color::dim);
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(0, 1)) return;
   const int64_t edge = std::llround(ruler.under_mouse());
-  bench.steer([&](Transport& transport) {
+  bench.opened.steer([&](Transport& transport) {
     if (is_start) transport.first = std::clamp<int64_t>(edge, 0, range.end - 1);
     if (!is_start) transport.end = std::clamp<int64_t>(edge, range.first + 1, ruler.frames);
   });
 }
 
-void scrub(Workbench& bench, const Ruler& ruler) {
+void scrub(Opened& opened, const Ruler& ruler) {
   ImGui::SetCursorScreenPos(ruler.box.Min);
   ImGui::InvisibleButton("Timeline", ruler.box.GetSize());
   ui::report_item("Timeline");
   const auto frame =
       static_cast<int64_t>(std::clamp<double>(ruler.under_mouse(), 0, ruler.frames - 1));
   bool& resumes = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
-  if (ImGui::IsItemActivated()) resumes = bench.status.transport.is_playing;
+  if (ImGui::IsItemActivated()) resumes = opened.status().transport.is_playing;
   if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
     const bool plays = resumes && !ImGui::IsItemActive();
-    if (ImGui::IsItemActive()) bench.seek(frame);
-    bench.steer([&](Transport& transport) { transport.is_playing = plays; });
+    if (ImGui::IsItemActive()) opened.seek(frame);
+    opened.steer([&](Transport& transport) { transport.is_playing = plays; });
   }
   if (!ImGui::IsItemHovered()) return;
-  std::string words = fmt::format("Frame {} at {}", frame, clock_text(seconds_at(bench, frame)));
-  const auto gap = std::ranges::lower_bound(bench.gaps, frame - ruler.frames / 200);
-  if (gap != bench.gaps.end() && *gap <= frame + 1 + ruler.frames / 200)
+  std::string words = fmt::format("Frame {} at {}", frame, clock_text(seconds_at(opened, frame)));
+  const auto gap = std::ranges::lower_bound(opened.gaps(), frame - ruler.frames / 200);
+  if (gap != opened.gaps().end() && *gap <= frame + 1 + ruler.frames / 200)
     words += fmt::format(". A gap of {:.0f} ms before frame {}",
-                         (seconds_at(bench, *gap) - seconds_at(bench, *gap - 1)) * 1000, *gap);
+                         (seconds_at(opened, *gap) - seconds_at(opened, *gap - 1)) * 1000, *gap);
   ui::tip(words);
 }
 
 void draw_track(Workbench& bench, const Ruler& ruler) {
   loop_handle(bench, ruler, true);
   loop_handle(bench, ruler, false);
-  scrub(bench, ruler);
-  const Transport& range = bench.status.transport;
+  scrub(bench.opened, ruler);
+  const Transport& range = bench.opened.status().transport;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float y = ruler.box.Min.y + px(15);
   const auto stretch = [&](double from, double to, ImU32 color) {
     if (to > from)
       list.AddRectFilled({ruler.x_of(from), y - px(3)}, {ruler.x_of(to), y + px(3)}, color, px(2));
   };
-  const double now = bench.status.position + 0.5;
+  const double now = bench.opened.status().position + 0.5;
   stretch(0, ruler.frames, ui::color::card);
   stretch(range.first, range.end, ui::color::hovered);
   stretch(range.first, std::min<double>(now, range.end), ui::color::accent);
-  ruler.mark(bench.gaps, 0, ui::color::warning);
-  ruler.mark(bench.player->damaged_frames(), 0.5, ui::color::error);
+  ruler.mark(bench.opened.gaps(), 0, ui::color::warning);
+  ruler.mark(bench.opened.damaged_frames(), 0.5, ui::color::error);
   list.AddCircleFilled({ruler.x_of(now), y}, px(7), ui::color::text);
-  ui::report("gaps", std::to_string(bench.gaps.size()));
+  ui::report("gaps", std::to_string(bench.opened.gaps().size()));
   ui::report("loop range", fmt::format("{}:{}", range.first, range.end));
 }
 
 void draw_recorded(Workbench& bench) {
-  const int64_t frames = bench.stream->frames();
+  const int64_t frames = bench.opened.stream()->frames();
   ImGui::SameLine(0, px(2));
   action_button(bench, "Previous", Icon::previous);
   ImGui::SameLine(0, px(2));
   action_button(bench, "Next", Icon::next);
   ImGui::SameLine(0, px(10));
   const std::string last = std::to_string(frames - 1);
-  const auto typed =
-      ui::text_field("Frame", std::to_string(bench.status.position), ui::text_width(last) + px(24));
+  const auto typed = ui::text_field("Frame", std::to_string(bench.opened.status().position),
+                                    ui::text_width(last) + px(24));
   ui::tip("The frame, counted from 0. Type one to go there");
   if (const double frame = typed ? typed_number(*typed) : NAN; std::isfinite(frame)) {
-    bench.steer([](Transport& transport) { transport.is_playing = false; });
-    bench.seek(std::llround(std::clamp<double>(frame, 0, frames)));
+    bench.opened.steer([](Transport& transport) { transport.is_playing = false; });
+    bench.opened.seek(std::llround(std::clamp<double>(frame, 0, frames)));
   }
   ImGui::SameLine();
   ui::text("/ " + last, ui::color::dim);
   const ImVec2 start(ImGui::GetItemRectMax().x + px(18), ImGui::GetItemRectMin().y);
 
-  const std::string length = " / " + clock_text(seconds_at(bench, frames - 1));
+  const std::string length = " / " + clock_text(seconds_at(bench.opened, frames - 1));
   const float clock_width = 2 * ui::text_width(length);
   ui::from_right(clock_width + px(104));
   const ImVec2 end = ImGui::GetCursorScreenPos() + ImVec2(-px(16), ImGui::GetFrameHeight());
-  ui::text(clock_text(seconds_at(bench, bench.status.position)));
+  ui::text(clock_text(seconds_at(bench.opened, bench.opened.status().position)));
   ImGui::SameLine(0, 0);
   ui::text(length, ui::color::dim);
   ui::from_right(px(100));
-  action_button(bench, "Loop", Icon::loop, bench.status.transport.loops);
+  action_button(bench, "Loop", Icon::loop, bench.opened.status().transport.loops);
   ImGui::SameLine(0, px(4));
-  const float speed = bench.status.transport.speed;
+  const float speed = bench.opened.status().transport.speed;
   if (ui::begin_dropdown("Speed", fmt::format("{}×", speed), px(72))) {
     for (const float each : speeds)
       if (ui::item(fmt::format("{}×", each), each == speed))
-        bench.steer([&](Transport& transport) { transport.speed = each; });
+        bench.opened.steer([&](Transport& transport) { transport.speed = each; });
     ImGui::EndPopup();
   }
   ui::tip("Speed of playback", "- +");
   if (end.x > start.x) draw_track(bench, {{start, end}, frames});
 }
 
-void draw_live(Workbench& bench) {
+void draw_live(const LiveStatus& live, bool is_playing, const RecordingStatus& recording) {
   using State = LiveStatus::State;
-  const LiveStatus live = bench.stream->live(bench.camera).status();
   const bool is_up = live.state == State::connected;
   const char* state =
       std::array{"Connecting", "Live", "Reconnecting", "Ended"}[static_cast<size_t>(live.state)];
-  if (is_up && !bench.status.transport.is_playing) state = "Held";
+  if (is_up && !is_playing) state = "Held";
   ImGui::SameLine(0, px(10));
   ui::text(state, is_up ? ui::color::good : ui::color::warning, ui::Font::bold);
   ui::report("live", state);
@@ -163,7 +161,6 @@ void draw_live(Workbench& bench) {
   count("received", live.received);
   count("dropped", live.dropped);
   if (live.reconnections > 0) count("reconnections", live.reconnections);
-  const RecordingStatus recording = recording_status(bench);
   if (recording.is_on) count("recorded", recording.written, ui::color::error);
   if (recording.lost > 0) count("lost", recording.lost, ui::color::error);
   if (recording.is_on) ui::redraw_in(0.5);
@@ -177,11 +174,13 @@ void draw_live(Workbench& bench) {
 
 void draw_timeline(Workbench& bench, const ImRect& area) {
   const ui::Region region("timeline", area, {px(8), px(7)});
+  const bool is_playing = bench.opened.status().transport.is_playing;
   offer(bench, "Play",
-        ui::flat_button("Play", bench.status.transport.is_playing ? Icon::pause : Icon::play, false,
-                        ui::color::text));
-  ui::report("playing", bench.status.transport.is_playing ? "yes" : "no");
-  bench.stream->is_live() ? draw_live(bench) : draw_recorded(bench);
+        ui::flat_button("Play", is_playing ? Icon::pause : Icon::play, false, ui::color::text));
+  ui::report("playing", is_playing ? "yes" : "no");
+  const Stream& stream = *bench.opened.stream();
+  if (!stream.is_live()) return draw_recorded(bench);
+  draw_live(stream.live(bench.selection.camera()).status(), is_playing, bench.recording.status());
 }
 
 }  // namespace depthscope::viewer

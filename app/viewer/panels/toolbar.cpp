@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "app/viewer/opening.h"
 #include "app/viewer/panels/panels.h"
-#include "app/viewer/saving.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -10,42 +10,42 @@ using ui::Icon;
 using ui::px;
 
 void source_menu(Workbench& bench) {
-  const std::string title = bench.stream->title();
+  const std::string title = bench.opened.stream()->title();
   const float width = std::clamp(ui::text_width(title, ui::Font::bold) + px(32), px(120), px(220));
   const bool is_open = ui::begin_dropdown("Source menu", title, width, ui::Font::bold);
   if (!is_open)
     return ui::tip("Open another source. Files and folders can also be dropped on the window");
   action_item(bench, "Open…");
-  if (ui::item("Demo scene")) bench.open({"demo"});
+  if (ui::item("Demo scene")) open_stream(bench, {"demo"});
   if (!bench.preferences.recent.empty()) ImGui::Separator();
   for (const std::vector<std::string>& addresses : bench.preferences.recent) {
     ImGui::PushID(&addresses);
     const std::string all = fmt::to_string(fmt::join(addresses, ", "));
     if (ui::item(short_address(addresses[0]), false, ui::shortened(all, px(380))))
-      bench.open(addresses);
+      open_stream(bench, addresses);
     ImGui::PopID();
   }
   ImGui::EndPopup();
 }
 
 void record_button(Workbench& bench) {
-  const bool is_on = !bench.recording_file.empty();
+  const bool is_on = bench.recording.is_on();
   ui::from_right(px(208));
   offer(bench, "Record",
         ui::labelled_button("Record", is_on ? "Stop" : "Record", Icon::record, ui::color::error,
                             is_on, px(84)));
   ImGui::SameLine(0, px(2));
-  ImGui::BeginDisabled(is_on);
-  if (ui::begin_dropdown("What to record", bench.records_filtered ? "filtered" : "raw", px(84))) {
-    if (ui::item("raw", !bench.records_filtered, "as the camera gave it"))
-      bench.records_filtered = false;
-    if (ui::item("filtered", bench.records_filtered, "through the passes"))
-      bench.records_filtered = true;
+  const bool is_filtered = bench.recording.is_filtered();
+  if (ui::begin_dropdown("What to record", is_filtered ? "filtered" : "raw", px(84))) {
+    const auto choose = [&](bool filters) {
+      bench.notices.attempt([&] { bench.recording.set_filtered(filters); });
+    };
+    if (ui::item("raw", !is_filtered, "as the camera gave it")) choose(false);
+    if (ui::item("filtered", is_filtered, "through the passes")) choose(true);
     ImGui::EndPopup();
   }
-  ui::tip(bench.stream->is_live() ? "What the Record button saves"
-                                  : "What the Record button saves, over the loop range");
-  ImGui::EndDisabled();
+  ui::tip(bench.opened.stream()->is_live() ? "What the Record button saves"
+                                           : "What the Record button saves, over the loop range");
 }
 
 }  // namespace
@@ -66,8 +66,9 @@ void draw_toolbar(Workbench& bench, const ImRect& area) {
   add("Four views", Icon::four_views, views == 4);
   const auto add_tool = [&](const char* name, Icon icon, Tool tool) {
     ImGui::SameLine(0, std::exchange(gap, px(2)));
-    if (area.GetWidth() < px(1000)) return action_button(bench, name, icon, bench.tool == tool);
-    offer(bench, name, ui::labelled_button(name, name, icon, 0, bench.tool == tool));
+    if (area.GetWidth() < px(1000))
+      return action_button(bench, name, icon, bench.selection.tool() == tool);
+    offer(bench, name, ui::labelled_button(name, name, icon, 0, bench.selection.tool() == tool));
   };
   gap = px(20);
   add_tool("Move", Icon::pointer, Tool::move);
@@ -75,9 +76,9 @@ void draw_toolbar(Workbench& bench, const ImRect& area) {
   add_tool("Line", Icon::line, Tool::line);
   add_tool("Box", Icon::rectangle, Tool::box);
   ImGui::SameLine(0, px(20));
-  ui::labelled_button("Raw", "Hold for raw", Icon::eye, 0, bench.shows_raw);
+  ui::labelled_button("Raw", "Hold for raw", Icon::eye, 0, bench.look.shows_raw);
   offer(bench, "Raw", false);
-  if (ImGui::IsItemActive()) bench.shows_raw = true;
+  if (ImGui::IsItemActive()) bench.look.shows_raw = true;
 
   record_button(bench);
   ui::from_right(px(24));

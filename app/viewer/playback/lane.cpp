@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "io/sink.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -93,12 +94,14 @@ void Lane::deliver(bool copies_all) {
   next.pose = frame_->pose;
   next.is_exact = is_exact_;
   next.copied.clear();
+  next.stamps_ns.clear();
   for (const std::string& name : copies_all ? orders_->wanted : orders_->inspected) {
     const PlaneId id = plan->find(name);
     if (id == no_plane || std::ranges::count(next.copied, id) > 0) continue;
     if (next.copies.size() == next.copied.size()) next.copies.emplace_back();
     next.copies[next.copied.size()].assign(backend_->read(id));
     next.copied.push_back(id);
+    next.stamps_ns.push_back(plane_stamp_ns(*frame_, name, plan->planes[id].kind));
   }
   const std::span<const StageTime> times = backend_->stage_times();
   next.times.assign(times.begin(), times.end());

@@ -18,6 +18,7 @@ struct Orders {
 struct HostPlane {
   PlaneView pixels;
   Camera camera;
+  int64_t stamp_ns = 0;  // of the stream that it comes from
 
   explicit operator bool() const { return static_cast<bool>(pixels); }
 };
@@ -32,12 +33,13 @@ struct Snapshot {
   bool is_exact = true;
   std::vector<PlaneId> copied;
   std::vector<OwnedPlane> copies;  // at least one for each of `copied`
+  std::vector<int64_t> stamps_ns;  // for each of `copied`
   std::vector<StageTime> times;
 
   [[nodiscard]] HostPlane plane(std::string_view name) const {
     const PlaneId id = plan->find(name);
     for (size_t i = 0; i < copied.size(); ++i)
-      if (copied[i] == id) return {copies[i].view(), plan->planes[id].camera};
+      if (copied[i] == id) return {copies[i].view(), plan->planes[id].camera, stamps_ns[i]};
     return {};
   }
   // Null for a pass that was added since.

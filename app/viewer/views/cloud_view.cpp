@@ -11,8 +11,8 @@ using render::CloudDrawing;
 
 std::vector<size_t> lanes_in_cloud(const Workbench& bench) {
   std::vector<size_t> lanes;
-  for (size_t lane = 0; lane < bench.is_camera_on.size(); ++lane)
-    if (bench.is_camera_on[lane] && !bench.status.sits_out[lane] &&
+  for (size_t lane = 0; lane < bench.opened.stream()->camera_count(); ++lane)
+    if (bench.selection.is_on(lane) && !bench.opened.status().sits_out[lane] &&
         lanes.size() < render::max_cloud_layers)
       lanes.push_back(lane);
   return lanes;
@@ -33,7 +33,7 @@ std::optional<Spot> spot_in_cloud(const View& view, const CloudDrawing& cloud) {
   std::vector<size_t> lanes;
   std::vector<render::HostDepth> depths;
   for (const size_t lane : lanes_in_cloud(view.bench)) {
-    const HostPlane depth = view.bench.inspect(view.planes.main, lane);
+    const HostPlane depth = view.bench.opened.inspect(view.planes.main, lane);
     if (!depth || depth.pixels.kind != Kind::depth) continue;
     lanes.push_back(lane);
     depths.push_back({depth.pixels, depth.camera});
@@ -47,7 +47,7 @@ std::optional<Spot> spot_in_cloud(const View& view, const CloudDrawing& cloud) {
 void steer_eye(const View& view, const CloudDrawing& cloud, Look::Eye& eye) {
   const ImGuiIO& io = ImGui::GetIO();
   const Vec2 drag = to_vec(io.MouseDelta);
-  const bool left_moves = view.bench.tool == Tool::move && !view.bench.dropper;
+  const bool left_moves = view.bench.selection.is_moving();
   if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != Vec2{} &&
       (left_moves || view.is_panning())) {
     view.is_panning() ? eye.orbit.pan(drag, cloud.area.size)
@@ -55,7 +55,7 @@ void steer_eye(const View& view, const CloudDrawing& cloud, Look::Eye& eye) {
     eye.is_moved = true;
   }
   if (!ImGui::IsItemHovered()) return;
-  view.bench.want(view.planes.main, true);  // ready for a click
+  view.bench.opened.want(view.planes.main, true);  // ready for a click
   if (io.MouseWheel != 0) {
     eye.orbit.zoom(io.MouseWheel);
     eye.is_moved = true;
@@ -124,7 +124,7 @@ void draw_cloud_view(const View& view) {
 
   add_guides(view, cloud);
   view.draw_marks([&](const Spot& spot) {
-    const HostPlane depth = bench.inspect("depth", spot.lane);
+    const HostPlane depth = bench.opened.inspect("depth", spot.lane);
     const std::optional<Vec3> point = spot.point(depth);
     return cloud.to_canvas(point ? depth.camera.to_rig.apply(*point) : spot.in_world());
   });

@@ -64,22 +64,23 @@ class PlaneViewer {
     draw_box();
     view_.draw_marks([&](const Spot& spot) {
       const Vec2 place = drawing_.to_canvas(to_vec(spot.in(camera())));
-      return spot.lane == bench_.camera ? std::optional(place) : std::nullopt;
+      return spot.lane == bench_.selection.camera() ? std::optional(place) : std::nullopt;
     });
     if (ImGui::IsItemHovered()) draw_readout();
   }
 
  private:
   [[nodiscard]] const Camera& camera() const { return drawing_.plane.camera; }
-  HostPlane host(const std::string& plane) { return bench_.inspect(plane, bench_.camera); }
+  HostPlane host(const std::string& plane) {
+    return bench_.opened.inspect(plane, bench_.selection.camera());
+  }
 
   void navigate() {
     const ImGuiIO& io = ImGui::GetIO();
     if (view_.is_panning()) drawing_.zoom = drawing_.panned(to_vec(io.MouseDelta));
     if (ImGui::IsItemHovered() && io.MouseWheel != 0)
       drawing_.zoom = drawing_.zoomed(to_vec(io.MousePos), io.MouseWheel);
-    if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0) && bench_.tool == Tool::move &&
-        !bench_.dropper)
+    if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0) && bench_.selection.is_moving())
       drawing_.zoom = {};
     bench_.look.zoom = drawing_.zoom;
     const Rect picture = drawing_.picture();
@@ -92,12 +93,13 @@ class PlaneViewer {
     const Pixel pixel{std::clamp<int>(std::lround(place.x), 0, camera().size.width - 1),
                       std::clamp<int>(std::lround(place.y), 0, camera().size.height - 1)};
     const Range range = bench_.look.survey.range;
-    return spot_at(bench_.camera, camera(), pixel, host("depth"), (range.low + range.high) / 2);
+    return spot_at(bench_.selection.camera(), camera(), pixel, host("depth"),
+                   (range.low + range.high) / 2);
   }
 
   void draw_box() {
-    if (!bench_.marks.box) return;
-    const Rect box = bench_.marks.box_in(camera());
+    if (!bench_.selection.marks().box) return;
+    const Rect box = bench_.selection.marks().box_in(camera());
     const ImVec2 from = to_im(drawing_.to_canvas({box.x - 0.5F, box.y - 0.5F}));
     const ImVec2 to = to_im(drawing_.to_canvas({box.right() - 0.5F, box.bottom() - 0.5F}));
     ImGui::GetWindowDrawList()->AddRect(from, to, ui::color::shade, 0, 0, px(4));
@@ -169,7 +171,7 @@ Range field_range(const View& view) {
   Workbench& bench = view.bench;
   Look::FieldRange& known = bench.look.field_ranges[view.planes.main];
   if (known.revision == bench.document.revision()) return known.range;
-  const HostPlane field = bench.inspect(view.planes.main, bench.camera);
+  const HostPlane field = bench.opened.inspect(view.planes.main, bench.selection.camera());
   if (field && field.pixels.kind == Kind::field)
     known = {bench.snapshot()->orders->revision, render::survey_field(field.pixels)};
   return known.range;
@@ -179,7 +181,8 @@ std::string why_absent(const View& view) {
   const Workbench& bench = view.bench;
   const Snapshot* snapshot = bench.snapshot();
   if (snapshot == nullptr)
-    return bench.status.problem.empty() ? "Waiting for the first frame…" : bench.status.problem;
+    return bench.opened.status().problem.empty() ? "Waiting for the first frame…"
+                                                 : bench.opened.status().problem;
   const Preset& preset = snapshot->orders->preset;
   for (size_t i = preset.passes.size(); i-- > 0;) {
     const PassStatus& status = snapshot->plan->passes[i];
@@ -199,14 +202,14 @@ std::string why_absent(const View& view) {
 std::optional<PlaneDrawing> draw_plane_view(const View& view) {
   const Workbench& bench = view.bench;
   PlaneDrawing drawing{.area = to_rect(view.body),
-                       .plane = view.image(view.planes.main, bench.camera)};
+                       .plane = view.image(view.planes.main, bench.selection.camera())};
   if (!drawing.plane) {
     view.draw_message(why_absent(view));
     return std::nullopt;
   }
-  drawing.under = view.image(view.planes.under, bench.camera);
+  drawing.under = view.image(view.planes.under, bench.selection.camera());
   if (drawing.under.camera != drawing.plane.camera) drawing.under = {};
-  drawing.before = view.image(view.planes.before, bench.camera);
+  drawing.before = view.image(view.planes.before, bench.selection.camera());
   drawing.range = drawing.plane.kind == Kind::field ? field_range(view) : bench.look.range;
   drawing.palette = bench.palette();
   drawing.zoom = bench.look.zoom;
@@ -218,9 +221,10 @@ std::optional<PlaneDrawing> draw_plane_view(const View& view) {
   // Across a split, the one range goes to the depth.
   if (drawing.before && drawing.before.kind == Kind::depth) drawing.range = bench.look.range;
   PlaneViewer(view, drawing).draw();
-  if (bench.status.sits_out[bench.camera] || !bench.status.problem.empty())
-    ui::draw_tag(bench.status.problem.empty() ? "This camera has no frame now"
-                                              : "This frame cannot be shown",
+  if (bench.opened.status().sits_out[bench.selection.camera()] ||
+      !bench.opened.status().problem.empty())
+    ui::draw_tag(bench.opened.status().problem.empty() ? "This camera has no frame now"
+                                                       : "This frame cannot be shown",
                  view.body.GetBR() - ImVec2(px(6), px(6)), {1, 1}, ui::color::warning);
   view.scene.planes.push_back(drawing);
   return drawing;

@@ -69,50 +69,41 @@ void View::take_mouse(bool is_split) const {
   ImGui::InvisibleButton("body", body.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
   ui::report_item("body");
   if (!ImGui::IsItemHovered()) return;
-  if (bench.dropper || bench.tool != Tool::move) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
-  if (!bench.dropper) return;
-  bench.want(bench.dropper_plane(), true);
-  ui::draw_tag(bench.dropper->key.empty() ? "Click a depth" : "Click colours. Esc when done",
-               {body.GetCenter().x, body.Min.y + px(8)}, {0.5F, 0}, ui::color::accent);
+  if (!bench.selection.is_moving()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
+  if (!bench.selection.dropper()) return;
+  bench.opened.want(bench.dropper_plane(), true);
+  ui::draw_tag(
+      bench.selection.dropper()->key.empty() ? "Click a depth" : "Click colours. Esc when done",
+      {body.GetCenter().x, body.Min.y + px(8)}, {0.5F, 0}, ui::color::accent);
 }
 
 bool View::is_panning() const {
   const ImGuiIO& io = ImGui::GetIO();
   if (!ImGui::IsItemActive() || ImGui::IsItemActivated()) return false;
-  const bool left_moves = bench.tool == Tool::move && !bench.dropper;
-  return !io.MouseDown[ImGuiMouseButton_Left] || (left_moves && (io.KeyShift || !pane.is_3d()));
+  return !io.MouseDown[ImGuiMouseButton_Left] ||
+         (bench.selection.is_moving() && (io.KeyShift || !pane.is_3d()));
 }
 
 void View::use_tool(const std::function<std::optional<Spot>()>& spot) const {
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
   const bool starts = ImGui::IsItemActivated();
-  if ((bench.tool == Tool::move && !bench.dropper) ||
-      (!starts && ImLengthSqr(ImGui::GetIO().MouseDelta) == 0))
+  if (bench.selection.is_moving() || (!starts && ImLengthSqr(ImGui::GetIO().MouseDelta) == 0))
     return;
   // A drag that began on nothing, or with the dropper, marks nothing.
   bool& is_marking = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
   const std::optional<Spot> here = spot();
-  if (starts) is_marking = here && !bench.dropper;
-  if (here && starts && bench.dropper) drop_at(bench, *here);
+  if (starts) is_marking = here && !bench.selection.dropper();
+  if (here && starts && bench.selection.dropper()) drop_at(bench, *here);
   if (!here || !is_marking) return;
-  Marks& marks = bench.marks;
-  if (bench.tool == Tool::probe) {
-    marks.probe = here;
-    if (here->lane == bench.camera || !bench.recording_file.empty()) return;
-    bench.camera = here->lane;
-    marks.box.reset();
-  } else if (bench.tool == Tool::line || (bench.tool == Tool::box && !pane.is_3d())) {
-    auto& pair = bench.tool == Tool::line ? marks.line : marks.box;
-    // A line can also be made with two clicks.
-    const bool is_second_click = bench.tool == Tool::line && pair && (*pair)[0] == (*pair)[1];
-    pair = {pair && (!starts || is_second_click) ? (*pair)[0] : *here, *here};
+  if (bench.selection.tool() != Tool::box || !pane.is_3d()) {
+    bench.notices.attempt([&] { bench.selection.mark(*here, starts); });
   } else if (starts) {
-    bench.tell("Drag the box in a flat view");
+    bench.notices.tell("Drag the box in a flat view");
   }
 }
 
 void View::draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& place) const {
-  const Marks& marks = bench.marks;
+  const Marks& marks = bench.selection.marks();
   if (marks.line) {
     const auto from = place((*marks.line)[0]), to = place((*marks.line)[1]);
     if (from && to) {
@@ -120,7 +111,8 @@ void View::draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& pla
       ImGui::GetWindowDrawList()->AddLine(to_im(*from), to_im(*to), ui::color::text, px(2));
       draw_dot(to_im(*from), ui::color::accent);
       draw_dot(to_im(*to), ui::color::text);
-      if (const auto metres = line_length(bench, "depth"); metres && *metres > 0)
+      if (const auto metres = line_length(bench.opened, *marks.line, "depth");
+          metres && *metres > 0)
         ui::draw_tag(length_text(*metres), (to_im(*from) + to_im(*to)) / 2 - ImVec2(0, px(8)),
                      {0.5F, 1});
     }
@@ -142,26 +134,27 @@ void View::draw_message(std::string_view words) const {
 }
 
 void drop_at(Workbench& bench, const Spot& spot) {
-  const Dropper dropper = *bench.dropper;
-  const HostPlane plane = bench.inspect(bench.dropper_plane(), spot.lane);
+  const Dropper dropper = *bench.selection.dropper();
+  const HostPlane plane = bench.opened.inspect(bench.dropper_plane(), spot.lane);
   const Pixel pixel = spot.in(plane.camera);
   if (!plane || !plane.pixels.as<Rgba>().contains(pixel.x, pixel.y))
-    return bench.tell("The pass cannot see that place; pick another");
+    return bench.notices.tell("The pass cannot see that place; pick another");
   if (!dropper.key.empty()) {
     const Rgba color = plane.pixels.as<Rgba>().at(pixel.x, pixel.y);
     return bench.edit_pass(dropper.pass,
                            [&](PassEntry& entry) { take_color(entry, dropper.key, color); });
   }
   const std::optional<Vec3> point = spot.point(plane);
-  if (!point) return bench.tell("There is no reading there; pick another place");
+  if (!point) return bench.notices.tell("There is no reading there; pick another place");
   bench.edit_pass(dropper.pass, [&](PassEntry& entry) { set_range_around(entry, point->z); });
-  bench.dropper.reset();
+  bench.selection.put_down_dropper();
 }
 
-std::optional<float> line_length(Workbench& bench, const std::string& plane) {
+std::optional<float> line_length(Opened& opened, const std::array<Spot, 2>& line,
+                                 const std::string& plane) {
   std::vector<Vec3> ends;
-  for (const Spot& spot : *bench.marks.line) {
-    const HostPlane depth = bench.inspect(plane, spot.lane);
+  for (const Spot& spot : line) {
+    const HostPlane depth = opened.inspect(plane, spot.lane);
     if (const std::optional<Vec3> point = spot.point(depth))
       ends.push_back(depth.camera.to_rig.apply(*point));
   }

@@ -46,8 +46,9 @@ void draw_view_header(const View& view, const ImRect& area,
 
 // Sets what the dropper in hand is for from a place in the picture.
 void drop_at(Workbench& bench, const Spot& spot);
-// In the world, between the line's ends as they are in this frame.
-std::optional<float> line_length(Workbench& bench, const std::string& plane);
+// Between the line's ends as they are in this frame.
+std::optional<float> line_length(Opened& opened, const std::array<Spot, 2>& line,
+                                 const std::string& plane);
 
 inline Rect to_rect(const ImRect& area) {
   return {static_cast<int>(area.Min.x),

@@ -23,11 +23,11 @@ ViewPlanes cloud_planes(const Workbench& bench, const Pane& pane, const Plan* pl
     const PlaneId id = plan != nullptr ? plan->find(name) : no_plane;
     return id != no_plane && plan->planes[id].kind == kind ? name : kind_name(kind);
   };
-  ViewPlanes planes{.main = bench.shows_raw ? "raw_depth"
-                                            : or_usual(bench.look.cloud_depth, Kind::depth)};
-  if (pane.comparison && !bench.shows_raw) planes.before = "raw_depth";
+  ViewPlanes planes{.main = bench.look.shows_raw ? "raw_depth"
+                                                 : or_usual(bench.look.cloud_depth, Kind::depth)};
+  if (pane.comparison && !bench.look.shows_raw) planes.before = "raw_depth";
   if (bench.preferences.paint != render::Paint::color) return planes;
-  planes.color = bench.shows_raw ? "raw_color" : or_usual(bench.look.cloud_color, Kind::color);
+  planes.color = bench.look.shows_raw ? "raw_color" : or_usual(bench.look.cloud_color, Kind::color);
   if (!planes.before.empty()) planes.color_before = "raw_color";
   return planes;
 }
@@ -44,7 +44,7 @@ ViewPlanes planes_of(const Workbench& bench, const Pane& pane) {
   // What was made from nothing of its own kind is compared with the picture that it lies on.
   std::string raw = std::string("raw_") + kind_name(info.kind);
   if (plan->find(raw) == no_plane) raw = plane_under(*plan, info.camera);
-  if (bench.shows_raw && !raw.empty()) return {raw};
+  if (bench.look.shows_raw && !raw.empty()) return {raw};
   if (pane.comparison) planes.before = position ? preset.label(*position) + ".in" : raw;
   if (info.kind == Kind::mask) planes.under = plane_under(*plan, info.camera);
   return planes;
@@ -101,20 +101,20 @@ void ViewGrid::draw(Workbench& bench, const ImRect& area,
                     std::span<const interop::Delivery* const> deliveries, Backdrop& backdrop) {
   const ui::Region region("views", area, {});
   const std::vector<ImRect> places = lay_out(area, bench.preferences);
-  const size_t first = bench.panes().data() - bench.preferences.panes.data();
-  bench.active_pane = std::clamp(bench.active_pane, first, first + places.size() - 1);
+  const size_t first = bench.panes.first();
   for (size_t index = first; index < first + places.size(); ++index) {
     Pane& pane = bench.preferences.panes[index];
     if (pane.pass != 0 && !position_of(bench.document.preset(), pane.pass)) pane.leave_pass();
     const ViewPlanes wanted = planes_of(bench, pane);
-    for (const std::string& name : wanted.all()) bench.want(name);
-    if (is_delivered(wanted, deliveries[bench.camera])) shown_[index] = wanted;
+    for (const std::string& name : wanted.all()) bench.opened.want(name);
+    if (is_delivered(wanted, deliveries[bench.selection.camera()])) shown_[index] = wanted;
 
     const ImRect& place = places[index - first];
     const ImRect header(place.Min, {place.Max.x, place.Min.y + px(28)}),
         body(header.GetBL(), place.Max);
     if (body.GetWidth() < 8 || body.GetHeight() < 8) continue;
-    if (ImGui::IsWindowHovered() && place.Contains(ImGui::GetMousePos())) bench.active_pane = index;
+    if (ImGui::IsWindowHovered() && place.Contains(ImGui::GetMousePos()))
+      bench.panes.point_at(index);
     backdrop.fills.push_back({to_rect(header), ui::unpacked(ui::color::panel)});
     const size_t pictures = backdrop.scene.planes.size() + backdrop.scene.clouds.size();
 
@@ -126,7 +126,7 @@ void ViewGrid::draw(Workbench& bench, const ImRect& area,
     std::optional<render::PlaneDrawing> drawing;
     ImGui::PushClipRect(body.Min, body.Max, true);
     pane.is_3d() ? draw_cloud_view(view) : void(drawing = draw_plane_view(view));
-    if (bench.shows_raw)
+    if (bench.look.shows_raw)
       ui::draw_tag("raw", body.Min + ImVec2(px(6), px(6)), {}, ui::color::warning);
     ImGui::PopClipRect();
     if (pictures == backdrop.scene.planes.size() + backdrop.scene.clouds.size())

@@ -1,0 +1,128 @@
+#include "app/viewer/state/opened.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace depthscope::viewer {
+namespace {
+
+std::vector<int64_t> find_gaps(const Source& source) {
+  std::vector<int64_t> gaps;
+  const double limit_ns = 1.75e9 / source.info().fps;
+  for (int64_t frame = 1; frame < source.info().frames; ++frame)
+    if (const int64_t step = source.stamp_ns(frame) - source.stamp_ns(frame - 1);
+        step < 0 || step > limit_ns)
+      gaps.push_back(frame);
+  return gaps;
+}
+
+void add_once(std::vector<std::string>& names, const std::string& name) {
+  const auto place = std::ranges::lower_bound(names, name);
+  if (place == names.end() || *place != name) names.insert(place, name);
+}
+
+}  // namespace
+
+Opened::Opened(interop::ScreenPath& path, const Recording& recording, std::function<void()> wake)
+    : path_(path), recording_(recording), wake_(std::move(wake)) {}
+
+bool Opened::show(std::shared_ptr<Stream> stream) {
+  require_replaceable();
+  const bool is_corrected = stream_ && stream_->addresses() == stream->addresses() &&
+                            stream_->camera_count() == stream->camera_count() &&
+                            status_.transport.end <= stream->frames();
+  player_ = std::make_unique<Player>(stream, path_, wake_);
+  stream_ = std::move(stream);
+  snapshots_.assign(stream_->camera_count(), nullptr);
+  gaps_ = stream_->is_live() ? std::vector<int64_t>() : find_gaps(stream_->rig().first());
+  ordered_ = {};
+  if (is_corrected) {
+    player_->steer(status_.transport);
+    player_->seek(status_.position);
+  } else {
+    are_warnings_dismissed_ = false;
+  }
+  status_ = player_->status();
+  return is_corrected;
+}
+
+void Opened::steer(const std::function<void(Transport&)>& change) {
+  Transport transport = player_->status().transport;
+  change(transport);
+  player_->steer(transport);
+  status_ = player_->status();
+}
+
+void Opened::seek(int64_t frame) {
+  player_->seek(frame);
+  status_ = player_->status();
+}
+
+void Opened::begin_frame() {
+  status_ = player_->status();
+  for (size_t i = 0; i < snapshots_.size(); ++i) snapshots_[i] = player_->lanes()[i]->snapshot();
+  asked_ = {};
+  want("depth");  // so that its history is kept, whatever is on screen
+  for (const std::string& plane : recording_.planes()) want(plane);
+}
+
+void Opened::want(const std::string& plane, bool is_inspected) {
+  if (plane.empty()) return;
+  add_once(asked_.wanted, plane);
+  if (is_inspected) add_once(asked_.inspected, plane);
+}
+
+HostPlane Opened::inspect(const std::string& plane, size_t camera) {
+  want(plane, true);
+  return snapshots_[camera] ? snapshots_[camera]->plane(plane) : HostPlane{};
+}
+
+bool Opened::end_frame(const Document& document, const Selection& selection) {
+  asked_.revision = document.revision();
+  for (size_t i = 0; i < stream_->camera_count(); ++i)
+    asked_.is_resting.push_back(!selection.is_in_use(i));
+  if (!status_.transport.is_playing) asked_.inspected.clear();
+  if (asked_.revision == ordered_.revision && asked_.wanted == ordered_.wanted &&
+      asked_.inspected == ordered_.inspected && asked_.is_resting == ordered_.is_resting)
+    return false;
+  ordered_ = asked_;
+  asked_.preset = document.preset();
+  player_->order(std::exchange(asked_, {}));
+  return true;
+}
+
+std::optional<float> Opened::settling(const Selection& selection) const {
+  std::optional<float> least;
+  for (size_t i = 0; i < snapshots_.size(); ++i)
+    if (snapshots_[i] && !snapshots_[i]->is_exact && !status_.sits_out[i] && selection.is_in_use(i))
+      least = std::min(least.value_or(1), player_->lanes()[i]->replay_progress());
+  return least;
+}
+
+std::vector<const interop::Delivery*> Opened::acquire(render::Submission& submission) {
+  std::vector<const interop::Delivery*> deliveries;
+  for (const auto& lane : player_->lanes())
+    deliveries.push_back(lane->handoff().acquire(submission));
+  return deliveries;
+}
+
+void Opened::release(render::Submission& submission) {
+  for (const auto& lane : player_->lanes()) lane->handoff().release(submission);
+}
+
+Recording::Take Opened::record_raw(size_t camera, const SinkOptions& sink) {
+  LiveSource& live = stream_->live(camera);
+  live.start_recording(sink);
+  return {sink.path, [&live] { return live.status().recording; },
+          [&live] { return live.stop_recording(); }};
+}
+
+Recording::Take Opened::record_filtered(size_t camera, SinkOptions sink, const Document& document,
+                                        const std::vector<std::string>& planes) {
+  sink.preset = document.preset();
+  player_->start_recording(camera, sink, planes);
+  return {sink.path, [this] { return player_->recording(); },
+          [this] { return player_->stop_recording(); }, planes, document.revision()};
+}
+
+}  // namespace depthscope::viewer

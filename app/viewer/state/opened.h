@@ -1,0 +1,70 @@
+#pragma once
+
+#include "app/viewer/playback/player.h"
+#include "app/viewer/state/document.h"
+#include "app/viewer/state/selection.h"
+
+namespace depthscope::viewer {
+
+// What is open: a stream, and the player that runs it. For the length of one frame, the panels all
+// see the same status and snapshots.
+class Opened {
+ public:
+  // `wake` is called from other threads when there is something new to show.
+  Opened(interop::ScreenPath& path, const Recording& recording, std::function<void()> wake);
+
+  // Takes the place of the stream on show; the rest needs one. Returns whether it is that stream
+  // with corrections, which plays on from where it was. Throws Error.
+  bool show(std::shared_ptr<Stream> stream);
+  // Throws the Error that show() would.
+  void require_replaceable() const { recording_.require_stopped("opening another source"); }
+  [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
+  // The frames that follow one.
+  [[nodiscard]] const std::vector<int64_t>& gaps() const { return gaps_; }
+  // Those met so far.
+  [[nodiscard]] std::set<int64_t> damaged_frames() const { return player_->damaged_frames(); }
+  [[nodiscard]] bool are_warnings_dismissed() const { return are_warnings_dismissed_; }
+  void dismiss_warnings() { are_warnings_dismissed_ = true; }
+
+  [[nodiscard]] const Player::Status& status() const { return status_; }
+  void steer(const std::function<void(Transport&)>& change);
+  void seek(int64_t frame);
+
+  // Takes in what the player has done.
+  void begin_frame();
+  // Panels ask for planes each frame. One that is `inspected` also comes to host memory.
+  void want(const std::string& plane, bool is_inspected = false);
+  // Absent until the player has delivered it.
+  HostPlane inspect(const std::string& plane, size_t camera);
+  // Passes on to the player what was asked for. Returns whether that is anything new.
+  bool end_frame(const Document& document, const Selection& selection);
+
+  // Null before that camera's first frame.
+  [[nodiscard]] const std::shared_ptr<const Snapshot>& snapshot(size_t camera) const {
+    return snapshots_[camera];
+  }
+  // Of the camera in use that has furthest to go; none when every frame on show is exact.
+  [[nodiscard]] std::optional<float> settling(const Selection& selection) const;
+  // For each camera, what there is to draw; null before its first. Release them after the last use.
+  std::vector<const interop::Delivery*> acquire(render::Submission& submission);
+  void release(render::Submission& submission);
+
+  // Each starts saving a live camera. They throw Error.
+  Recording::Take record_raw(size_t camera, const SinkOptions& sink);
+  Recording::Take record_filtered(size_t camera, SinkOptions sink, const Document& document,
+                                  const std::vector<std::string>& planes);
+
+ private:
+  interop::ScreenPath& path_;
+  const Recording& recording_;
+  std::function<void()> wake_;
+  std::shared_ptr<Stream> stream_;
+  std::unique_ptr<Player> player_;
+  Player::Status status_;
+  std::vector<std::shared_ptr<const Snapshot>> snapshots_;
+  std::vector<int64_t> gaps_;
+  bool are_warnings_dismissed_ = false;
+  Orders asked_, ordered_;
+};
+
+}  // namespace depthscope::viewer

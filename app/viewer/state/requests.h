@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "io/support/file.h"
+
+namespace depthscope::viewer {
+
+struct FileRequest {
+  enum class Mode { source, file, folder, save };
+
+  std::string title;
+  Mode mode = Mode::file;
+  Path start;  // a folder, or the file that is suggested
+  std::function<void(const std::string&)> take;
+};
+
+// What a key or a panel asks of another part of the window, which takes it from here.
+struct Requests {
+  std::optional<FileRequest> file;
+  bool help = false, screenshot = false, quit = false;
+};
+
+}  // namespace depthscope::viewer
