@@ -88,6 +88,14 @@ Camera separate_color_camera(const Camera& depth) {
   return camera;
 }
 
+// It turns and moves a little more at each frame.
+std::optional<Pose> rig_pose(int index) {
+  if (index % 4 == 2) return std::nullopt;
+  const float part = static_cast<float>(index % 16 + 1) / 16;
+  const float sine = 0.3F * part, cosine = std::sqrt(1 - sine * sine);
+  return Pose{{cosine, 0, sine}, {0, 1, 0}, {-sine, 0, cosine}, Vec3{0.4F, -0.1F, 0.6F} * part};
+}
+
 }  // namespace
 
 std::vector<Frame> random_frames(const FrameRecipe& recipe) {
@@ -128,6 +136,17 @@ std::vector<Frame> random_frames(const FrameRecipe& recipe) {
     const float height = wave(1.43F * across + discs[1].x * 3.2F) * wave(1.11F * down + 0.25F);
     return clamped(128 + 400 * height + uniform(random, -40, 40), 0.0F, 255.0F);
   };
+  // They draw numbers of their own, so the other streams do not depend on them.
+  Random field_random(~recipe.seed);
+  const auto infrared_at = [&](float across, float down, int /*channel*/) -> double {
+    if (field_random() % 50 == 0) return no_reading(format, field_random);
+    const Disc* disc = disc_at(across, down);
+    const float level = (disc ? disc->color[0] : 0.3F) * uniform(field_random, 0.9F, 1);
+    return level * (format.sample == Sample::u8 ? 255.0 : 4000.0);
+  };
+  const auto confidence_at = [&](float across, float down, int /*channel*/) {
+    return disc_at(across, down) ? 2 : field_random() % 3;
+  };
   std::vector<Frame> frames;
   for (int index = 0; index < recipe.count; ++index) {
     if (recipe.varies_formats && index >= 2) {
@@ -140,6 +159,9 @@ std::vector<Frame> random_frames(const FrameRecipe& recipe) {
     frame.set("depth", make_image(camera, format, depth_at), index * int64_t{33'333'333});
     frame.set("color", make_image(color_camera, color_format, color_at));
     frame.set("mask", make_image(camera, {}, mask_at));
+    frame.set("infrared", make_image(camera, {format.sample}, infrared_at));
+    frame.set("confidence", make_image(camera, {}, confidence_at));
+    frame.pose = rig_pose(index);
     for (Disc& disc : discs) disc.x += disc.speed;
   }
   return frames;

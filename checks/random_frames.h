@@ -23,8 +23,10 @@ struct FrameRecipe {
 };
 
 // A floor, a wall and moving discs between 0.5 and 3 m, with noise, holes and stored values that
-// mean no reading; patchy colour; and a soft mask. Rows have odd pitches and unaligned starts, and
-// end where their allocation ends. They are the same on every processor.
+// mean no reading; patchy colour; a soft mask; infrared, in the depth's type of sample; and
+// confidence from 0 to 2. Rows have odd pitches and unaligned starts, and end where their
+// allocation ends. The rig moves, and of every four frames the third has no pose. They are the same
+// on every processor.
 std::vector<Frame> random_frames(const FrameRecipe& recipe);
 
 }  // namespace depthscope

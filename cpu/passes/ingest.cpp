@@ -25,11 +25,36 @@ void run_mask(Calls calls, Workspace& /*workspace*/) {
            [&](int y, int /*worker*/) { std::memcpy(out.row(y), calls[0].raw.row(y), out.width); });
 }
 
+template <class T>
+void ingest_field_as(const Call& call) {
+  const View<float> out = call.out.as<float>();
+  for_rows(out.height, [&](int y, int /*worker*/) HWY_ATTR {
+    const std::byte* stored = call.raw.row(y);
+    float* values = out.row(y);
+    for (int x = 0, width = out.width; x < width; ++x) {
+      T sample;  // a stored row is not aligned
+      std::memcpy(&sample, stored + x * sizeof(T), sizeof(T));
+      values[x] = ingest_field(sample);
+    }
+  });
+}
+
+void run_field(Calls calls, Workspace& /*workspace*/) {
+  switch (calls[0].raw.format.sample) {
+    case Sample::u8: return ingest_field_as<uint8_t>(calls[0]);
+    case Sample::u16: return ingest_field_as<uint16_t>(calls[0]);
+    case Sample::i32: return ingest_field_as<int32_t>(calls[0]);
+    case Sample::f32: return ingest_field_as<float>(calls[0]);
+    case Sample::f64: return ingest_field_as<double>(calls[0]);
+  }
+}
+
 void add_ingest(Kernels& kernels) {
   kernels.add({"ingest_depth"}, run_depth);
   kernels.add({"ingest_depth", "scale_offset"}, run_depth);
   kernels.add({"ingest_color"}, run_color);
   kernels.add({"ingest_mask"}, run_mask);
+  kernels.add({"ingest_field"}, run_field);
 }
 
 }  // namespace

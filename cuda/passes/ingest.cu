@@ -54,6 +54,26 @@ __global__ void mask_kernel(RawView raw, Output<uint8_t> out) {
   if (out.contains(x, y)) out.store(x, y, RawQuad<uint8_t>(raw, x, y).parts[0]);
 }
 
+template <class T>
+__device__ __forceinline__ Quad<float> read_field(const RawView& raw, int x, int y) {
+  const RawQuad<T> stored(raw, x, y);
+  Quad<float> values;
+  for (int lane = 0; lane < 4; ++lane) values[lane] = ingest_field(stored.sample(lane));
+  return values;
+}
+
+__global__ void field_kernel(RawView raw, Output<float> out) {
+  const int x = 4 * thread_x(), y = thread_y();
+  if (!out.contains(x, y)) return;
+  switch (raw.format.sample) {
+    case Sample::u8: return out.store(x, y, read_field<uint8_t>(raw, x, y));
+    case Sample::u16: return out.store(x, y, read_field<uint16_t>(raw, x, y));
+    case Sample::i32: return out.store(x, y, read_field<int32_t>(raw, x, y));
+    case Sample::f32: return out.store(x, y, read_field<float>(raw, x, y));
+    case Sample::f64: return out.store(x, y, read_field<double>(raw, x, y));
+  }
+}
+
 void run_depth(Context& context, Calls calls) {
   launch(context, depth_kernel, quad_grid(calls[0].raw.size), IngestedDepth(calls));
 }
@@ -70,6 +90,11 @@ void run_mask(Context& context, Calls calls) {
   launch(context, mask_kernel, quad_grid(call.raw.size), call.raw, Output<uint8_t>(call));
 }
 
+void run_field(Context& context, Calls calls) {
+  const Call& call = calls[0];
+  launch(context, field_kernel, quad_grid(call.raw.size), call.raw, Output<float>(call));
+}
+
 }  // namespace
 
 void add_ingest(Kernels& kernels) {
@@ -78,6 +103,7 @@ void add_ingest(Kernels& kernels) {
   kernels.add({"ingest_color"}, run_color);
   kernels.add({"ingest_color", "color_adjust"}, run_color);
   kernels.add({"ingest_mask"}, run_mask);
+  kernels.add({"ingest_field"}, run_field);
 }
 
 }  // namespace depthscope::cuda

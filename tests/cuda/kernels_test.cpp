@@ -10,7 +10,7 @@ namespace depthscope::cuda {
 namespace {
 
 TEST(KernelList, HasEveryPass) {
-  std::vector<std::string> types{"ingest_depth", "ingest_color", "ingest_mask"};
+  std::vector<std::string> types{"ingest_depth", "ingest_color", "ingest_mask", "ingest_field"};
   for (const Pass& pass : all_passes()) types.push_back(pass.type);
   for (const std::string& type : types) {
     EXPECT_EQ(std::ranges::count(kernel_table().types, StepTypes{type}), 1) << type;
@@ -60,7 +60,7 @@ TEST_F(CudaTest, IngestsEveryRawFormat) {
                           Channels::bgra};
   for (const char* passes : {"", "[[pass]]\ntype = 'temporal'\n[[pass]]\ntype = 'color_adjust'"}) {
     ChainCase chain{"formats", parse_preset(passes, "formats")};
-    chain.preset.outputs = {"depth", "color", "mask"};
+    chain.preset.outputs = {"depth", "color", "mask", "infrared"};
     for (const Size size : {Size{1, 1}, Size{17, 3}, Size{131, 9}}) {
       std::vector<Frame> frames;
       frames.reserve(10);
