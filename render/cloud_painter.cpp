@@ -22,6 +22,7 @@ uint32_t variant_for(const CloudDrawing& cloud, const CloudLayer& layer) {
   if (cloud.paint == Paint::clay) return variant | DS_SHADED;
   if (!is_photographed(cloud, layer)) return variant | DS_DEPTH;
   if (layer.color.camera.is_distorted()) variant |= DS_LENS;
+  if (layer.color.brightness) variant |= DS_BRIGHTNESS;
   if (has_parallax(layer)) variant |= DS_HIDDEN;
   return variant | DS_COLOR;
 }
@@ -35,7 +36,8 @@ CloudPainter::CloudPainter(const Pipelines& pipelines, Splatting splatting)
       colors_(pipelines, "cloud.frag") {}
 
 CloudPainter::Constants CloudPainter::constants_for(const CloudDrawing& cloud,
-                                                    const Camera& colouring, LayerTag tag) {
+                                                    const PlaneImage& plane, LayerTag tag) {
+  const Camera& colouring = plane.camera;
   const Camera& eye = cloud.eye;
   const auto [width, height] = colouring.size;
   return {.to_camera = AffineRows(colouring.to_rig.inverse() * eye.to_rig *
@@ -44,7 +46,7 @@ CloudPainter::Constants CloudPainter::constants_for(const CloudDrawing& cloud,
           .centre = {(colouring.cx + 0.5F) / width, (colouring.cy + 0.5F) / height},
           .distortion = colouring.distortion,
           .eye_centre = {eye.cx + cloud.area.x, eye.cy + cloud.area.y},
-          .range = cloud.range,
+          .range = plane.brightness.value_or(cloud.range),
           .eye_focal = eye.fx,
           .ray_limit_squared = colouring.ray_limit_squared(),
           .tag = tag};
@@ -91,7 +93,7 @@ void CloudPainter::add_layers(const Submission& submission, ColorTables& tables,
     draws_.push_back({part,
                       &colors_[variant],
                       {.first = {&keys.image}, .second = colors, .third = {&seen}},
-                      constants_for(cloud, (has_photo ? layer.color : layer.depth).camera, tag)});
+                      constants_for(cloud, has_photo ? layer.color : layer.depth, tag)});
   }
 }
 

@@ -42,7 +42,7 @@ class CloudPainter {
     std::deque<Keys> seen_keys;  // for each layer whose colour comes from another place
   };
 
-  static Constants constants_for(const CloudDrawing& cloud, const Camera& colouring, LayerTag tag);
+  static Constants constants_for(const CloudDrawing& cloud, const PlaneImage& plane, LayerTag tag);
   void add_layers(const Submission& submission, ColorTables& tables, const CloudDrawing& cloud,
                   std::span<const CloudLayer> layers, const Rect& part);
   const Image& splat_for_color_camera(const Submission& submission, const CloudLayer& layer);

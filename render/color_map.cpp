@@ -79,6 +79,8 @@ Rgba signed_color(float along) {
                       : blend({1, 0.84F, 0.58F}, {0.55F, 0.19F, 0.04F}, strength);
 }
 
+Rgba brightness_color(float along) { return blend({}, {1, 1, 1}, std::sqrt(along)); }
+
 Rgba difference_color(float along) {
   return blend({0.17F, 0.17F, 0.18F}, along < 0.5F ? Vec3{0.2F, 0.65F, 1} : Vec3{1, 0.6F, 0.12F},
                std::abs(2 * along - 1));

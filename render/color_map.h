@@ -27,6 +27,8 @@ Rgba depth_color(float along, const Palette& palette = {}, Range range = {});
 Rgba missing_color(ColorMap map);
 // For fields: blue below the middle and orange above it, palest next to it.
 Rgba signed_color(float along);
+// For infrared and confidence: grey, by the root, as a display treats measured light.
+Rgba brightness_color(float along);
 // For differences: dark in the middle, and ever brighter blue below it and orange above it.
 Rgba difference_color(float along);
 // In a difference of depths, where only the later or only the earlier has a reading.

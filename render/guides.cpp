@@ -29,7 +29,7 @@ Grid floor_grid(const DepthSurvey& survey) {
   const auto extent = [&](float Vec3::* axis) {
     if (survey.points.empty()) return Range{-5, 5};
     steps.clear();
-    for (const Vec3 point : survey.points)
+    for (const Vec3 point : survey.extent())
       steps.push_back(to_grid.apply(point).*axis / grid.step_m);
     constexpr float most = 100;
     return Range{std::clamp(std::floor(percentile(steps, 0.01F)) - 1, -most, -1.0F),

@@ -5,7 +5,7 @@
 // Lines that help to find one's way round a cloud.
 namespace depthscope::render {
 
-// In the world. The colour's alpha counts.
+// In the view's coordinates. The colour's alpha counts.
 struct Line {
   Vec3 from, to;
   Rgba color;
@@ -22,8 +22,7 @@ struct Grid {
 Grid floor_grid(const DepthSurvey& survey);
 void add_grid(std::vector<Line>& lines, const Grid& grid);
 
-// What a camera sees out to `depth_m`, with a mark on the top edge. An eighth of the survey's
-// range.high looks right.
+// What a camera sees out to `depth_m`, with a mark on the top edge.
 void add_frustum(std::vector<Line>& lines, const Camera& camera, float depth_m, Rgba color);
 // Tells the cameras of a rig apart.
 Rgba camera_color(size_t index);

@@ -60,7 +60,7 @@ void frame(Orbit& orbit, const DepthSurvey& survey, Size size) {
   const Pose to_world = orientation(orbit), to_view = to_world.inverse();
   std::vector<Vec3> points;
   std::vector<float> distances;
-  for (const Vec3 point : survey.points) {
+  for (const Vec3 point : survey.extent()) {
     points.push_back(to_view.rotate(point));
     distances.push_back(points.back().z);
   }

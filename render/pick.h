@@ -11,7 +11,7 @@ struct HostDepth {
 };
 
 struct Pick {
-  Vec3 point;  // in the world
+  Vec3 point;  // in the view's coordinates
   size_t layer = 0;
   Pixel pixel;  // of that layer's depth
 };

@@ -47,7 +47,7 @@ PlanePainter::Draw PlanePainter::place(const PlaneDrawing& drawing, const Rect& 
 PlanePainter::Draw PlanePainter::plain(const Submission& submission, ColorTables& tables,
                                        const PlaneDrawing& drawing, const Rect& part) const {
   const Kind kind = drawing.plane.kind;
-  Draw draw = place(drawing, part, drawing.range);
+  Draw draw = place(drawing, part, drawing.plane.brightness.value_or(drawing.range));
   uint32_t variant = 0;
   // Only colour is ever blended: between two depths there is no surface.
   if (kind == Kind::color && drawing.scale() < 1) {
@@ -58,6 +58,7 @@ PlanePainter::Draw PlanePainter::plain(const Submission& submission, ColorTables
     variant = variant_of(drawing.under);
     draw.bindings.second = {(drawing.under ? drawing.under : drawing.plane).image};
   }
+  if (drawing.plane.brightness) variant = DS_BRIGHTNESS;
   draw.pipeline = &by_kind_[static_cast<size_t>(kind)][variant];
   if (kind == Kind::depth)
     draw.bindings.third = {&tables.for_depth(submission, drawing.palette, drawing.range)};

@@ -20,6 +20,7 @@ struct PlaneImage {
   const Image* image = nullptr;
   Kind kind = Kind::depth;
   Camera camera;
+  std::optional<Range> brightness;  // of a field that is shown in grey: its black and its white
 
   explicit operator bool() const { return image != nullptr; }
 };
@@ -40,7 +41,7 @@ struct PlaneDrawing {
   Rect area;
   PlaneImage plane;
   PlaneImage under;  // for a mask, optionally: registered colour or depth
-  Range range;       // of the colour map, for depth or a field
+  Range range;       // of the colour map, for depth or a signed field
   Palette palette;
   Zoom zoom;
 
@@ -66,7 +67,8 @@ struct PlaneDrawing {
   [[nodiscard]] Zoom panned(Vec2 drag) const;
 };
 
-// One camera's part of a cloud. Its colour may come from another camera, with any lens.
+// One camera's part of a cloud. Its colour, which may be a brightness, may come from another
+// camera, with any lens.
 struct CloudLayer {
   PlaneImage depth, color;
 };
@@ -97,7 +99,7 @@ struct CloudDrawing {
   std::vector<CloudLayer> before;  // optionally, what to draw left of the split
   float split = 0.5F;              // from 0 to 1 across the area
 
-  // Where a point of the world lands; none behind the eye.
+  // Where a point in the view's coordinates lands; none behind the eye.
   [[nodiscard]] std::optional<Vec2> to_canvas(Vec3 point) const;
 };
 

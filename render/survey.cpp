@@ -50,6 +50,12 @@ Quantiles DepthSurvey::quantiles() const {
   return depths;
 }
 
+std::vector<Vec3> DepthSurvey::extent() const {
+  std::vector<Vec3> all = points;
+  all.insert(all.end(), expected.begin(), expected.end());
+  return all;
+}
+
 DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
   DepthSurvey survey{.camera_to_world = camera.to_rig};
   std::vector<float>& readings = survey.readings;
@@ -77,6 +83,17 @@ Range survey_field(const PlaneView& field) {
   const float step = round_step(largest / 4);
   const float reach = std::ceil(largest / step) * step;
   return {-reach, reach};
+}
+
+std::optional<Range> survey_brightness(const PlaneView& field) {
+  std::vector<float> lit;
+  sample(field, 160, [&](int /*x*/, int /*y*/, float value) {
+    if (value > 1e-20F && std::isfinite(value)) lit.push_back(value);
+  });
+  if (lit.empty()) return std::nullopt;
+  const float bright = percentile(lit, 0.99F), step = round_step(bright / 8);
+  // A scale that ends at 2 or at 255 keeps that end.
+  return Range{0, std::min(std::ceil(bright / step) * step, std::ranges::max(lit))};
 }
 
 }  // namespace depthscope::render

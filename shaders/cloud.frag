@@ -4,7 +4,7 @@
 #include "cover.glsl"
 
 layout(binding = 0) uniform usampler2D keys;
-// The colour image, or a colour map.
+// The colour image, a brightness, or a colour map.
 layout(binding = 1) uniform sampler2D colors;
 // The keys of this layer as its colour camera would see it, with no lens.
 layout(binding = 3) uniform usampler2D seen_keys;
@@ -41,7 +41,9 @@ vec3 photographed(vec3 point) {
     float in_front = distance_of(TEXEL(seen_keys, ideal * focal + centre).r);
     is_seen = is_seen && point.z < 1.08 * in_front;
   }
-  return is_seen ? TEXEL(colors, uv).rgb : unseen;
+  vec3 color = TEXEL(colors, uv).rgb;
+  if (has(DS_BRIGHTNESS)) color = grey_of(color.r, range);
+  return is_seen ? color : unseen;
 }
 
 // The change of z from one pixel to the next, from both sides unless one is across an edge.

@@ -9,5 +9,5 @@ void main() {
   vec3 color = mapped(value);
   if (floor(beside / contour_step) != vec2(floor(value / contour_step))) color *= 0.55;
   if (lessThan(beside, vec2(0)) != bvec2(value < 0)) color = vec3(1);
-  result = vec4(color, 1);
+  result = vec4(has(DS_BRIGHTNESS) ? grey_of(value, range) : color, 1);
 }

@@ -16,14 +16,15 @@
 
 // The bits of a shader's variant. A driver that runs on the CPU takes both sides of every branch,
 // so what is not wanted has to be compiled out.
-#define DS_LENS 1U       // the camera has distortion
-#define DS_COLOR 2U      // a colour image is read
-#define DS_DEPTH 4U      // a depth is read, or is mapped to colours
-#define DS_TENSOR 8U     // a tensor is read
-#define DS_SHADED 16U    // the surface is lit
-#define DS_POINTS 32U    // it is made of flat points
-#define DS_HIDDEN 64U    // the colour camera may not see all of it
-#define DS_LAYERED 128U  // other layers are drawn too
-#define DS_BLENDED 256U  // colour is shrunk, so its pixels are blended
+#define DS_LENS 1U          // the camera has distortion
+#define DS_COLOR 2U         // a colour image is read
+#define DS_DEPTH 4U         // a depth is read, or is mapped to colours
+#define DS_TENSOR 8U        // a tensor is read
+#define DS_SHADED 16U       // the surface is lit
+#define DS_POINTS 32U       // it is made of flat points
+#define DS_HIDDEN 64U       // the colour camera may not see all of it
+#define DS_LAYERED 128U     // other layers are drawn too
+#define DS_BLENDED 256U     // colour is shrunk, so its pixels are blended
+#define DS_BRIGHTNESS 512U  // a field is read, and shown in grey
 
 #endif

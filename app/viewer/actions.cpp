@@ -75,6 +75,12 @@ void fit(Workbench& bench) {
   for (Look::Eye& eye : bench.look.eyes) eye = {eye.from};
 }
 
+void toggle_world(Workbench& bench) {
+  if (!bench.look.has_poses)
+    return bench.notices.tell("This source has no poses; --poses FILE gives it a TUM trajectory");
+  bench.preferences.stays_in_world = !bench.preferences.stays_in_world;
+}
+
 void next_color_map(Workbench& bench) {
   render::ColorMap& map = bench.preferences.color_map;
   map = static_cast<render::ColorMap>((static_cast<size_t>(map) + 1) %
@@ -152,9 +158,10 @@ std::vector<Action> make_actions() {
       {"Look", "Front", {"7"}, "3D from the front", look_from<Viewpoint::front>},
       {"Look", "Top", {"8"}, "3D from the top", look_from<Viewpoint::top>},
       {"Look", "Side", {"9"}, "3D from the side", look_from<Viewpoint::side>},
+      {"Look", "World", {"W"}, "3D fixed to the world, or riding along", toggle_world},
       {"Look", "Colour map", {"C"}, "Next colour map", next_color_map},
       {"Look", "Auto", {"N"}, "Fit the colour range to this frame",
-       [](W& b) { b.look.needs_survey = true; }},
+       [](W& b) { b.look.survey_again(); }},
       {"Look", "Grid", {"G"}, "Floor grid", [](W& b) { b.preferences.shows_grid ^= true; }},
       {"Look", "Panel", {"H"}, "Hide or show the side panel",
        [](W& b) { b.preferences.shows_side ^= true; }},

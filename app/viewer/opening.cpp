@@ -17,6 +17,16 @@ bool is_preset_file(const std::string& file) {
   }
 }
 
+Look look_for(const Stream& stream) {
+  Look look;
+  if (stream.is_live()) return look;
+  for (const RigCamera& camera : stream.rig().cameras())
+    if (!camera.source->info().poses.empty()) look.has_poses = true;
+  const auto pose_of = [&](int64_t frame) { return stream.rig().first().pose(frame); };
+  look.in_world = render::Stage(render::FixedTo::world, {stream.frames(), pose_of});
+  return look;
+}
+
 }  // namespace
 
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options) {
@@ -44,7 +54,7 @@ void open_dropped(Workbench& bench, std::vector<std::string> files) {
 void show_stream(Workbench& bench, const std::shared_ptr<Stream>& stream) {
   const bool is_corrected = bench.opened.show(stream);
   bench.selection.meet_source(stream->camera_count(), is_corrected);
-  bench.look = {};
+  bench.look = look_for(*stream);
   if (is_corrected) return;
   bench.panes.reveal_outputs();
   std::vector<std::string> lasting;

@@ -12,6 +12,7 @@
 #include "io/description.h"
 #include "io/image/png_writer.h"
 #include "io/support/lines.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -54,6 +55,7 @@ ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::stri
   job.sink.path =
       export_path(bench, format == "ply" ? what + "-cloud" : what, format == "mcap" ? ".mcap" : "");
   if (format != "mcap") job.sink.format = format;
+  job.sink.world = format == "ply" && bench.exports.is_in_world && bench.look.has_poses;
   job.planes = planes_to_export(bench);
   if (format == "ply" && bench.snapshot() != nullptr) {
     job.planes = {bench.look.cloud_color, bench.look.cloud_depth};
@@ -167,7 +169,8 @@ std::vector<std::string> planes_to_export(Workbench& bench) {
   if (names.empty()) {
     names = default_outputs(bench.document.preset(), plan.shape);
     for (const Pane& pane : bench.panes.on_screen())
-      if (!pane.is_3d() && pane.pass == 0 && !is_raw_name(pane.plane)) names.push_back(pane.plane);
+      if (!pane.is_3d() && pane.pass == 0 && !render::names_raw_stream(plan, pane.plane))
+        names.push_back(pane.plane);
   }
   std::erase_if(names, [&](const std::string& name) { return plan.find(name) == no_plane; });
   return without_repeats(names);

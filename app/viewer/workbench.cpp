@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/viewer/state/chain_edits.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 
@@ -20,37 +21,71 @@ Workbench::Workbench(interop::ScreenPath& screen_path, Document loaded, Preferen
 bool Workbench::begin_frame() {
   const bool had_work = tasks.run_due();
   opened.begin_frame();
-  if (look.needs_survey) survey();
+  follow_poses();
+  survey();
   if (snapshot() != nullptr && snapshot()->orders->revision == document.revision())
     panes.follow(*snapshot());
   selection.follow(document.preset());
   return had_work;
 }
 
+void Workbench::follow_poses() {
+  for (size_t camera = 0; camera < opened.stream()->camera_count(); ++camera)
+    if (opened.snapshot(camera) && opened.snapshot(camera)->pose) look.has_poses = true;
+  const Snapshot* first = opened.snapshot(0).get();
+  if (opened.stream()->is_live() && first != nullptr &&
+      std::exchange(look.last_on_path, first->index) != first->index)
+    look.in_world.extend_path(first->pose);
+}
+
 void Workbench::survey() {
-  std::optional<render::DepthSurvey> all;
+  if (look.needs_survey && teach(look.in_rig, look.needs_survey)) {
+    look.range = look.in_rig.survey().range;
+    look.quantiles = look.in_rig.survey().quantiles();
+  }
+  if (look.needs_world_survey && look.has_poses) teach(look.in_world, look.needs_world_survey);
+}
+
+bool Workbench::teach(render::Stage& stage, bool& needs_more) {
+  std::vector<render::PosedDepth> depths;
   bool is_whole = true;
   for (size_t camera = 0; camera < opened.stream()->camera_count(); ++camera) {
     if (opened.status().sits_out[camera] || !selection.is_in_use(camera)) continue;
     const HostPlane depth = opened.inspect("depth", camera);
     is_whole = is_whole && depth;
-    if (!depth) continue;
-    const render::DepthSurvey one = render::survey_depth(depth.pixels, depth.camera);
-    all ? all->add(one) : void(all = one);
-    all->landmarks.push_back(depth.camera.to_rig.translation);
+    if (depth) depths.push_back({{depth.pixels, depth.camera}, opened.snapshot(camera)->pose});
   }
-  if (!all || all->points.empty()) return;
-  look.needs_survey = !is_whole;
-  look.survey = std::move(*all);
-  look.range = look.survey.range;
-  look.quantiles = look.survey.quantiles();
-  look.grid = render::floor_grid(look.survey);
-  for (Look::Eye& eye : look.eyes) eye.framed_for = {};
+  if (!stage.learn(depths)) return false;
+  needs_more = !is_whole;
+  for (Look::Eye& eye : look.eyes)
+    if (eye.fixed_to == stage.fixed_to()) eye.framed_for = {};
+  return true;
 }
 
 std::string Workbench::plane_of(const Pane& pane) const {
-  const bool lacks_color = snapshot() != nullptr && snapshot()->plan->find("color") == no_plane;
-  return pane.plane == "color" && lacks_color ? "raw_depth" : pane.plane;
+  if (pane.plane != "color" || snapshot() == nullptr) return pane.plane;
+  for (const char* name : {"color", "infrared"})
+    if (snapshot()->plan->find(name) != no_plane) return name;
+  return "raw_depth";
+}
+
+std::vector<size_t> Workbench::cameras_in_cloud() const {
+  std::vector<size_t> cameras;
+  for (size_t camera = 0; camera < opened.stream()->camera_count(); ++camera)
+    if (selection.is_on(camera) && !opened.status().sits_out[camera]) cameras.push_back(camera);
+  return cameras;
+}
+
+std::optional<Range> Workbench::field_range(const std::string& plane, size_t camera) {
+  Look::FieldRange& known = look.field_ranges[{camera, plane}];
+  if (known.range && known.revision == document.revision()) return known.range;
+  const HostPlane field = opened.inspect(plane, camera);
+  if (!field || field.pixels.kind != Kind::field) return known.range;
+  const Snapshot& seen = *opened.snapshot(camera);
+  known = {seen.orders->revision, render::is_brightness(*seen.plan, seen.plan->find(plane))
+                                      ? render::survey_brightness(field.pixels)
+                                      : render::survey_field(field.pixels)};
+  return known.range;
 }
 
 std::string Workbench::dropper_plane() const {

@@ -12,6 +12,7 @@ namespace depthscope::viewer {
 struct ExportChoices {
   std::vector<std::string> planes;  // empty: those on screen
   std::string format = "png";
+  bool is_in_world = false;  // of clouds, where there are poses
 };
 
 // Holds the parts of the window's state, each of which guards its own rules, and does the few
@@ -32,8 +33,17 @@ class Workbench {
   // What the dropper in hand reads: its pass's input, where that is of the right kind.
   [[nodiscard]] std::string dropper_plane() const;
   [[nodiscard]] render::Palette palette() const { return {preferences.color_map, look.quantiles}; }
-  // Raw depth stands in for the colour that a source lacks.
+  // Infrared, or else raw depth, stands in for the colour that a source lacks.
   [[nodiscard]] std::string plane_of(const Pane& pane) const;
+  // That of the 3D views.
+  [[nodiscard]] const render::Stage& stage() const {
+    return preferences.stays_in_world && look.has_poses ? look.in_world : look.in_rig;
+  }
+  // The cameras that are switched on and have a frame now.
+  [[nodiscard]] std::vector<size_t> cameras_in_cloud() const;
+  // Found again after each edit, and not each frame, so that the colours hold still. None until
+  // the plane has been seen.
+  std::optional<Range> field_range(const std::string& plane, size_t camera);
 
   // Changes the preset. What `change` throws becomes a notice, and nothing changes.
   void edit(const std::function<void(Preset&)>& change);
@@ -55,7 +65,10 @@ class Workbench {
   Tasks tasks;  // last, so that jobs stop before the rest goes
 
  private:
+  void follow_poses();
   void survey();
+  // Returns whether it learnt anything. `needs_more` is cleared once it has seen every camera.
+  bool teach(render::Stage& stage, bool& needs_more);
 };
 
 }  // namespace depthscope::viewer

@@ -142,6 +142,20 @@ def test_a_rig_merges_by_pose(out, tmp_path, view):
     assert render(rig, out, "--view", "color")[0, [99, 100]].tolist() == [[255, 0, 0], [0, 255, 0]]
 
 
+def test_a_camera_that_sits_a_frame_out_is_left_out_of_the_cloud(out, tmp_path):
+    cameras = ""
+    for name, color, frames, x in [("a", (255, 0, 0), 2, 0), ("b", (0, 255, 0), 1, 1.5)]:
+        for frame in range(frames):
+            save(tmp_path / f"{name}/depth/{frame}.png", np.full((20, 20), 1000, np.uint16))
+            save(tmp_path / f"{name}/color/{frame}.png", np.full((20, 20, 3), color, np.uint8))
+        cameras += f'[[camera]]\nsource = "{name}"\nintrinsics = [20, 20, 9.5, 9.5]\n'
+        cameras += f"pose = [1,0,0,{x}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n"
+    render(save(tmp_path / "rig.toml", cameras), out, "--frames", "0:2", "--size", "200x100")
+    both, one = (load_image(file) for file in sorted(tmp_path.glob("out_*.png")))
+    assert (both[..., 1] > 150).any() and not (one[..., 1] > 150).any()
+    assert (one[..., 0] > 150).sum() == (both[..., 0] > 150).sum() > 0
+
+
 def test_a_frame_with_no_readings_draws_only_its_guides(out, tmp_path):
     save(tmp_path / "dark/depth/0.png", np.zeros((12, 16), np.uint16))
     assert not drawn(render(tmp_path / "dark", out)).any()
@@ -222,6 +236,11 @@ def test_no_driver_is_one_sentence(clip, out):
         (["--range", "3:1"], 2, "LOW:HIGH"),
         (["--color-map", "gray"], 2, "did you mean 'grey'"),
         (["--view", "depth", "--grid"], 2, "cloud or mesh"),
+        (["--view", "depth", "--world"], 2, "cloud or mesh"),
+        (["--world"], 1, "has no poses"),
+        (["--color-from", "depth"], 1, "cannot paint"),
+        (["--color-from", "colour"], 1, "did you mean 'color'"),
+        (["--color-from", "color", "--paint", "clay"], 2, "--paint color"),
         (["--compare", "difference"], 2, "is for a plane"),
     ],
 )

@@ -44,7 +44,7 @@ TEST(Grid, LiesLevelUnderAWallWithNoFloor) {
   const OwnedPlane depth(Kind::depth, {64, 48});
   std::fill_n(depth.as<float>().data, 64 * 48, 2.0F);
   const Pose ground =
-      floor_grid(survey_depth(depth.view(), {{64, 48}, 47, 47, 31.5F, 23.5F})).to_rig;
+      floor_grid(survey_depth(depth.view(), {{64, 48}, 47, 47, 31.5F, 23.5F})).to_world;
   EXPECT_EQ(ground.rotate({0, 1, 0}), (Vec3{0, 1, 0}));
   EXPECT_NEAR(ground.translation.y, 1, 1e-4);
 }

@@ -94,6 +94,14 @@ TEST(CopiedCommands, SetWhatTheyCanAndSaveTheRest) {
   EXPECT_EQ(to_toml(load_preset(saved)), document.toml());
 }
 
+TEST(CopiedCommands, CarryThePosesAndTheWorld) {
+  const ScratchFolder folder;
+  const ExportJob job{.sink = {.path = "o", .format = "ply", .world = true}};
+  EXPECT_EQ(
+      process_command({"demo"}, {.poses = "/a path.txt"}, Document("default"), job, folder.path()),
+      "depthscope process demo --poses '/a path.txt' --preset default --format ply --world -o o");
+}
+
 TEST(AddedPasses, AreWiredToTheNewestPlaneThatFits) {
   Preset preset = parse_preset("[[pass]]\ntype = 'range_mask'\nout = 'near'", "test");
   EXPECT_EQ(add_pass(preset, *find_pass("apply_mask"), registered), 1U);

@@ -4,6 +4,7 @@
 #include "app/commands/output_file.h"
 #include "app/commands/progress.h"
 #include "io/image/png_writer.h"
+#include "io/support/lines.h"
 #include "io/video/mp4_writer.h"
 #include "render/open_device.h"
 
@@ -72,12 +73,27 @@ FrameRange frames_of(const RenderOptions& options) {
   return {frame, frame + 1};
 }
 
+void require_a_pose(const Rig& rig, int64_t first, int64_t end) {
+  for (int64_t index = first; index < end; ++index)
+    for (size_t camera = 0; camera < rig.cameras().size(); ++camera)
+      if (const auto own = rig.frame_of(camera, index);
+          own && rig.cameras()[camera].source->pose(*own))
+        return;
+  const SourceInfo& info = rig.first().info();
+  if (info.poses.empty())
+    fail("{}: has no poses, which --world needs; give a TUM trajectory with --poses", info.address);
+  fail("{}: has no pose for {}; choose other frames, or leave out --world", info.address,
+       end - first == 1 ? fmt::format("frame {}", first)
+                        : fmt::format("frames {} to {}", first, end - 1));
+}
+
 // False when it was interrupted.
 bool render_frames(const RenderOptions& options, const Interruption& interruption) {
   const FrameRange frames = frames_of(options);
   const Rig rig = open_rig_and_warn(options.sources, options.source_options);
   const int64_t end = frames.end_in(rig.first().info());
   const Preset preset = options.chain.load(rig.first().info());
+  if (options.view.is_in_world) require_a_pose(rig, frames.first, end);
   PictureFiles files(options, rig, frames.first, end);
 
   const render::Instance instance;
@@ -88,7 +104,7 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   std::deque<ViewFeed> feeds;
   for (size_t camera = 0; camera < rig.cameras().size(); ++camera)
     feeds.emplace_back(options.view, preset, make_backend(), rig, camera);
-  ViewComposer composer(options.view, feeds);
+  ViewComposer composer(options.view, rig, feeds);
   render::Studio studio(*opened.device, *opened.queue, composer.size());
 
   Progress progress(end);
@@ -102,6 +118,9 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
     progress.reached(index);
   }
   files.finish();
+  if (composer.unplaced() > 0)
+    warn(fmt::format("--world left a cloud out of {}, for want of a pose",
+                     counted(composer.unplaced(), "picture")));
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "app/commands/drawing/view_composer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -8,8 +9,10 @@
 namespace depthscope {
 namespace {
 
-render::PlaneImage add(render::Studio& studio, const ViewFeed::Plane& plane) {
-  return plane.pixels ? studio.add(plane.pixels, plane.camera) : render::PlaneImage{};
+render::Stage stage_for(const ViewOptions& view, const Rig& rig) {
+  if (!view.is_in_world) return render::Stage(render::FixedTo::rig);
+  const auto pose_of = [&](int64_t frame) { return rig.first().pose(frame); };
+  return render::Stage(render::FixedTo::world, {rig.frames(), pose_of});
 }
 
 bool is_kind(const ViewFeed::Plane& plane, Kind kind) {
@@ -18,8 +21,9 @@ bool is_kind(const ViewFeed::Plane& plane, Kind kind) {
 
 }  // namespace
 
-ViewComposer::ViewComposer(const ViewOptions& view, const std::deque<ViewFeed>& feeds)
-    : view_(view), feeds_(feeds) {
+ViewComposer::ViewComposer(const ViewOptions& view, const Rig& rig,
+                           const std::deque<ViewFeed>& feeds)
+    : view_(view), feeds_(feeds), stage_(stage_for(view, rig)), brightness_(feeds.size()) {
   const int count = view.is_3d() ? 1 : static_cast<int>(feeds.size());
   const int columns = std::ceil(std::sqrt(count));
   tiles_ = {columns, divide_up(count, columns)};
@@ -33,36 +37,25 @@ ViewComposer::ViewComposer(const ViewOptions& view, const std::deque<ViewFeed>& 
 }
 
 void ViewComposer::survey() {
-  std::optional<render::DepthSurvey> depths;
+  std::vector<render::PosedDepth> depths;
   for (const ViewFeed& feed : feeds_) {
     const ViewFeed::Planes& planes = feed.planes();
     for (const ViewFeed::Plane* plane : {&planes.shown, &planes.companion, &planes.before}) {
-      if (!is_kind(*plane, Kind::depth)) continue;
-      const render::DepthSurvey own = render::survey_depth(plane->pixels, plane->camera);
-      if (depths)
-        depths->add(own);
-      else
-        depths = own;
+      if (planes.sits_out || !is_kind(*plane, Kind::depth)) continue;
+      depths.push_back({{plane->pixels, plane->camera}, planes.pose});
       break;
     }
   }
-  const render::DepthSurvey all = depths.value_or(render::DepthSurvey{});
+  is_settled_ = depths.empty() || stage_.learn(depths);
   const ViewFeed::Plane& shown = feeds_.front().planes().shown;
-  is_settled_ = !depths || !all.readings.empty();
-  range_ = view_.range.value_or(is_kind(shown, Kind::field) ? render::survey_field(shown.pixels)
-                                                            : all.range);
-  palette_ = {view_.color_map, all.quantiles()};
+  const bool is_signed = is_kind(shown, Kind::field) && !shown.is_brightness;
+  range_ =
+      view_.range.value_or(is_signed ? render::survey_field(shown.pixels) : stage_.survey().range);
+  palette_ = {view_.color_map, stage_.survey().quantiles()};
   if (!view_.is_3d()) return;
 
-  grid_ = render::floor_grid(all);
-  frustum_depth_m_ = all.range.high / 8;
-  render::DepthSurvey framed = all;
-  for (const ViewFeed& feed : feeds_) {
-    if (view_.has_frusta && feed.planes().shown.pixels)
-      framed.landmarks.push_back(feed.planes().shown.camera.to_rig.translation);
-  }
   orbit_ =
-      render::opening_orbit(framed, size_, view_.viewpoint.value_or(render::Viewpoint::opening));
+      stage_.opening(size_, view_.viewpoint.value_or(render::Viewpoint::opening), view_.has_frusta);
   orbit_.distance_m /= view_.zoom;
   if (const auto turn = view_.turn_degrees) {
     orbit_.yaw -= turn->x * std::numbers::pi / 180;
@@ -76,15 +69,27 @@ Rect ViewComposer::tile(size_t camera) const {
   return {index % tiles_.width * size.width, index / tiles_.width * size.height, size};
 }
 
-render::PlaneDrawing ViewComposer::plane_drawing(render::Studio& studio, size_t camera) const {
+render::PlaneImage ViewComposer::add(render::Studio& studio, size_t camera,
+                                     const ViewFeed::Plane& plane) {
+  if (!plane.pixels) return {};
+  render::PlaneImage image = studio.add(plane.pixels, plane.camera);
+  if (!plane.is_brightness) return image;
+  std::optional<Range>& known = brightness_[camera];
+  if (!known && feeds_[camera].planes().shown.is_brightness) known = view_.range;
+  if (!known) known = render::survey_brightness(plane.pixels);
+  image.brightness = known.value_or(render::unseen_brightness);
+  return image;
+}
+
+render::PlaneDrawing ViewComposer::plane_drawing(render::Studio& studio, size_t camera) {
   const ViewFeed::Planes& planes = feeds_[camera].planes();
   render::PlaneDrawing drawing{.area = tile(camera),
-                               .plane = add(studio, planes.shown),
-                               .under = add(studio, planes.companion),
+                               .plane = add(studio, camera, planes.shown),
+                               .under = add(studio, camera, planes.companion),
                                .range = range_,
                                .palette = palette_,
                                .zoom = {view_.zoom},
-                               .before = add(studio, planes.before),
+                               .before = add(studio, camera, planes.before),
                                .comparison = view_.comparison.value_or(render::Comparison::split),
                                .split = view_.split};
   if (const auto centre = view_.centre) {
@@ -92,11 +97,12 @@ render::PlaneDrawing ViewComposer::plane_drawing(render::Studio& studio, size_t 
     drawing.zoom.centre = {std::clamp((centre->x + 0.5F) / size.width, 0.0F, 1.0F),
                            std::clamp((centre->y + 0.5F) / size.height, 0.0F, 1.0F)};
   }
+  if (drawing.plane.brightness) drawing.difference_reach = drawing.plane.brightness->high / 4;
   if (view_.range) drawing.difference_reach = std::max(-range_.low, range_.high);
   return drawing;
 }
 
-render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) const {
+render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) {
   render::CloudDrawing cloud{
       .area = tile(0),
       .eye = orbit_.camera(size_),
@@ -107,17 +113,23 @@ render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) const {
       .point_size = view_.point_size.value_or(1),
       .line_width = std::max(1.0F, std::min(size_.width, size_.height) / 600.0F),
       .split = view_.split};
-  if (view_.has_grid) render::add_grid(cloud.lines, grid_);
+  std::vector<render::CloudPart> parts;
   for (size_t camera = 0; camera < feeds_.size(); ++camera) {
     const ViewFeed::Planes& planes = feeds_[camera].planes();
-    if (!planes.shown.pixels) continue;
-    cloud.layers.push_back({add(studio, planes.shown), add(studio, planes.companion)});
-    if (planes.before.pixels)
-      cloud.before.push_back({add(studio, planes.before), add(studio, planes.companion_before)});
-    if (view_.has_frusta)
-      render::add_frustum(cloud.lines, planes.shown.camera, frustum_depth_m_,
-                          render::camera_color(camera));
+    if (planes.sits_out) continue;
+    parts.push_back(
+        {camera,
+         planes.pose,
+         {add(studio, camera, planes.shown), add(studio, camera, planes.companion)},
+         {add(studio, camera, planes.before), add(studio, camera, planes.companion_before)}});
   }
+  // Until a frame has shown where in the world to look, guides would only mislead.
+  const bool has_guides = is_settled_ || !view_.is_in_world;
+  stage_.fill(cloud, parts, {has_guides && view_.has_grid, has_guides && view_.has_frusta});
+  const auto lacks_place = [&](const render::CloudPart& part) {
+    return !stage_.placing(part.pose);
+  };
+  if (std::ranges::any_of(parts, lacks_place)) ++unplaced_;
   return cloud;
 }
 

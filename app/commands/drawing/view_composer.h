@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/drawing/view_feed.h"
+#include "render/stage.h"
 #include "render/studio.h"
 
 namespace depthscope {
@@ -9,16 +10,19 @@ namespace depthscope {
 // frame that has readings and then held, so that a video is steady.
 class ViewComposer {
  public:
-  ViewComposer(const ViewOptions& view, const std::deque<ViewFeed>& feeds);
+  ViewComposer(const ViewOptions& view, const Rig& rig, const std::deque<ViewFeed>& feeds);
 
   [[nodiscard]] Size size() const { return size_; }
   render::Scene compose(render::Studio& studio);
+  // How many of the pictures so far lack a camera's cloud, for want of its pose.
+  [[nodiscard]] int64_t unplaced() const { return unplaced_; }
 
  private:
   void survey();
   [[nodiscard]] Rect tile(size_t camera) const;
-  [[nodiscard]] render::PlaneDrawing plane_drawing(render::Studio& studio, size_t camera) const;
-  [[nodiscard]] render::CloudDrawing cloud_drawing(render::Studio& studio) const;
+  render::PlaneImage add(render::Studio& studio, size_t camera, const ViewFeed::Plane& plane);
+  render::PlaneDrawing plane_drawing(render::Studio& studio, size_t camera);
+  render::CloudDrawing cloud_drawing(render::Studio& studio);
 
   const ViewOptions& view_;
   const std::deque<ViewFeed>& feeds_;
@@ -28,8 +32,9 @@ class ViewComposer {
   Range range_;
   render::Palette palette_;
   render::Orbit orbit_;
-  render::Grid grid_;
-  float frustum_depth_m_ = 1;
+  render::Stage stage_;
+  std::vector<std::optional<Range>> brightness_;  // for each camera
+  int64_t unplaced_ = 0;
 };
 
 }  // namespace depthscope

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "render/plane_choice.h"
 
 namespace depthscope {
 namespace {
@@ -11,27 +12,12 @@ const PlaneInfo* find_plane(const Plan& plan, const std::string& name) {
   return id == no_plane ? nullptr : &plan.planes[id];
 }
 
-std::string color_name(const Plan& plan, const std::string& name) {
-  const PlaneInfo* plane = find_plane(plan, name);
-  return plane != nullptr && plane->kind == Kind::color ? name : "";
-}
-
-// Raw planes first, since a chain often blanks or blurs its own outside the mask.
-std::string backdrop_name(const Plan& plan, const Camera& camera) {
-  for (const char* name : {"raw_color", "color", "raw_depth", "depth"}) {
-    const PlaneInfo* plane = find_plane(plan, name);
-    if (plane != nullptr && plane->camera == camera &&
-        (plane->kind == Kind::color || plane->kind == Kind::depth))
-      return name;
-  }
-  return "";
-}
-
-std::string raw_name(const std::string& view, Kind kind) {
-  if (kind != Kind::color && kind != Kind::depth)
-    fail("--compare: '{}' is a {}, which has no raw frame; name a plane with --against", view,
-         kind_name(kind));
-  return std::string("raw_") + kind_name(kind);
+std::string raw_name(const Plan& plan, const std::string& name) {
+  std::string raw = render::raw_plane_for(plan, plan.find(name));
+  if (raw.empty())
+    fail("--compare: '{}' is a {}, which has no raw frame; name a plane with --against", name,
+         kind_name(find_plane(plan, name)->kind));
+  return raw;
 }
 
 }  // namespace
@@ -63,19 +49,21 @@ ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& prese
     fail("--view {}: the preset leaves a {} in 'depth'; give that pass another `out`", view.view,
          kind_name(shown.kind));
   if (view.comparison) {
-    names.before = view.against.empty() ? raw_name(view.view, shown.kind) : view.against;
+    names.before = view.against.empty() ? raw_name(*engine_.plan(), names.shown) : view.against;
     const Kind kind = find_plane(want(names.before), names.before)->kind;
     if (kind != shown.kind && (view.is_3d() || view.comparison == render::Comparison::difference))
       fail("--against {}: it is a {}; name a {} plane", names.before, kind_name(kind),
            kind_name(shown.kind));
   }
-  const Plan& plan = *engine_.plan();
-  if (shown.kind == Kind::mask) names.companion = backdrop_name(plan, shown.camera);
+  const Plan& plan = want(view.color_from);
+  if (!view.color_from.empty() && !render::can_paint(plan, plan.find(view.color_from)))
+    fail("--color-from {}: it cannot paint; name colour, infrared or confidence", view.color_from);
+  if (shown.kind == Kind::mask) names.companion = render::plane_under(plan, shown.camera);
   if (view.is_3d() && view.paint.value_or(render::Paint::color) == render::Paint::color) {
-    names.companion = color_name(plan, "color");
+    names.companion = render::paint_plane(plan, view.color_from);
     if (view.comparison)
       names.companion_before =
-          view.against.empty() ? color_name(plan, "raw_color") : names.companion;
+          view.against.empty() ? render::raw_paint_plane(plan, names.companion) : names.companion;
   }
   want(names.companion);
   want(names.companion_before);
@@ -84,15 +72,17 @@ ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& prese
 
 ViewFeed::Plane ViewFeed::read(const std::string& name) {
   if (name.empty()) return {};
-  return {engine_.read(name), find_plane(*engine_.plan(), name)->camera};
+  return {engine_.read(name), find_plane(*engine_.plan(), name)->camera,
+          render::is_brightness(*engine_.plan(), engine_.plan()->find(name))};
 }
 
 bool ViewFeed::step_towards(int64_t rig_frame) {
   const std::optional<int64_t> own = rig_.frame_of(camera_, rig_frame);
+  planes_.sits_out = !own;
   if (!own) return true;
-  const auto read_all = [&](const Frame& /*frame*/) {
+  const auto read_all = [&](const Frame& frame) {
     planes_ = {read(names_.shown), read(names_.companion), read(names_.before),
-               read(names_.companion_before)};
+               read(names_.companion_before), frame.pose};
   };
   return run_.step_towards(*own, read_all).index == *own;
 }

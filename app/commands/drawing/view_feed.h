@@ -13,11 +13,14 @@ class ViewFeed {
   struct Plane {
     PlaneView pixels;
     Camera camera;
+    bool is_brightness = false;
   };
   struct Planes {
     Plane shown;      // the plane of a 2D view, or the depth of a 3D one
     Plane companion;  // what lies under a mask, or the colour of a cloud
     Plane before, companion_before;
+    std::optional<Pose> pose;  // rig to world
+    bool sits_out = false;
   };
 
   // Throws Error when the preset cannot run, or lacks a plane that the view needs.

@@ -71,16 +71,23 @@ void ViewOptions::add_to(Command& command) {
                  });
   add_choice<render::Paint>(command, "--paint", std::array{"color", "depth", "clay"},
                             "The colours in 3D", paint);
+  command.option("--color-from", "PLANE", "What paints a cloud; default color, else infrared",
+                 color_from);
   command.option(
       "--point-size", "FACTOR", "Default 1, which just closes the gaps",
       [this](Text text) { point_size = parse_between(text, 0.1, DS_LARGEST_POINT_SIZE); });
   command.flag("--grid", "Draw a metric grid on the floor", has_grid);
-  command.flag("--frusta", "Draw each camera", has_frusta);
+  command.flag("--frusta", "Draw each camera, and with --world the path", has_frusta);
+  command.flag("--world", "Stay fixed to the world, by each frame's pose", is_in_world);
 }
 
 void ViewOptions::check() const {
   if (!against.empty() && !comparison)
     throw UsageError("--against needs --compare split or --compare difference");
+  if (!is_3d() && (is_in_world || !color_from.empty()))
+    throw UsageError("--world and --color-from are for --view cloud or mesh");
+  if (!color_from.empty() && paint.value_or(render::Paint::color) != render::Paint::color)
+    throw UsageError("--color-from is for --paint color; leave one of them out");
   if (is_3d()) {
     if (centre) throw UsageError("--center is for a plane; name one with --view");
     if (comparison == render::Comparison::difference)

@@ -22,8 +22,9 @@ struct ViewOptions {
   std::optional<render::Viewpoint> viewpoint;
   std::optional<Vec2> turn_degrees;
   std::optional<render::Paint> paint;
+  std::string color_from;
   std::optional<float> point_size;
-  bool has_grid = false, has_frusta = false;
+  bool has_grid = false, has_frusta = false, is_in_world = false;
 
   void add_to(Command& command);
   // Throws UsageError for an option that the view would ignore.

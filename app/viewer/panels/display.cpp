@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "app/viewer/panels/panels.h"
-#include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/numbers.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -14,7 +14,7 @@ using ui::px;
 
 // Out to here the histogram shows every reading, and both ends of the range.
 Range histogram_span(const Look& look) {
-  return {0, std::max(look.survey.range.high * 1.25F, look.range.high)};
+  return {0, std::max(look.in_rig.survey().range.high * 1.25F, look.range.high)};
 }
 
 void set_range_end(Range& range, bool is_near, float metres) {
@@ -96,15 +96,31 @@ void switch_row(const char* label, const char* help, bool& is_on) {
   ui::tip(help);
 }
 
-void plane_row(const Workbench& bench, const char* label, const char* help, Kind kind,
-               std::string& name) {
-  if (bench.snapshot() == nullptr) return;
-  const Plan& plan = *bench.snapshot()->plan;
-  const std::vector<std::string> names = names_of_kinds(plan, plan.names, {&kind, 1});
-  if (names.empty()) return;
+bool is_depth_plane(const Plan& plan, PlaneId plane) {
+  return plane != no_plane && plan.planes[plane].kind == Kind::depth;
+}
+
+// Gives the name that is chosen, of the planes that suit.
+std::optional<std::string> plane_row(const Plan& plan, const char* label, const char* help,
+                                     bool (*suits)(const Plan&, PlaneId),
+                                     const std::string& shown) {
+  std::vector<std::string> names;
+  for (const auto& [name, plane] : plan.names)
+    if (suits(plan, plane)) names.push_back(name);
+  if (names.empty()) return std::nullopt;
   ui::row(label, help);
-  name = ui::dropdown(label, name, names, -px(22)).value_or(name);
+  std::optional<std::string> chosen = ui::dropdown(label, shown, names, -px(22));
   ui::tip(help);
+  return chosen;
+}
+
+void cloud_plane_rows(const Plan& plan, Look& look) {
+  look.cloud_depth = plane_row(plan, "Shape from", "The depth plane that is drawn in 3D",
+                               is_depth_plane, look.cloud_depth)
+                         .value_or(look.cloud_depth);
+  look.cloud_color = plane_row(plan, "Colour from", "The colour or infrared that is drawn in 3D",
+                               render::can_paint, render::paint_plane(plan, look.cloud_color))
+                         .value_or(look.cloud_color);
 }
 
 }  // namespace
@@ -133,12 +149,10 @@ void draw_display(Workbench& bench) {
   choice_row("Paint", "Clay shows the shape best", {"colour", "depth", "clay"}, preferences.paint);
   number_row("Point size", "At 1 the points just touch", preferences.point_size, 1, point_sizes,
              "×");
-  plane_row(bench, "Shape from", "The depth plane that is drawn in 3D", Kind::depth,
-            look.cloud_depth);
-  plane_row(bench, "Colour from", "The colour plane that is drawn in 3D", Kind::color,
-            look.cloud_color);
+  if (bench.snapshot() != nullptr) cloud_plane_rows(*bench.snapshot()->plan, look);
   switch_row("Floor grid", "Squares of a round size on the floor", preferences.shows_grid);
-  switch_row("Frusta", "Where each camera stands, and what it sees", preferences.shows_frusta);
+  switch_row("Frusta", "Where each camera stands, what it sees, and its path",
+             preferences.shows_frusta);
 
   ui::heading("Window");
   ui::row("Text size", "On top of the desktop's own scale");

@@ -57,6 +57,12 @@ void draw_export(Workbench& bench) {
       "png: images, with 16-bit depth. npy: exact floats. ply: coloured clouds. mcap: one ROS 2 "
       "recording");
   if (bench.exports.format != "ply") plane_switches(bench);
+  if (bench.look.has_poses) {
+    const char* help = "PLY points are placed by each frame's pose, not in the rig's coordinates";
+    ui::row("Clouds in world", help);
+    ui::toggle("Clouds in world", bench.exports.is_in_world);
+    ui::tip(help);
+  }
   ImGui::Dummy({0, px(2)});
   const float half = (ImGui::GetContentRegionAvail().x - px(6)) / 2;
   offer(bench, "This frame", ui::button("This frame", true, half));

@@ -160,6 +160,11 @@ void Measurements::draw_probe(Workbench& bench) const {
                 ui::color::text);
   ui::tip("From the depth camera: X right, Y down, Z forward");
   ui::report("point", point ? fmt::format("{} {} {}", point->x, point->y, point->z) : "");
+  if (const auto pose = point ? bench.opened.snapshot(spot.lane)->pose : std::nullopt) {
+    const auto [x, y, z] = pose->apply(depth.camera.to_rig.apply(*point));
+    ui::paragraph(fmt::format("In the world  {:.3f}   {:.3f}   {:.3f} m", x, y, z));
+    ui::report("in world", fmt::format("{} {} {}", x, y, z));
+  }
   ui::report("trace", std::to_string(has_trace && is_current_ ? study_->trace().size() : 0));
   std::array<std::vector<ImVec2>, 2> curves;
   std::optional<float> now;

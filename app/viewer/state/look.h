@@ -3,8 +3,7 @@
 #include <map>
 #include <string>
 
-#include "render/orbit.h"
-#include "render/scene.h"
+#include "render/stage.h"
 
 namespace depthscope::viewer {
 
@@ -12,24 +11,32 @@ namespace depthscope::viewer {
 struct Look {
   struct Eye {
     render::Viewpoint from = render::Viewpoint::opening;
+    render::FixedTo fixed_to = render::FixedTo::rig;  // whose coordinates the orbit is in
     render::Orbit orbit;
     Size framed_for;  // until it is moved, it is framed again for each size
     bool is_moved = false;
   };
   struct FieldRange {
     uint64_t revision = 0;
-    Range range{-1, 1};
+    std::optional<Range> range;
   };
 
-  bool needs_survey = true;
-  render::DepthSurvey survey;
+  // Has it look at the next frame afresh.
+  void survey_again() {
+    needs_survey = needs_world_survey = true;
+    field_ranges.clear();
+  }
+
+  bool needs_survey = true, needs_world_survey = true;
+  render::Stage in_rig{render::FixedTo::rig}, in_world{render::FixedTo::world};
+  bool has_poses = false;     // any frame so far
+  int64_t last_on_path = -1;  // the last live frame that extended it
   render::Quantiles quantiles{};
-  render::Grid grid;
   Range range{0.3F, 5};
   float difference_reach_m = 0.02F;
   render::Zoom zoom;
-  std::array<Eye, 4> eyes;  // for each pane
-  std::map<std::string, FieldRange> field_ranges;
+  std::array<Eye, 4> eyes;                                            // for each pane
+  std::map<std::pair<size_t, std::string>, FieldRange> field_ranges;  // by camera and plane
   std::string cloud_depth = "depth", cloud_color = "color";
   bool shows_raw = false;  // while its key or button is held
 };

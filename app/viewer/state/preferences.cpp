@@ -28,6 +28,7 @@ void for_each_number(Preferences& all, const Visit& visit) {
   visit("point_size", all.point_size, point_sizes);
   visit("grid", all.shows_grid, Range{0, 1});
   visit("frusta", all.shows_frusta, Range{0, 1});
+  visit("world", all.stays_in_world, Range{0, 1});
 }
 
 void read_into(Preferences& all, const Node& root) {

@@ -45,6 +45,7 @@ struct Preferences {
   render::Paint paint = render::Paint::color;
   float point_size = 1;
   bool shows_grid = true, shows_frusta = true;
+  bool stays_in_world = true;  // where there are poses; else the 3D view rides with the camera
   std::string export_folder;
   std::vector<std::vector<std::string>> recent;  // newest first
 

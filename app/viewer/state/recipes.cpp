@@ -70,6 +70,8 @@ Words source_words(const SourceOptions& options) {
   add("--infrared-topic", options.infrared_topic);
   add("--confidence-topic", options.confidence_topic);
   add("--camera", options.camera);
+  const bool names_file = !options.poses.empty() && options.poses != "none";
+  add("--poses", names_file ? std::filesystem::absolute(options.poses).string() : options.poses);
   return words;
 }
 
@@ -97,6 +99,7 @@ std::string process_command(const Words& addresses, const SourceOptions& options
   if (!job.planes.empty()) add({"--planes", fmt::to_string(fmt::join(job.planes, ","))});
   if (job.end != INT64_MAX) add({"--frames", fmt::format("{}:{}", job.first, job.end)});
   if (job.sink.format != SinkOptions{}.format) add({"--format", job.sink.format});
+  if (job.sink.world) add({"--world"});
   add({"-o", job.sink.path});
   std::ranges::transform(words, words.begin(), shell_word);
   return fmt::to_string(fmt::join(words, " "));

@@ -9,14 +9,14 @@ constexpr size_t longest_trace = 300;
 
 }  // namespace
 
-Vec3 Spot::in_world() const {
+Vec3 Spot::in_rig() const {
   const Vec2 position{static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
   return camera.to_rig.apply(camera.unproject(position, depth_m));
 }
 
 Pixel Spot::in(const Camera& other) const {
   if (other == camera) return pixel;
-  const Vec3 seen = other.to_rig.inverse().apply(in_world());
+  const Vec3 seen = other.to_rig.inverse().apply(in_rig());
   const Vec2 position = seen.z > 0 ? other.project(seen) : Vec2{-1, -1};
   const auto whole = [](float value) {
     return static_cast<int>(

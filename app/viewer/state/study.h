@@ -15,7 +15,7 @@ struct Spot {
   Pixel pixel;
   float depth_m = 1;  // at the time
 
-  [[nodiscard]] Vec3 in_world() const;
+  [[nodiscard]] Vec3 in_rig() const;
   [[nodiscard]] Pixel in(const Camera& other) const;
   // In the frame of the depth's camera; none without a reading.
   [[nodiscard]] std::optional<Vec3> point(const HostPlane& depth) const;

@@ -1,47 +1,85 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "app/viewer/state/numbers.h"
 #include "app/viewer/views/view.h"
-#include "render/pick.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 namespace {
 
 using render::CloudDrawing;
 
-std::vector<size_t> lanes_in_cloud(const Workbench& bench) {
-  std::vector<size_t> lanes;
-  for (size_t lane = 0; lane < bench.opened.stream()->camera_count(); ++lane)
-    if (bench.selection.is_on(lane) && !bench.opened.status().sits_out[lane] &&
-        lanes.size() < render::max_cloud_layers)
-      lanes.push_back(lane);
-  return lanes;
+render::CloudLayer layer_of(const View& view, size_t camera, const std::string& depth,
+                            const std::string& color) {
+  render::CloudLayer layer{view.image(depth, camera)};
+  if (!layer.depth || layer.depth.kind != Kind::depth) return {};
+  if (color.empty()) return layer;
+  // Each camera of a rig may have other streams.
+  const std::string paint = render::paint_plane(*view.deliveries[camera]->plan, color);
+  view.bench.opened.want(paint);
+  layer.color = view.image(paint, camera);
+  return layer;
 }
 
-std::vector<render::CloudLayer> layers_of(const View& view, const std::string& depth,
-                                          const std::string& color) {
-  std::vector<render::CloudLayer> layers;
-  for (const size_t lane : lanes_in_cloud(view.bench)) {
-    render::CloudLayer layer{view.image(depth, lane), view.image(color, lane)};
-    if (layer.color.kind != Kind::color) layer.color = {};
-    if (layer.depth && layer.depth.kind == Kind::depth) layers.push_back(layer);
+std::vector<render::CloudPart> cloud_parts(const View& view) {
+  std::vector<render::CloudPart> parts;
+  for (const size_t camera : view.bench.cameras_in_cloud()) {
+    const render::CloudLayer layer = layer_of(view, camera, view.planes.main, view.planes.color);
+    if (!layer.depth) continue;
+    parts.push_back({camera, view.deliveries[camera]->pose, layer,
+                     layer_of(view, camera, view.planes.before, view.planes.color_before)});
   }
-  return layers;
+  return parts;
 }
 
-std::optional<Spot> spot_in_cloud(const View& view, const CloudDrawing& cloud) {
-  std::vector<size_t> lanes;
+// From the rig's coordinates to the view's, for the planes that a camera has in host memory.
+std::optional<Pose> host_placing(const Workbench& bench, size_t camera) {
+  const std::shared_ptr<const Snapshot>& snapshot = bench.opened.snapshot(camera);
+  return snapshot ? bench.stage().placing(snapshot->pose) : std::nullopt;
+}
+
+struct CloudHit {
+  Spot spot;
+  Vec3 point;  // in the view's coordinates
+};
+
+std::optional<CloudHit> hit_in_cloud(const View& view, const CloudDrawing& cloud) {
+  std::vector<size_t> cameras;
   std::vector<render::HostDepth> depths;
-  for (const size_t lane : lanes_in_cloud(view.bench)) {
-    const HostPlane depth = view.bench.opened.inspect(view.planes.main, lane);
-    if (!depth || depth.pixels.kind != Kind::depth) continue;
-    lanes.push_back(lane);
-    depths.push_back({depth.pixels, depth.camera});
+  for (const size_t camera : view.bench.cameras_in_cloud()) {
+    const HostPlane depth = view.bench.opened.inspect(view.planes.main, camera);
+    const std::optional<Pose> placing = host_placing(view.bench, camera);
+    if (!depth || depth.pixels.kind != Kind::depth || !placing) continue;
+    cameras.push_back(camera);
+    depths.push_back({depth.pixels, render::placed(depth.camera, *placing)});
   }
   const auto pick = render::pick(cloud, depths, to_vec(ImGui::GetMousePos()));
   if (!pick) return std::nullopt;
-  const render::HostDepth& depth = depths[pick->layer];
-  return spot_at(lanes[pick->layer], depth.camera, pick->pixel, {depth.pixels, depth.camera}, 1);
+  const size_t camera = cameras[pick->layer];
+  const HostPlane depth = view.bench.opened.inspect(view.planes.main, camera);
+  return CloudHit{spot_at(camera, depth.camera, pick->pixel, depth, 1), pick->point};
+}
+
+std::optional<Vec2> place_in_cloud(Workbench& bench, const CloudDrawing& cloud, const Spot& spot) {
+  const HostPlane depth = bench.opened.inspect("depth", spot.lane);
+  const std::optional<Pose> placing = host_placing(bench, spot.lane);
+  if (!placing) return std::nullopt;
+  const std::optional<Vec3> point = spot.point(depth);
+  return cloud.to_canvas(placing->apply(point ? depth.camera.to_rig.apply(*point) : spot.in_rig()));
+}
+
+void frame_eye(const Workbench& bench, Size size, Look::Eye& eye) {
+  const render::Stage& stage = bench.stage();
+  if (eye.fixed_to != stage.fixed_to()) eye = {eye.from, stage.fixed_to()};
+  if (eye.is_moved || std::exchange(eye.framed_for, size) == size) return;
+  // Stepping back to take in a lone camera that never moves would make the opening view small.
+  const bool is_beside_camera = eye.from == render::Viewpoint::opening &&
+                                stage.fixed_to() == render::FixedTo::rig &&
+                                stage.survey().landmarks.size() == 1;
+  eye.orbit = stage.opening(size, eye.from, !is_beside_camera);
 }
 
 void steer_eye(const View& view, const CloudDrawing& cloud, Look::Eye& eye) {
@@ -61,25 +99,25 @@ void steer_eye(const View& view, const CloudDrawing& cloud, Look::Eye& eye) {
     eye.is_moved = true;
   }
   if (!left_moves || !ImGui::IsMouseDoubleClicked(0)) return;
-  if (const std::optional<Spot> spot = spot_in_cloud(view, cloud)) {
-    eye.orbit.set_pivot(spot->in_world());
+  if (const std::optional<CloudHit> hit = hit_in_cloud(view, cloud)) {
+    eye.orbit.set_pivot(hit->point);
     eye.is_moved = true;
   }
 }
 
-void add_guides(const View& view, CloudDrawing& cloud) {
+void tag_missing_poses(const View& view, std::span<const render::CloudPart> parts) {
   const Workbench& bench = view.bench;
-  if (bench.look.survey.points.empty()) return;
-  if (bench.preferences.shows_grid) {
-    render::add_grid(cloud.lines, bench.look.grid);
-    ui::draw_tag("grid " + number_text(bench.look.grid.step_m, "m"),
-                 view.body.GetBL() + ImVec2(ui::px(6), -ui::px(6)), {0, 1}, ui::color::dim);
-  }
-  if (!bench.preferences.shows_frusta) return;
-  for (const size_t lane : lanes_in_cloud(bench))
-    if (const render::PlaneImage depth = view.image(view.planes.main, lane))
-      render::add_frustum(cloud.lines, depth.camera, bench.look.survey.range.high / 14,
-                          render::camera_color(lane));
+  const auto lacks_pose = [](const render::CloudPart& part) { return !part.pose; };
+  const auto first = std::ranges::find_if(parts, lacks_pose);
+  if (!bench.look.has_poses || first == parts.end()) return;
+  const auto count = std::ranges::count_if(parts, lacks_pose);
+  std::string words = count == std::ssize(parts) ? "This frame has no pose"
+                      : count > 1
+                          ? fmt::format("{} cameras have no pose", count)
+                          : bench.opened.stream()->camera_name(first->camera) + " has no pose";
+  if (bench.stage().fixed_to() == render::FixedTo::world) words += ". Switch off World to see it";
+  ui::draw_tag(words, view.body.GetBR() - ImVec2(ui::px(6), ui::px(6)), {1, 1}, ui::color::warning);
+  ui::report("no pose", words);
 }
 
 }  // namespace
@@ -89,32 +127,33 @@ void draw_cloud_view(const View& view) {
   const Preferences& preferences = bench.preferences;
   CloudDrawing cloud{.area = to_rect(view.body),
                      .range = bench.look.range,
-                     .layers = layers_of(view, view.planes.main, view.planes.color),
                      .palette = bench.palette(),
                      .surface = view.pane.shows == Pane::Shows::mesh ? render::Surface::mesh
                                                                      : render::Surface::points,
                      .paint = preferences.paint,
                      .point_size = preferences.point_size,
-                     .line_width = ui::px(1),
-                     .before = layers_of(view, view.planes.before, view.planes.color_before)};
+                     .line_width = ui::px(1)};
+  const render::Stage& stage = bench.stage();
+  const std::vector<render::CloudPart> parts = cloud_parts(view);
+  const bool has_guides = !stage.survey().points.empty();
+  const bool has_grid = has_guides && preferences.shows_grid;
+  stage.fill(cloud, parts, {has_grid, has_guides && preferences.shows_frusta});
   ui::report("layers", std::to_string(cloud.layers.size()));
-  if (cloud.layers.empty())
+  ui::report("fixed to", stage.fixed_to() == render::FixedTo::world ? "world" : "rig");
+  if (parts.empty())
     return view.draw_message(bench.snapshot() == nullptr ? "Waiting for the first frame…"
-                             : lanes_in_cloud(bench).empty()
+                             : bench.cameras_in_cloud().empty()
                                  ? "No camera is switched on for this frame"
                                  : "");
 
   Look::Eye& eye = bench.look.eyes[view.index];
-  if (!eye.is_moved && std::exchange(eye.framed_for, cloud.area.size) != cloud.area.size) {
-    // Stepping back to take in a lone camera would make the opening view small.
-    render::DepthSurvey framed = bench.look.survey;
-    if (eye.from == render::Viewpoint::opening && framed.landmarks.size() == 1)
-      framed.landmarks.clear();
-    eye.orbit = render::opening_orbit(framed, cloud.area.size, eye.from);
-  }
+  frame_eye(bench, cloud.area.size, eye);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   view.take_mouse(!cloud.before.empty());
-  view.use_tool([&] { return spot_in_cloud(view, cloud); });
+  view.use_tool([&] {
+    const std::optional<CloudHit> hit = hit_in_cloud(view, cloud);
+    return hit ? std::optional(hit->spot) : std::nullopt;
+  });
   steer_eye(view, cloud, eye);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   cloud.split = view.pane.split;
@@ -122,12 +161,11 @@ void draw_cloud_view(const View& view) {
   ui::report("eye", fmt::format("{} {} {} {} {} {}", orbit.yaw, orbit.pitch, orbit.distance_m,
                                 orbit.pivot.x, orbit.pivot.y, orbit.pivot.z));
 
-  add_guides(view, cloud);
-  view.draw_marks([&](const Spot& spot) {
-    const HostPlane depth = bench.opened.inspect("depth", spot.lane);
-    const std::optional<Vec3> point = spot.point(depth);
-    return cloud.to_canvas(point ? depth.camera.to_rig.apply(*point) : spot.in_world());
-  });
+  if (has_grid)
+    ui::draw_tag("grid " + number_text(stage.grid().step_m, "m"),
+                 view.body.GetBL() + ImVec2(ui::px(6), -ui::px(6)), {0, 1}, ui::color::dim);
+  tag_missing_poses(view, parts);
+  view.draw_marks([&](const Spot& spot) { return place_in_cloud(bench, cloud, spot); });
   view.scene.clouds.push_back(std::move(cloud));
 }
 

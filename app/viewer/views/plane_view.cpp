@@ -92,7 +92,7 @@ class PlaneViewer {
     if (ImGui::IsItemActivated() && !drawing_.pixel_at(mouse)) return std::nullopt;
     const Pixel pixel{std::clamp<int>(std::lround(place.x), 0, camera().size.width - 1),
                       std::clamp<int>(std::lround(place.y), 0, camera().size.height - 1)};
-    const Range range = bench_.look.survey.range;
+    const Range range = bench_.look.in_rig.survey().range;
     return spot_at(bench_.selection.camera(), camera(), pixel, host("depth"),
                    (range.low + range.high) / 2);
   }
@@ -166,17 +166,6 @@ class PlaneViewer {
   bool is_split_ = false;
 };
 
-// It is looked at again after each edit, and not each frame, so that the colours hold still.
-Range field_range(const View& view) {
-  Workbench& bench = view.bench;
-  Look::FieldRange& known = bench.look.field_ranges[view.planes.main];
-  if (known.revision == bench.document.revision()) return known.range;
-  const HostPlane field = bench.opened.inspect(view.planes.main, bench.selection.camera());
-  if (field && field.pixels.kind == Kind::field)
-    known = {bench.snapshot()->orders->revision, render::survey_field(field.pixels)};
-  return known.range;
-}
-
 std::string why_absent(const View& view) {
   const Workbench& bench = view.bench;
   const Snapshot* snapshot = bench.snapshot();
@@ -200,7 +189,7 @@ std::string why_absent(const View& view) {
 }  // namespace
 
 std::optional<PlaneDrawing> draw_plane_view(const View& view) {
-  const Workbench& bench = view.bench;
+  Workbench& bench = view.bench;
   PlaneDrawing drawing{.area = to_rect(view.body),
                        .plane = view.image(view.planes.main, bench.selection.camera())};
   if (!drawing.plane) {
@@ -210,7 +199,13 @@ std::optional<PlaneDrawing> draw_plane_view(const View& view) {
   drawing.under = view.image(view.planes.under, bench.selection.camera());
   if (drawing.under.camera != drawing.plane.camera) drawing.under = {};
   drawing.before = view.image(view.planes.before, bench.selection.camera());
-  drawing.range = drawing.plane.kind == Kind::field ? field_range(view) : bench.look.range;
+  drawing.range = bench.look.range;
+  if (drawing.plane.kind == Kind::field)
+    drawing.range =
+        bench.field_range(view.planes.main, bench.selection.camera()).value_or(Range{-1, 1});
+  // Both sides of a split are on one scale.
+  if (drawing.before.brightness && drawing.plane.brightness)
+    drawing.before.brightness = drawing.plane.brightness;
   drawing.palette = bench.palette();
   drawing.zoom = bench.look.zoom;
   drawing.comparison = view.pane.comparison.value_or(render::Comparison::split);

@@ -6,6 +6,7 @@
 #include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/numbers.h"
 #include "core/length.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -60,7 +61,11 @@ render::PlaneImage View::image(const std::string& plane, size_t lane) const {
   const interop::Delivery* delivery = deliveries[lane];
   const PlaneId id = delivery != nullptr ? delivery->plan->find(plane) : no_plane;
   if (id == no_plane) return {};
-  return {delivery->image(id), delivery->plan->planes[id].kind, delivery->plan->planes[id].camera};
+  const PlaneInfo& info = delivery->plan->planes[id];
+  render::PlaneImage shown{delivery->image(id), info.kind, info.camera};
+  if (render::is_brightness(*delivery->plan, id))
+    shown.brightness = bench.field_range(plane, lane).value_or(render::unseen_brightness);
+  return shown;
 }
 
 void View::take_mouse(bool is_split) const {
@@ -118,6 +123,7 @@ void View::draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& pla
     }
   }
   if (const auto at = marks.probe ? place(*marks.probe) : std::nullopt) {
+    ui::report_place("probe", {to_im(*at), to_im(*at)});
     ImGui::GetWindowDrawList()->AddCircle(to_im(*at), px(5), ui::color::shade, 0, px(4));
     ui::draw_icon(ui::Icon::probe, to_im(*at), ui::color::text);
   }
@@ -152,13 +158,19 @@ void drop_at(Workbench& bench, const Spot& spot) {
 
 std::optional<float> line_length(Opened& opened, const std::array<Spot, 2>& line,
                                  const std::string& plane) {
-  std::vector<Vec3> ends;
+  std::vector<Vec3> in_rig, in_world;
   for (const Spot& spot : line) {
     const HostPlane depth = opened.inspect(plane, spot.lane);
-    if (const std::optional<Vec3> point = spot.point(depth))
-      ends.push_back(depth.camera.to_rig.apply(*point));
+    const std::optional<Vec3> point = spot.point(depth);
+    if (!point) return std::nullopt;
+    in_rig.push_back(depth.camera.to_rig.apply(*point));
+    if (const auto& pose = opened.snapshot(spot.lane)->pose)
+      in_world.push_back(pose->apply(in_rig.back()));
   }
-  return ends.size() == 2 ? std::optional(length(ends[0] - ends[1])) : std::nullopt;
+  // The rig may have moved between two cameras' exposures.
+  const bool uses_poses = line[0].lane != line[1].lane && in_world.size() == 2;
+  const std::vector<Vec3>& ends = uses_poses ? in_world : in_rig;
+  return length(ends[0] - ends[1]);
 }
 
 }  // namespace depthscope::viewer

@@ -4,31 +4,26 @@
 #include <cmath>
 
 #include "app/viewer/state/chain_edits.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 namespace {
 
 using ui::px;
 
-// Colour where some is registered with the mask, else depth.
-std::string plane_under(const Plan& plan, const Camera& camera) {
-  for (const char* name : {"raw_color", "color", "depth", "raw_depth"})
-    if (const PlaneId id = plan.find(name); id != no_plane && plan.planes[id].camera == camera)
-      return name;
-  return {};
-}
-
 ViewPlanes cloud_planes(const Workbench& bench, const Pane& pane, const Plan* plan) {
-  const auto or_usual = [&](const std::string& name, Kind kind) {
-    const PlaneId id = plan != nullptr ? plan->find(name) : no_plane;
-    return id != no_plane && plan->planes[id].kind == kind ? name : kind_name(kind);
-  };
-  ViewPlanes planes{.main = bench.look.shows_raw ? "raw_depth"
-                                                 : or_usual(bench.look.cloud_depth, Kind::depth)};
+  const PlaneId chosen = plan != nullptr ? plan->find(bench.look.cloud_depth) : no_plane;
+  ViewPlanes planes{.main = "depth"};
+  if (chosen != no_plane && plan->planes[chosen].kind == Kind::depth)
+    planes.main = bench.look.cloud_depth;
+  if (bench.look.shows_raw) planes.main = "raw_depth";
   if (pane.comparison && !bench.look.shows_raw) planes.before = "raw_depth";
   if (bench.preferences.paint != render::Paint::color) return planes;
-  planes.color = bench.look.shows_raw ? "raw_color" : or_usual(bench.look.cloud_color, Kind::color);
-  if (!planes.before.empty()) planes.color_before = "raw_color";
+  planes.color = bench.look.cloud_color;
+  if (plan == nullptr) return planes;
+  const std::string raw = render::raw_paint_plane(*plan, planes.color);
+  if (bench.look.shows_raw) planes.color = raw;
+  if (!planes.before.empty()) planes.color_before = raw;
   return planes;
 }
 
@@ -42,11 +37,11 @@ ViewPlanes planes_of(const Workbench& bench, const Pane& pane) {
   if (id == no_plane) return planes;
   const PlaneInfo& info = plan->planes[id];
   // What was made from nothing of its own kind is compared with the picture that it lies on.
-  std::string raw = std::string("raw_") + kind_name(info.kind);
-  if (plan->find(raw) == no_plane) raw = plane_under(*plan, info.camera);
+  std::string raw = render::raw_plane_for(*plan, id);
+  if (raw.empty()) raw = render::plane_under(*plan, info.camera);
   if (bench.look.shows_raw && !raw.empty()) return {raw};
   if (pane.comparison) planes.before = position ? preset.label(*position) + ".in" : raw;
-  if (info.kind == Kind::mask) planes.under = plane_under(*plan, info.camera);
+  if (info.kind == Kind::mask) planes.under = render::plane_under(*plan, info.camera);
   return planes;
 }
 

@@ -5,6 +5,7 @@
 #include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/numbers.h"
 #include "app/viewer/views/view.h"
+#include "render/plane_choice.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -59,6 +60,12 @@ std::optional<Legend> legend_of(const View& view,
   }
   if (kind == Kind::depth) return depth_legend(bench);
   if (kind != Kind::field) return std::nullopt;
+  if (const std::optional<Range> range = drawing->plane.brightness)
+    return Legend{number_text(range->low),
+                  number_text(range->high),
+                  render::brightness_color,
+                  {},
+                  "The stored values. N fits them to this frame"};
   return Legend{number_text(drawing->range.low),
                 "+" + number_text(drawing->range.high),
                 render::signed_color,
@@ -136,7 +143,7 @@ void content_menu(const View& view, float room) {
     const ui::Scope scope("plane");
     for (const bool lists_raw : {false, true})
       for (const auto& [name, plane] : plan.names)
-        if (is_raw_name(name) == lists_raw &&
+        if (render::names_raw_stream(plan, name) == lists_raw &&
             ui::item(name, !pane.is_3d() && name == title,
                      plane == no_plane ? "off"
                      : lists_raw       ? "from the source"
@@ -147,7 +154,7 @@ void content_menu(const View& view, float room) {
 }
 
 // The actions work on the view that was last pointed at, which is the one whose button is clicked.
-void buttons(const View& view, bool names_viewpoints) {
+void buttons(const View& view, bool names_viewpoints, bool offers_world) {
   const Pane& pane = view.pane;
   Workbench& bench = view.bench;
   const Look::Eye& eye = bench.look.eyes[view.index];
@@ -158,6 +165,7 @@ void buttons(const View& view, bool names_viewpoints) {
   const auto add_viewpoint = [&](const char* name, render::Viewpoint from) {
     add(name, ui::Icon::none, eye.from == from && eye.orbit.is_flat);
   };
+  if (offers_world) add("World", ui::Icon::none, bench.preferences.stays_in_world);
   if (names_viewpoints) {
     add_viewpoint("Front", render::Viewpoint::front);
     add_viewpoint("Top", render::Viewpoint::top);
@@ -174,15 +182,17 @@ void buttons(const View& view, bool names_viewpoints) {
 
 void draw_view_header(const View& view, const ImRect& area,
                       const std::optional<render::PlaneDrawing>& drawing) {
-  const bool names_viewpoints = view.pane.is_3d() && area.GetWidth() > px(300);
-  const float buttons_x =
-      area.Max.x - px(54) - (names_viewpoints ? ui::text_width("FrontTopSide") + px(50) : 0);
+  const bool offers_world = view.pane.is_3d() && view.bench.look.has_poses;
+  const float world_width = offers_world ? ui::text_width("World") + px(17) : 0;
+  const bool names_viewpoints = view.pane.is_3d() && area.GetWidth() > px(300) + world_width;
+  const float buttons_x = area.Max.x - px(54) - world_width -
+                          (names_viewpoints ? ui::text_width("FrontTopSide") + px(50) : 0);
   ImGui::SetCursorScreenPos(area.Min + ImVec2(px(2), px(2)));
   content_menu(view, buttons_x - area.Min.x - px(4));
   if (const std::optional<Legend> legend = legend_of(view, drawing))
     draw_legend(view.bench, *legend, buttons_x - ImGui::GetItemRectMax().x - px(12));
   ImGui::SetCursorScreenPos({buttons_x, area.Min.y + px(2)});
-  buttons(view, names_viewpoints);
+  buttons(view, names_viewpoints, offers_world);
 }
 
 }  // namespace depthscope::viewer
