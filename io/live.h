@@ -24,46 +24,65 @@ struct LiveStatus {
   State state = State::connecting;
   std::string reason;
   int64_t received = 0;
-  int64_t dropped = 0;  // replaced by a newer frame before anyone took them
+  int64_t dropped = 0;  // replaced before anyone took them, or too late for their moment
   int64_t reconnections = 0;
-  RecordingStatus recording;  // the current one, else the last
 };
+
+class LiveRig;
 
 struct LiveOptions {
-  // Called on the source's own thread when a frame arrives or the state changes.
+  // Called on other threads when a moment is ready or a camera's state changes.
   std::function<void()> on_change;
-  // Makes a pipe's writer wait, so that nothing is dropped. Cameras and robots cannot wait.
-  bool holds_back_pipe = false;
+  // For a taker who wants every frame. A lone pipe's writer is made to wait, which cameras and
+  // robots cannot, and a rig's moments queue for a while.
+  bool wants_every_frame = false;
+  // The addresses that this rig has open are shared and not opened again, as a pipe or a camera
+  // cannot be. Its last moment is given again, under the new options.
+  const LiveRig* succeeds = nullptr;
 };
 
-// A stream that arrives in its own time. Safe to use from several threads.
-class LiveSource {
+// Cameras whose frames arrive in their own time, paired by stamp. A lone camera is a rig of one.
+// Safe to use from several threads.
+class LiveRig {
  public:
-  virtual ~LiveSource() = default;
+  virtual ~LiveRig() = default;
 
-  // Waits for a frame not yet taken, and decodes the newest. Gives nothing once `stop` is requested
-  // or the stream has ended. Frame::index counts arrivals, and Frame::restarts is set after a
-  // break. Throws Error for a damaged frame; the next call carries on.
-  virtual std::optional<Frame> next(std::stop_token stop = {}) = 0;
-  // The same without waiting.
-  virtual std::optional<Frame> poll() = 0;
+  // One for each address, no two alike.
+  [[nodiscard]] virtual const std::vector<std::string>& names() const = 0;
 
-  // A source of no frames, whose info() describes the last frame taken. It is what open_sink()
-  // needs for a filtered recording. Null until a frame has been taken.
-  [[nodiscard]] virtual std::shared_ptr<const Source> description() const = 0;
-  [[nodiscard]] virtual LiveStatus status() const = 0;
+  // Waits for a moment not yet taken, and decodes it. Gives nothing once `stop` is requested or
+  // every camera has ended. Moment::index counts moments, taken or not, and Frame::index a camera's
+  // arrivals. Frame::restarts is set after a break. Throws Error for a damaged frame; the next call
+  // carries on.
+  virtual std::optional<Moment> next(std::stop_token stop = {}) = 0;
+  // The same without waiting, except that a camera whose frame is damaged sits out, with a warning,
+  // where the moment has another.
+  virtual std::optional<Moment> poll() = 0;
 
-  // Saves every frame received from now on, taken or not, to an .mcap file. Throws Error.
+  // A source of no frames, whose info() describes the camera's last frame taken. Null before that.
+  [[nodiscard]] virtual std::shared_ptr<const Source> description(size_t camera) const = 0;
+  // All of them, as open_sink() needs. None until every camera has one.
+  [[nodiscard]] virtual std::optional<Rig> described() const = 0;
+  [[nodiscard]] virtual LiveStatus status(size_t camera) const = 0;
+  // Those of every camera's last frame, and one for each clock that is shifted.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const = 0;
+
+  // Saves every frame that any camera receives from now on, taken or not, to an .mcap file. Throws
+  // Error.
   virtual void start_recording(const SinkOptions& options) = 0;
-  // Waits for the file to be complete. Destroying the source does this too.
+  // Waits for the file to be complete. Destroying the rig does this too.
   virtual RecordingStatus stop_recording() = 0;
+  // The current one, else the last. It counts the frames of all cameras.
+  [[nodiscard]] virtual RecordingStatus recording() const = 0;
 };
 
 // "-", "ws://HOST:PORT" or "realsense:".
 bool is_live_address(std::string_view address);
+// Throws Error for a mix of live addresses and recordings.
+bool are_live(std::span<const std::string> addresses);
 
 // Returns at once, and connects in the background. Throws Error for an address that can never work.
-std::unique_ptr<LiveSource> open_live(const std::string& address, const SourceOptions& options = {},
-                                      LiveOptions live = {});
+std::unique_ptr<LiveRig> open_live(const std::vector<std::string>& addresses,
+                                   const SourceOptions& options = {}, LiveOptions live = {});
 
 }  // namespace depthscope

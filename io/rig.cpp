@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "io/corrections.h"
 #include "io/demo/demo.h"
 #include "io/description.h"
 #include "io/pairing.h"
@@ -78,17 +79,15 @@ std::vector<Member> open_members(std::span<const std::string> addresses,
     std::vector<Recording> recordings = named_recordings(address, options, addresses.size() > 1);
     if (!members.empty()) start_together(members[0], address, recordings);
     for (Recording& recording : recordings) {
-      const std::vector<std::string> taken = names_of(members);
-      const std::string wanted = recording.name;
-      for (int n = 2; std::ranges::count(taken, recording.name) > 0; ++n)
-        recording.name = fmt::format("{}-{}", wanted, n);
+      recording.name = unused_name(recording.name, names_of(members));
       members.push_back({address, std::move(recording)});
     }
     if (members.size() > max_cameras)
       fail("{}: takes the rig past the limit of {} cameras; split it", address, max_cameras);
   }
-  if (options.camera.empty()) return members;
   const std::vector<std::string> names = names_of(members);
+  check_corrected_names(options, names, addresses[0]);
+  if (options.camera.empty()) return members;
   std::erase_if(members, [&](const Member& one) { return one.recording.name != options.camera; });
   if (members.empty())
     fail("{}: has no camera '{}'; {}", addresses[0], options.camera,
@@ -115,13 +114,19 @@ std::vector<int64_t> match(const Source& leader, const Source& follower) {
 
 }  // namespace
 
+std::string unused_name(const std::string& wanted, std::span<const std::string> taken) {
+  std::string name = wanted;
+  for (int n = 2; std::ranges::count(taken, name) > 0; ++n) name = fmt::format("{}-{}", wanted, n);
+  return name;
+}
+
 Rig::Rig(std::vector<RigCamera> cameras) : cameras_(std::move(cameras)) {
   if (cameras_.empty()) fail("a rig needs a camera; switch one on");
   for (size_t i = 1; i < cameras_.size(); ++i)
     matches_.push_back(match(first(), *cameras_[i].source));
 }
 
-Rig::Rig(std::shared_ptr<const Source> lone) : cameras_{{"camera0", std::move(lone)}} {}
+Rig::Rig(std::shared_ptr<const Source> lone) : cameras_{{lone_camera_name, std::move(lone)}} {}
 
 std::optional<int64_t> Rig::frame_of(size_t camera, int64_t rig_frame) const {
   if (rig_frame < 0 || rig_frame >= frames()) return std::nullopt;
@@ -156,7 +161,8 @@ Rig open_rig(std::span<const std::string> addresses, const SourceOptions& option
                       "a source description",
                       address, recording.name));
     RigCamera camera{recording.name, nullptr, recording.pose, recording.time_offset_ns};
-    camera.source = make_source(address, std::move(recording), options);
+    camera.source =
+        make_source(address, std::move(recording), options_for_camera(options, camera.name));
     cameras.push_back(std::move(camera));
   }
   return Rig(std::move(cameras));
@@ -170,7 +176,8 @@ std::shared_ptr<const Source> open_source(const std::string& address,
     first.warnings.push_back(
         fmt::format("{}: has {} cameras, of which only '{}' is opened; --camera chooses {}",
                     address, all.size(), first.name, list_choices(names_of(all))));
-  return make_source(address, std::move(first), options);
+  const SourceOptions own = options_for_camera(options, first.name);
+  return make_source(address, std::move(first), own);
 }
 
 }  // namespace depthscope

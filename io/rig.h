@@ -6,6 +6,11 @@
 
 namespace depthscope {
 
+inline constexpr const char* lone_camera_name = "camera0";
+
+// `wanted`, with a number after it if it is taken.
+std::string unused_name(const std::string& wanted, std::span<const std::string> taken);
+
 // Cameras that play in step. The rig's frames are those of its first camera, and the others follow
 // by nearest stamp within half of its period. A lone source is a rig of one.
 class Rig {

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -15,6 +16,14 @@ namespace live {
 class Inbox;
 }
 
+// What the user says about one camera of a source.
+struct Correction {
+  std::optional<double> depth_scale;
+  std::optional<std::array<double, 4>> intrinsics;
+
+  bool operator==(const Correction&) const = default;
+};
+
 // What the user says about a source. It wins over what the source says.
 struct SourceOptions {
   std::optional<double> depth_scale;                // metres per stored unit
@@ -24,7 +33,9 @@ struct SourceOptions {
   std::string depth_encoding;  // "z", "ray", "disparity", "inverse" or "sunrgbd"
   std::string depth_topic, color_topic, infrared_topic, confidence_topic;
   std::string camera;  // by name, where the source has several
-  std::string poses;   // a TUM trajectory, or "none"; empty takes the source's own
+  // By camera name. They win over `depth_scale` and `intrinsics`.
+  std::map<std::string, Correction> corrections;
+  std::string poses;  // a TUM trajectory, or "none"; empty takes the source's own
   // What delivers the frames of "program:", in a program that links the viewer.
   std::function<void(live::Inbox&, const std::stop_token&)> program_feed;
 };

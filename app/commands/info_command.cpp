@@ -129,9 +129,9 @@ void print_text(const Source& source) {
 }
 
 void run_info(const InfoOptions& options) {
-  const bool is_live = options.addresses.size() == 1 && is_live_address(options.addresses[0]);
-  const Rig rig = is_live ? Rig(describe_live(options.addresses[0], options.source))
-                          : open_rig_and_warn(options.addresses, options.source);
+  const Rig rig = are_live(options.addresses)
+                      ? describe_live(options.addresses, options.source)
+                      : open_rig_and_warn(options.addresses, options.source);
   if (options.as_json) {
     print_json(rig);
     return;

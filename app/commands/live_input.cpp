@@ -1,6 +1,6 @@
 #include "app/commands/live_input.h"
 
-#include <set>
+#include <deque>
 #include <utility>
 
 #include "core/error.h"
@@ -8,97 +8,164 @@
 #include "engine/output_planes.h"
 
 namespace depthscope {
+namespace {
 
-LiveInput::LiveInput(const std::string& address, const SourceOptions& options)
-    : source_(open_live(address, options, {.holds_back_pipe = true})),
-      watcher_([this](const std::stop_token& done) { watch(done); }) {
-  first_ = source_->next(stop_.get_token());
-  if (first_) return;
-  if (interruption_.has_come()) interruption_.pass_on();
-  const std::string reason = source_->status().reason;
-  fail("{}",
-       reason.empty() ? address + ": ended before its first frame; check what sends it" : reason);
+bool has_failed_to_start(const LiveStatus& status) {
+  return status.received == 0 &&
+         (status.state == LiveStatus::State::retrying || status.state == LiveStatus::State::ended);
 }
 
-std::optional<Frame> LiveInput::next() {
-  return first_ ? std::exchange(first_, std::nullopt) : source_->next(stop_.get_token());
+}  // namespace
+
+LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options)
+    : addresses_(addresses),
+      live_(open_live(addresses, options, {.wants_every_frame = true})),
+      tallies_(addresses.size()),
+      watcher_([this](const std::stop_token& done) { watch(done); }) {
+  do first_ = live_->next(stop_.get_token());
+  while (first_ && !live_->described());
+  if (first_) {
+    if (addresses.size() > 1) first_index_ = first_->index;
+    return;
+  }
+  if (interruption_.has_come()) interruption_.pass_on();
+  for (size_t camera = 0; camera < addresses.size(); ++camera) {
+    const LiveStatus status = live_->status(camera);
+    if (!has_failed_to_start(status)) continue;
+    if (!status.reason.empty()) fail("{}", status.reason);
+    fail("{}: ended before its first frame; check what sends it", addresses[camera]);
+  }
+  fail("{}: the cameras ended before each had a frame in step with the others; check their clocks",
+       addresses[0]);
+}
+
+std::optional<Moment> LiveInput::next() {
+  std::optional<Moment> moment =
+      first_ ? std::exchange(first_, std::nullopt) : live_->next(stop_.get_token());
+  if (!moment) return moment;
+  moment->index -= first_index_;
+  for (size_t camera = 0; camera < tallies_.size(); ++camera) {
+    const std::optional<Frame>& frame = moment->frames[camera];
+    if (!frame) continue;
+    Tally& tally = tallies_[camera];
+    if (tally.taken++ == 0 && tallies_.size() > 1) tally.first_index = frame->index;
+    tally.last_index = frame->index;
+  }
+  return moment;
+}
+
+void LiveInput::warn_once(const std::string& warning) {
+  if (warned_.insert(warning).second) warn(warning);
+}
+
+void LiveInput::report_warnings() {
+  for (const std::string& warning : live_->warnings()) warn_once(warning);
+}
+
+void LiveInput::report_drops() const {
+  for (size_t camera = 0; camera < tallies_.size(); ++camera) {
+    const Tally& tally = tallies_[camera];
+    const int64_t sent = tally.last_index + 1 - tally.first_index;
+    if (sent > tally.taken)
+      warn(fmt::format(
+          "{}: {} of {} frames came faster than they were processed{}, and were dropped",
+          addresses_[camera], sent - tally.taken, sent,
+          tallies_.size() > 1 ? " or after their moment had gone" : ""));
+  }
+}
+
+void LiveInput::check_ending() const {
+  for (size_t camera = 0; camera < addresses_.size(); ++camera) {
+    const LiveStatus status = live_->status(camera);
+    if (status.state == LiveStatus::State::ended && !status.reason.empty())
+      fail("{}", status.reason);
+  }
 }
 
 // It polls, since a signal handler can wake nothing.
 void LiveInput::watch(const std::stop_token& done) {
   constexpr std::chrono::milliseconds tick{20};
   constexpr int ticks_of_patience = 150;
-  std::string reason;
-  for (int ticks = 0; !done.stop_requested(); ++ticks) {
-    const LiveStatus status = source_->status();
-    const bool is_retrying = status.state == LiveStatus::State::retrying;
-    if (interruption_.has_come() || (is_retrying && status.received == 0)) {
-      stop_.request_stop();
-      return;
+  struct Seen {
+    std::string reason;
+    int64_t ticks = 0;
+  };
+  std::vector<Seen> seen(addresses_.size());
+  for (; !done.stop_requested(); std::this_thread::sleep_for(tick)) {
+    for (size_t camera = 0; camera < seen.size(); ++camera) {
+      const LiveStatus status = live_->status(camera);
+      if (interruption_.has_come() || has_failed_to_start(status)) {
+        stop_.request_stop();
+        return;
+      }
+      auto& [reason, ticks] = seen[camera];
+      ticks = std::exchange(reason, status.reason) == status.reason ? ticks + 1 : 0;
+      if (reason.empty()) continue;
+      if (status.state == LiveStatus::State::retrying && ticks == 0)
+        warn(reason + "; trying again");
+      if (status.state == LiveStatus::State::connecting && ticks == ticks_of_patience) warn(reason);
     }
-    if (std::exchange(reason, status.reason) != status.reason) ticks = 0;
-    if (is_retrying && ticks == 0) warn(reason + "; trying again");
-    if (status.state == LiveStatus::State::connecting && ticks == ticks_of_patience &&
-        !reason.empty())
-      warn(reason);
-    std::this_thread::sleep_for(tick);
   }
 }
 
-std::shared_ptr<const Source> describe_live(const std::string& address,
-                                            const SourceOptions& options) {
-  constexpr int frames = 5;
-  LiveInput input(address, options);
-  for (int taken = 0; taken < frames && input.next(); ++taken) {
+Rig describe_live(const std::vector<std::string>& addresses, const SourceOptions& options) {
+  constexpr int moments = 5;
+  LiveInput input(addresses, options);
+  for (int taken = 0; taken < moments && input.next(); ++taken) {
   }
-  std::shared_ptr<const Source> description = input.source().description();
-  for (const std::string& warning : description->info().warnings) warn(warning);
-  return description;
+  input.report_warnings();
+  return input.rig();
 }
 
-void process_live(const std::string& address, const SourceOptions& options,
+void process_live(const std::vector<std::string>& addresses, const SourceOptions& options,
                   const ChainOptions& chain, ExportJob job) {
   if (job.sink.resume || job.warmup)
     throw UsageError("--resume and --warmup need a recording, and this source is live");
   if (holds_one_frame(job.sink) && job.end - job.first > 1)
     throw UsageError("a .ply file holds one frame; choose it with --frames 0:1");
   // Before connecting, so that no frame is dropped while a GPU starts up.
-  Engine engine(chain.make_backend());
-  LiveInput input(address, options);
-  const std::shared_ptr<const Source> description = input.source().description();
-  job.preset = chain.load(description->info());
-  OutputPlanes planes(engine, job, description->info().shape);
-  if (planes.warning()) warn(*planes.warning());
-  const std::unique_ptr<Sink> sink = open_sink(sink_options_of(job), *description);
+  std::deque<Engine> engines;
+  const auto make_backend = chain.backend_maker();
+  while (engines.size() < addresses.size()) engines.emplace_back(make_backend());
+  LiveInput input(addresses, options);
+  const Rig rig = input.rig();
+  job.preset = chain.load(rig.first().info());
+  std::deque<OutputPlanes> planes;
+  for (const RigCamera& camera : rig.cameras()) {
+    planes.emplace_back(engines[planes.size()], job, camera.source->info().shape);
+    if (planes.back().warning()) input.warn_once(*planes.back().warning());
+  }
+  const std::unique_ptr<Sink> sink = open_sink(sink_options_of(job), rig);
 
-  std::set<std::string> warned;
-  int64_t taken = 0, last_index = -1;
-  for (; taken < job.end; ++taken) {
-    const std::optional<Frame> frame = input.next();
-    if (!frame) break;
-    last_index = frame->index;
-    const std::shared_ptr<const Source> latest = input.source().description();
-    std::vector<std::string> warnings = latest->info().warnings;
-    if (frame->find("color") && !description->info().shape.find("color") && job.planes.empty())
-      warnings.push_back(address +
-                         ": colour began after the first frame, so it is not written; "
-                         "name it with --color-topic to wait for it");
-    for (const std::string& warning : warnings)
-      if (warned.insert(warning).second) warn(warning);
-    despite_gpu_failure([&] {
-      engine.stage_next(*frame);
-      require_runnable(job.preset, *engine.plan());  // the frame's shape may be new
-      engine.backend().run(*frame);
-      if (taken >= job.first && taken % job.every == 0) sink->write(planes.read(*frame));
-    });
+  int64_t taken = 0;
+  for (std::vector<OutputFrame> outputs; taken < job.end; ++taken, outputs.clear()) {
+    const std::optional<Moment> moment = input.next();
+    if (!moment) break;
+    input.report_warnings();
+    for (size_t camera = 0; camera < engines.size(); ++camera) {
+      const std::optional<Frame>& frame = moment->frames[camera];
+      if (!frame) continue;
+      if (frame->find("color") && !rig.cameras()[camera].source->info().shape.find("color") &&
+          job.planes.empty())
+        input.warn_once(addresses[camera] +
+                        ": colour began after the first frame, so it is not written; "
+                        "name it with --color-topic to wait for it");
+      despite_gpu_failure([&] {
+        Engine& engine = engines[camera];
+        engine.stage_next(*frame);
+        require_runnable(job.preset, *engine.plan());  // the frame's shape may be new
+        engine.backend().run(*frame);
+        if (taken < job.first || taken % job.every != 0) return;
+        outputs.push_back(planes[camera].read(*frame));
+        outputs.back().index = moment->index;
+        outputs.back().camera = camera;
+      });
+    }
+    if (!outputs.empty()) sink->write_together(outputs);
   }
   for (const std::string& warning : sink->close()) warn(warning);
-  if (const int64_t dropped = last_index + 1 - taken; dropped > 0)
-    warn(fmt::format("{}: {} of {} frames came faster than they were processed, and were dropped",
-                     address, dropped, last_index + 1));
-  const LiveStatus status = input.source().status();
-  if (taken < job.end && status.state == LiveStatus::State::ended && !status.reason.empty())
-    fail("{}", status.reason);
+  input.report_drops();
+  if (taken < job.end) input.check_ending();
 }
 
 }  // namespace depthscope

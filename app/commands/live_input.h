@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <thread>
 
 #include "app/commands/interruption.h"
@@ -9,33 +10,50 @@
 
 namespace depthscope {
 
-// A live source as a command uses it. A pipe's writer is made to wait, breaks are reported on
-// standard error, and SIGINT or SIGTERM ends the stream.
+// Live cameras as a command uses them: a run of moments. A lone pipe's writer is made to wait,
+// breaks are reported on standard error, and SIGINT or SIGTERM ends the stream.
 class LiveInput {
  public:
-  // Waits for the first frame. Throws Error when the first attempt to connect fails.
-  LiveInput(const std::string& address, const SourceOptions& options);
+  // Waits until every camera has sent a frame, and starts with that moment. Throws Error when a
+  // first attempt to connect fails.
+  LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options);
 
-  // Nothing at the end.
-  std::optional<Frame> next();
-  [[nodiscard]] const LiveSource& source() const { return *source_; }
+  // Nothing at the end. Moment::index counts from the first moment, dropped ones included.
+  std::optional<Moment> next();
+  // As the last moment showed it. Its sources have no frames.
+  [[nodiscard]] Rig rig() const { return live_->described().value(); }
+  void warn_once(const std::string& warning);
+  // Those of the cameras that have not been given yet.
+  void report_warnings();
+  // Warns of the frames that were dropped.
+  void report_drops() const;
+  // Throws Error when a camera ended with a failure.
+  void check_ending() const;
 
  private:
+  // Of one camera, since the first moment.
+  struct Tally {
+    int64_t taken = 0, first_index = 0, last_index = -1;
+  };
+
   void watch(const std::stop_token& done);
 
   Interruption interruption_;
-  std::unique_ptr<LiveSource> source_;
+  std::vector<std::string> addresses_;
+  std::unique_ptr<LiveRig> live_;
   std::stop_source stop_;
-  std::optional<Frame> first_;
+  std::optional<Moment> first_;
+  int64_t first_index_ = 0;
+  std::vector<Tally> tallies_;
+  std::set<std::string> warned_;
   std::jthread watcher_;  // last, since it uses the rest
 };
 
 // What the first few frames show, which is enough to measure their rate.
-std::shared_ptr<const Source> describe_live(const std::string& address,
-                                            const SourceOptions& options);
+Rig describe_live(const std::vector<std::string>& addresses, const SourceOptions& options);
 
-// `process` for a live address. `job` lacks only its preset.
-void process_live(const std::string& address, const SourceOptions& options,
+// `process` for live addresses. `job` lacks only its preset.
+void process_live(const std::vector<std::string>& addresses, const SourceOptions& options,
                   const ChainOptions& chain, ExportJob job);
 
 }  // namespace depthscope

@@ -23,9 +23,9 @@ void process(ProcessOptions options) {
   if (job.sink.force && job.sink.resume)
     throw UsageError("--force starts again and --resume carries on; give one of them");
   job.first = options.frames.first;
-  if (options.sources.size() == 1 && is_live_address(options.sources[0])) {
+  if (are_live(options.sources)) {
     job.end = options.frames.end.value_or(job.end);
-    process_live(options.sources[0], options.source_options, options.chain, job);
+    process_live(options.sources, options.source_options, options.chain, job);
     return;
   }
   const Rig rig = open_rig_and_warn(options.sources, options.source_options);

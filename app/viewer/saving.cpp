@@ -226,7 +226,7 @@ void toggle_recording(Workbench& bench) {
   const size_t camera = bench.selection.camera();
   bench.recording.start(
       is_filtered ? bench.opened.record_filtered(camera, job.sink, bench.document, job.planes)
-                  : bench.opened.record_raw(camera, job.sink));
+                  : bench.opened.record_raw(job.sink));
 }
 
 }  // namespace depthscope::viewer

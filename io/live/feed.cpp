@@ -20,7 +20,7 @@ class Description final : public Source {
 }  // namespace
 
 Arrival damaged_arrival(const Error& error) {
-  Arrival arrival;
+  Arrival arrival{.is_damaged = true};
   arrival.recording.depth.read = [error](size_t) -> Image { throw error; };
   return arrival;
 }

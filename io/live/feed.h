@@ -4,7 +4,7 @@
 
 #include "io/recording.h"
 
-// What lies between each kind of live address and LiveSource.
+// What lies between each kind of live address and LiveRig.
 namespace depthscope::live {
 
 // A frame as it was received. Decoding is left to whoever takes it, so dropping it costs nothing.
@@ -12,6 +12,7 @@ struct Arrival {
   Recording recording;  // each track reads its one image as number 0; a stamp is optional
   int64_t stamp_ns = 0;
   size_t bytes = 0;
+  bool is_damaged = false;  // and so without a stamp
 };
 
 // An arrival that reports this error to whoever takes it.
@@ -46,5 +47,7 @@ using Feed = std::function<void(Inbox& inbox, const std::stop_token& stop)>;
 Feed pipe_feed(const SourceOptions& options);
 Feed foxglove_feed(std::string_view host_and_path, const SourceOptions& options);
 Feed realsense_feed(std::string_view camera);
+// Whichever of them the address asks for.
+Feed feed_for(std::string_view address, const SourceOptions& options);
 
 }  // namespace depthscope::live

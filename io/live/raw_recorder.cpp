@@ -63,14 +63,13 @@ std::shared_ptr<GrowingFile> claim(const SinkOptions& options) {
 
 }  // namespace
 
-RawRecorder::RawRecorder(const SinkOptions& sink, std::string address, SourceOptions options)
+RawRecorder::RawRecorder(const SinkOptions& sink, std::vector<RigCamera> cameras)
     : path_(sink.path),
-      address_(std::move(address)),
-      options_(std::move(options)),
+      cameras_(std::move(cameras)),
       file_(claim(sink)),
       thread_([this] { work(); }) {}
 
-void RawRecorder::offer(const Arrival& arrival, int64_t index, bool waits) {
+void RawRecorder::offer(Offer frame, bool waits) {
   std::unique_lock lock(mutex_);
   const auto has_room = [&] { return waiting_bytes_ < backlog_bytes; };
   if (waits) changed_.wait(lock, has_room);
@@ -82,8 +81,8 @@ void RawRecorder::offer(const Arrival& arrival, int64_t index, bool waits) {
                      path_.string()));
     return;
   }
-  waiting_.emplace_back(arrival, index);
-  waiting_bytes_ += arrival.bytes;
+  waiting_bytes_ += frame.bytes;
+  waiting_.push_back(std::move(frame));
   changed_.notify_all();
 }
 
@@ -117,13 +116,13 @@ void RawRecorder::work() {
   while (true) {
     changed_.wait(lock, [&] { return is_closing_ || !waiting_.empty(); });
     if (waiting_.empty()) break;
-    std::pair<Arrival, int64_t> next = std::move(waiting_.front());
+    const Offer next = std::move(waiting_.front());
     waiting_.pop_front();
-    waiting_bytes_ -= next.first.bytes;
+    waiting_bytes_ -= next.bytes;
     changed_.notify_all();
     if (has_failed_) continue;
     lock.unlock();
-    attempt([&] { write(std::move(next.first), next.second); });
+    attempt([&] { write(next); });
     lock.lock();
   }
   const bool completes = sink_ && !has_failed_;
@@ -136,17 +135,22 @@ void RawRecorder::work() {
   changed_.notify_all();
 }
 
-void RawRecorder::write(Arrival arrival, int64_t index) {
+void RawRecorder::write(const Offer& offered) {
   DecodedArrival decoded;
   try {
-    decoded = decode(std::move(arrival), index, address_, options_);
+    decoded = offered.decode();
   } catch (const Error& error) {
     const std::scoped_lock lock(mutex_);
     lose(error.what());
     return;
   }
   const Frame& frame = decoded.frame;
-  if (!sink_) sink_ = open_mcap_sink(file_, {path_}, Rig(source_described_by(decoded.info)));
+  if (!sink_) {
+    for (size_t camera = 0; camera < cameras_.size(); ++camera)
+      if (camera == offered.camera || !cameras_[camera].source)
+        cameras_[camera].source = source_described_by(decoded.info);
+    sink_ = open_mcap_sink(file_, {path_}, Rig(cameras_));
+  }
   std::deque<OwnedPlane> pixels;
   std::vector<OutputPlane> planes;
   const auto add = [&](const StreamImage& image) {
@@ -156,7 +160,7 @@ void RawRecorder::write(Arrival arrival, int64_t index) {
   };
   std::for_each(frame.streams.begin() + 1, frame.streams.end(), add);
   add(frame.depth());
-  sink_->write({frame.index, frame.stamp_ns(), planes, {}, 0, frame.pose});
+  sink_->write({frame.index, frame.stamp_ns(), planes, {}, offered.camera, frame.pose});
 }
 
 void RawRecorder::lose(const std::string& problem) {

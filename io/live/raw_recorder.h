@@ -14,30 +14,35 @@ namespace depthscope::live {
 // Writes arrivals to a recording on a thread of its own, and counts those that it cannot.
 class RawRecorder {
  public:
-  // Throws Error when the file cannot be made.
-  RawRecorder(const SinkOptions& sink, std::string address, SourceOptions options);
+  struct Offer {
+    size_t camera = 0;
+    size_t bytes = 0;
+    std::function<DecodedArrival()> decode;
+  };
+
+  // A camera that has sent nothing yet has no source. Throws Error when the file cannot be made.
+  RawRecorder(const SinkOptions& sink, std::vector<RigCamera> cameras);
   ~RawRecorder() { finish(); }
 
   // When the disk has fallen too far behind, this either waits or loses the frame.
-  void offer(const Arrival& arrival, int64_t index, bool waits);
+  void offer(Offer frame, bool waits);
   // Waits for the file to be complete.
   RecordingStatus finish();
   [[nodiscard]] RecordingStatus status() const;
 
  private:
   void work();
-  void write(Arrival arrival, int64_t index);
+  void write(const Offer& offered);
   void lose(const std::string& problem);
 
   const Path path_;
-  const std::string address_;
-  const SourceOptions options_;
+  std::vector<RigCamera> cameras_;
   const std::shared_ptr<GrowingFile> file_;
   std::unique_ptr<Sink> sink_;  // opened by the first frame, which describes the source
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::pair<Arrival, int64_t>> waiting_;
+  std::deque<Offer> waiting_;
   size_t waiting_bytes_ = 0;
   int64_t offered_ = 0, lost_ = 0;
   std::string problem_;

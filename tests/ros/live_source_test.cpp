@@ -26,7 +26,7 @@ class Live : public ::testing::Test {
     dup2(ends[0], STDIN_FILENO);
     close(ends[0]);
     writing_end_ = ends[1];
-    source = open_live("-", {}, {.on_change = [this] { ++changes; }});
+    source = open_live({"-"}, {}, {.on_change = [this] { ++changes; }});
   }
 
   void TearDown() override {
@@ -41,9 +41,9 @@ class Live : public ::testing::Test {
     std::string frame = fmt::format("frame size=32x32 stamp_ns={} {}\n", number * 1000, words);
     frame.append(reinterpret_cast<const char*>(&number), sizeof number);
     for (int i = 2; i < 32 * 32 * 2; ++i) frame += static_cast<char>(random_());
-    const int64_t before = source->status().received;
+    const int64_t before = source->status(0).received;
     ASSERT_EQ(write(writing_end_, frame.data(), frame.size()), std::ssize(frame));
-    while (source->status().received == before) std::this_thread::yield();
+    while (source->status(0).received == before) std::this_thread::yield();
   }
 
   static uint16_t number_of(const Frame& frame) {
@@ -52,7 +52,7 @@ class Live : public ::testing::Test {
 
   testing::ScratchFolder folder;
   std::atomic<int> changes = 0;
-  std::unique_ptr<LiveSource> source;
+  std::unique_ptr<LiveRig> source;
 
  private:
   int writing_end_ = -1;
@@ -61,18 +61,18 @@ class Live : public ::testing::Test {
 
 TEST_F(Live, ShowsTheNewestFrameAndCountsTheRest) {
   EXPECT_FALSE(source->poll());
-  EXPECT_EQ(source->status().state, State::connecting);
-  EXPECT_EQ(source->description(), nullptr);
+  EXPECT_EQ(source->status(0).state, State::connecting);
+  EXPECT_EQ(source->description(0), nullptr);
   for (uint16_t number = 1; number <= 5; ++number) send(number);
 
-  const Frame frame = source->poll().value();
+  const Frame frame = source->poll().value().frames.at(0).value();
   EXPECT_EQ(number_of(frame), 5);
   EXPECT_EQ(frame.index, 4);
   EXPECT_EQ(frame.stamp_ns(), 5000);
   EXPECT_FALSE(source->poll());
-  EXPECT_EQ(source->status().state, State::connected);
-  EXPECT_EQ(source->status().dropped, 4);
-  EXPECT_EQ(source->description()->info().depth_scale, 0.0005);
+  EXPECT_EQ(source->status(0).state, State::connected);
+  EXPECT_EQ(source->status(0).dropped, 4);
+  EXPECT_EQ(source->description(0)->info().depth_scale, 0.0005);
   EXPECT_GE(changes, 4);
 }
 
@@ -81,16 +81,16 @@ TEST_F(Live, TheLastFrameOutlivesTheEnd) {
   end_input();
   EXPECT_TRUE(source->next());
   EXPECT_FALSE(source->next());
-  EXPECT_EQ(source->status().state, State::ended);
-  EXPECT_EQ(source->status().reason, "");
+  EXPECT_EQ(source->status(0).state, State::ended);
+  EXPECT_EQ(source->status(0).reason, "");
 }
 
 TEST_F(Live, AStopEndsAWait) {
-  std::optional<Frame> frame = Frame{};
+  std::optional<Moment> moment = Moment{};
   {
-    const std::jthread waiter([&](const std::stop_token& stop) { frame = source->next(stop); });
+    const std::jthread waiter([&](const std::stop_token& stop) { moment = source->next(stop); });
   }
-  EXPECT_FALSE(frame);
+  EXPECT_FALSE(moment);
 }
 
 TEST_F(Live, CarriesOnAfterAFrameThatIsRefused) {
@@ -98,13 +98,13 @@ TEST_F(Live, CarriesOnAfterAFrameThatIsRefused) {
   EXPECT_NE(testing::error_text([&] { source->next(); }).find("frame 0: is 8-bit"),
             std::string::npos);
   send(2);
-  EXPECT_EQ(number_of(source->next().value()), 2);
+  EXPECT_EQ(number_of(source->next().value().frames.at(0).value()), 2);
 }
 
 TEST_F(Live, ARawRecordingHasEveryFrameThoughNoneIsTaken) {
   send(1);
   source->start_recording({folder / "raw.mcap"});
-  EXPECT_TRUE(source->status().recording.is_on);
+  EXPECT_TRUE(source->recording().is_on);
   for (uint16_t number = 2; number <= 41; ++number) send(number);
   const RecordingStatus status = source->stop_recording();
   send(42);

@@ -180,7 +180,7 @@ void draw_timeline(Workbench& bench, const ImRect& area) {
   ui::report("playing", is_playing ? "yes" : "no");
   const Stream& stream = *bench.opened.stream();
   if (!stream.is_live()) return draw_recorded(bench);
-  draw_live(stream.live(bench.selection.camera()).status(), is_playing, bench.recording.status());
+  draw_live(stream.live().status(bench.selection.camera()), is_playing, bench.recording.status());
 }
 
 }  // namespace depthscope::viewer

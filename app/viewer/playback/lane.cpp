@@ -19,10 +19,7 @@ Lane::Lane(const Stream& stream, size_t camera, interop::ScreenPath& path,
            const std::function<void()>& on_caught_up)
     : backend_(path.make_backend()), handoff_(path.make_handoff(backend_)), engine_(backend_) {
   backend_->measure_stages(true);
-  if (stream.is_live()) {
-    live_ = &stream.live(camera);
-    return;
-  }
+  if (stream.is_live()) return;
   const size_t cameras = stream.camera_count();
   cache_.emplace(stream.source(camera), FrameCache::Options{.budget_bytes = cache_bytes / cameras,
                                                             .frames_ahead = 6,
@@ -65,8 +62,8 @@ void Lane::go_to(int64_t index) {
   stage(index);
 }
 
-bool Lane::follow(bool takes_new) {
-  if (std::optional<Frame> next = takes_new || !frame_ ? live_->poll() : std::nullopt) {
+bool Lane::follow(std::optional<Frame> next) {
+  if (next) {
     engine_.stage_next(*next);
     frame_ = std::move(next);
     return is_stale_ = true;

@@ -19,8 +19,8 @@ class Lane {
   void obey(std::shared_ptr<const Orders> orders);
   // Brings a recording to this frame.
   void go_to(int64_t index);
-  // Takes a live source's newest frame where it may, and returns whether there was one.
-  bool follow(bool takes_new);
+  // Takes a live source's next frame, if it is given one, and returns whether it was.
+  bool follow(std::optional<Frame> next);
   // Runs the frame for its history alone.
   void run_unseen();
   void deliver(bool copies_all);
@@ -40,7 +40,6 @@ class Lane {
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<interop::Handoff> handoff_;
   Engine engine_;
-  LiveSource* live_ = nullptr;
   std::optional<FrameCache> cache_;
   std::optional<Seeker> seeker_;
   std::shared_ptr<const Orders> orders_;

@@ -136,10 +136,11 @@ void Player::show_recorded(size_t camera, Status& status, bool is_late) {
   lane.deliver(!status.transport.is_playing);
 }
 
-void Player::show_live(size_t camera, const Status& status) {
+void Player::show_live(size_t camera, Status& status, const std::optional<Moment>& moment) {
   Lane& lane = *lanes_[camera];
   const bool is_playing = status.transport.is_playing;
-  const bool is_new = lane.follow(is_playing);
+  if (moment) status.sits_out[camera] = !moment->frames[camera];
+  const bool is_new = lane.follow(moment ? moment->frames[camera] : std::nullopt);
   if (lane.is_stale() || !is_playing) lane.deliver(!is_playing);
   const std::scoped_lock recorder_lock(recorder_mutex_);
   if (!is_new || !recorder_ || recorder_->camera != camera) return;
@@ -165,6 +166,7 @@ void Player::show_live(size_t camera, const Status& status) {
 void Player::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   Status now;
+  bool has_shown = false;
   while (true) {
     const auto is_timed = [&] {
       return orders_ && status_.transport.is_playing && !stream_->is_live();
@@ -185,11 +187,18 @@ void Player::work(const std::stop_token& stop) {
     lock.unlock();
 
     now.problem.clear();
+    std::optional<Moment> moment;
+    try {
+      if (stream_->is_live() && (now.transport.is_playing || !has_shown)) moment = stream_->poll();
+      has_shown = has_shown || moment;
+    } catch (const std::exception& error) {
+      now.problem = message_of(error);
+    }
     for (size_t camera = 0; camera < lanes_.size(); ++camera) {
       if (orders->is_resting[camera]) continue;
       try {
         lanes_[camera]->obey(orders);
-        stream_->is_live() ? show_live(camera, now) : show_recorded(camera, now, is_late);
+        stream_->is_live() ? show_live(camera, now, moment) : show_recorded(camera, now, is_late);
       } catch (const MovedToCpu&) {
         nudge();
       } catch (const std::exception& error) {

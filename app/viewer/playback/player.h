@@ -60,7 +60,7 @@ class Player {
   void advance();
   [[nodiscard]] Clock::duration time_on_show(int64_t frame) const;
   void show_recorded(size_t camera, Status& status, bool is_late);
-  void show_live(size_t camera, const Status& status);
+  void show_live(size_t camera, Status& status, const std::optional<Moment>& moment);
   // Asks for the frame to be shown again.
   void nudge();
 

@@ -1,6 +1,5 @@
 #include "app/viewer/playback/stream.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "core/error.h"
@@ -17,9 +16,9 @@ std::filesystem::path typed_path(const std::string& text) {
   return is_home ? home + text.substr(1) : text;
 }
 
-Stream::Stream(std::vector<std::string> addresses, SourceOptions options)
+Stream::Stream(std::vector<std::string> addresses, SourceOptions options, const Stream* before)
     : addresses_(std::move(addresses)), options_(std::move(options)) {
-  if (std::ranges::none_of(addresses_, is_live_address)) {
+  if (!are_live(addresses_)) {
     rig_ = open_rig(addresses_, options_);
     return;
   }
@@ -27,12 +26,8 @@ Stream::Stream(std::vector<std::string> addresses, SourceOptions options)
     const std::scoped_lock lock(mutex_);
     if (listener_) listener_();
   };
-  for (const std::string& address : addresses_) {
-    if (!is_live_address(address))
-      fail("{}: a recording cannot play in step with a live source; open one or the other",
-           address);
-    live_.push_back(open_live(address, options_, {on_change}));
-  }
+  live_ = open_live(addresses_, options_,
+                    {.on_change = on_change, .succeeds = before ? before->live_.get() : nullptr});
 }
 
 std::string Stream::title() const {
@@ -41,20 +36,15 @@ std::string Stream::title() const {
 }
 
 const std::string& Stream::camera_name(size_t camera) const {
-  return rig_ ? rig_->cameras()[camera].name : addresses_[camera];
+  return rig_ ? rig_->cameras()[camera].name : live_->names()[camera];
 }
 
 std::shared_ptr<const Source> Stream::source(size_t camera) const {
-  return rig_ ? rig_->cameras()[camera].source : live_[camera]->description();
+  return rig_ ? rig_->cameras()[camera].source : live_->description(camera);
 }
 
 std::vector<std::string> Stream::warnings() const {
-  if (rig_) return rig_->warnings();
-  std::vector<std::string> all;
-  for (const auto& each : live_)
-    if (const auto source = each->description())
-      all.insert(all.end(), source->info().warnings.begin(), source->info().warnings.end());
-  return all;
+  return rig_ ? rig_->warnings() : live_->warnings();
 }
 
 void Stream::listen(std::function<void()> listener) {

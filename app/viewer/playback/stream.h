@@ -10,8 +10,8 @@ namespace depthscope::viewer {
 // What the window has open: recordings that play in step, or live sources.
 class Stream {
  public:
-  // Throws Error.
-  Stream(std::vector<std::string> addresses, SourceOptions options);
+  // Live addresses that `before` has open are shared with it. Throws Error.
+  Stream(std::vector<std::string> addresses, SourceOptions options, const Stream* before = nullptr);
 
   [[nodiscard]] const std::vector<std::string>& addresses() const { return addresses_; }
   [[nodiscard]] const SourceOptions& options() const { return options_; }
@@ -20,15 +20,19 @@ class Stream {
 
   [[nodiscard]] bool is_live() const { return !rig_; }
   [[nodiscard]] const Rig& rig() const { return *rig_; }
-  [[nodiscard]] LiveSource& live(size_t camera) const { return *live_[camera]; }
+  [[nodiscard]] LiveRig& live() const { return *live_; }
   // 0 when it is live.
   [[nodiscard]] int64_t frames() const { return rig_ ? rig_->frames() : 0; }
-  [[nodiscard]] size_t camera_count() const { return rig_ ? rig_->cameras().size() : live_.size(); }
+  [[nodiscard]] size_t camera_count() const {
+    return rig_ ? rig_->cameras().size() : addresses_.size();
+  }
   [[nodiscard]] const std::string& camera_name(size_t camera) const;
   // Null until a live source has given a frame.
   [[nodiscard]] std::shared_ptr<const Source> source(size_t camera) const;
   [[nodiscard]] std::vector<std::string> warnings() const;
 
+  // A live rig's newest moment, if one has not been taken. Throws Error when all of it is damaged.
+  std::optional<Moment> poll() { return live_->poll(); }
   // `listener` is called from a live source's thread when it has news.
   void listen(std::function<void()> listener);
 
@@ -38,7 +42,7 @@ class Stream {
   std::optional<Rig> rig_;
   std::mutex mutex_;
   std::function<void()> listener_;
-  std::vector<std::unique_ptr<LiveSource>> live_;  // last, so that they stop before the rest goes
+  std::unique_ptr<LiveRig> live_;  // last, so that it stops before the rest goes
 };
 
 // As opposed to the demo or a live address.

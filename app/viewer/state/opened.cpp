@@ -110,10 +110,10 @@ void Opened::release(render::Submission& submission) {
   for (const auto& lane : player_->lanes()) lane->handoff().release(submission);
 }
 
-Recording::Take Opened::record_raw(size_t camera, const SinkOptions& sink) {
-  LiveSource& live = stream_->live(camera);
+Recording::Take Opened::record_raw(const SinkOptions& sink) {
+  LiveRig& live = stream_->live();
   live.start_recording(sink);
-  return {sink.path, [&live] { return live.status().recording; },
+  return {sink.path, [&live] { return live.recording(); },
           [&live] { return live.stop_recording(); }};
 }
 

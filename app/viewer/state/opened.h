@@ -49,8 +49,8 @@ class Opened {
   std::vector<const interop::Delivery*> acquire(render::Submission& submission);
   void release(render::Submission& submission);
 
-  // Each starts saving a live camera. They throw Error.
-  Recording::Take record_raw(size_t camera, const SinkOptions& sink);
+  // They start saving every live camera, or one as it is filtered. They throw Error.
+  Recording::Take record_raw(const SinkOptions& sink);
   Recording::Take record_filtered(size_t camera, SinkOptions sink, const Document& document,
                                   const std::vector<std::string>& planes);
 

@@ -68,10 +68,10 @@ bool has_same_pixels(const RawImage& a, const RawImage& b) {
 // What the SDK plays must be what our own reader finds in the file. Returns the last frame.
 Frame expect_playback_equals_file(const std::string& file) {
   const auto recording = open_source(file);
-  const auto live = open_live("realsense:" + file);
+  const auto live = open_live({"realsense:" + file});
   Frame played;
   for (int taken = 0; taken < 3 || !played.find("color"); ++taken) {
-    played = live->next().value();
+    played = live->next().value().frames.at(0).value();
     int64_t index = 0;
     while (std::abs(recording->stamp_ns(index) - played.stamp_ns()) > 1000) ++index;
     const Frame read = recording->read(index);
@@ -86,7 +86,7 @@ Frame expect_playback_equals_file(const std::string& file) {
     camera.to_rig = read.find("color")->camera.to_rig;
     EXPECT_EQ(camera, read.find("color")->camera);
   }
-  EXPECT_FALSE(live->description()->info().unit.is_assumed);
+  EXPECT_FALSE(live->description(0)->info().unit.is_assumed);
   return played;
 }
 
@@ -111,15 +111,15 @@ TEST(RealSense, PlaysARealRecording) {
 
 TEST(RealSense, RefusesAddressesThatCanNeverWork) {
   for (const char* address : {"realsense:640x", "realsense:@0", "realsense:/absent.bag"})
-    EXPECT_TRUE(testing::error_text([&] { open_live(address); }).starts_with(address)) << address;
+    EXPECT_TRUE(testing::error_text([&] { open_live({address}); }).starts_with(address)) << address;
 }
 
 TEST(RealSense, KeepsTryingAfterAFailure) {
   const testing::ScratchFolder folder;
   record(folder / "made.bag");
   const std::string file = folder.write("later.bag", "not yet a recording");
-  const auto live = open_live("realsense:" + file);
-  while (live->status().state != LiveStatus::State::retrying) std::this_thread::yield();
+  const auto live = open_live({"realsense:" + file});
+  while (live->status(0).state != LiveStatus::State::retrying) std::this_thread::yield();
   std::filesystem::rename(folder / "made.bag", file);
   EXPECT_TRUE(live->next());
 }
