@@ -55,6 +55,11 @@ Words preset_words(const Document& document, const Path& spare_folder) {
   return {"--preset", file};
 }
 
+std::string lasting_poses(const SourceOptions& options) {
+  if (options.poses.empty() || options.poses == "none") return options.poses;
+  return std::filesystem::absolute(options.poses);
+}
+
 Words source_words(const SourceOptions& options) {
   Words words;
   const auto add = [&](const char* name, const std::string& value) {
@@ -69,9 +74,8 @@ Words source_words(const SourceOptions& options) {
   add("--color-topic", options.color_topic);
   add("--infrared-topic", options.infrared_topic);
   add("--confidence-topic", options.confidence_topic);
+  add("--poses", lasting_poses(options));
   add("--camera", options.camera);
-  const bool names_file = !options.poses.empty() && options.poses != "none";
-  add("--poses", names_file ? std::filesystem::absolute(options.poses).string() : options.poses);
   return words;
 }
 
