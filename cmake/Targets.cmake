@@ -55,6 +55,22 @@ function(depthscope_units variable extension prologue)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
+# Sets `variable` to a kernel file for every pass: its own in `backend`/passes, or else one made
+# from the backend's default_kernel template.
+function(depthscope_kernel_files variable backend extension)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${backend}/passes/*${extension})
+  file(GLOB declarations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/passes/*.cpp)
+  foreach(declaration IN LISTS declarations)
+    cmake_path(GET declaration STEM pass)
+    if(NOT "${PROJECT_SOURCE_DIR}/${backend}/passes/${pass}${extension}" IN_LIST files)
+      set(file ${PROJECT_BINARY_DIR}/${backend}/default_kernels/${pass}${extension})
+      configure_file(${PROJECT_SOURCE_DIR}/${backend}/default_kernel${extension}.in ${file} @ONLY)
+      list(APPEND files ${file})
+    endif()
+  endforeach()
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
 # The static library depthscope_<name>, from the files given, or else from every .cpp file in and
 # below the current folder.
 function(depthscope_library name)

@@ -150,6 +150,9 @@ class Wiring {
                                 remedy));
     if (without_raw(plane_name) == "color")
       return broken("the source has no colour; switch this pass off or use a source with colour");
+    if (plane_name == "infrared" || plane_name == "confidence")
+      return broken(fmt::format(
+          "the source has no {0}; switch this pass off or use a source with {0}", plane_name));
     return broken(fmt::format("there is no plane '{}' for {}; {}", plane_name, key, remedy));
   }
 

@@ -1,7 +1,7 @@
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Highway has a unit include itself, and so its passes, once for each instruction set.
-file(GLOB passes CONFIGURE_DEPENDS passes/*.cpp)
+depthscope_kernel_files(passes cpu .cpp)
 depthscope_units(kernels .cpp [[
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "<self>"
@@ -10,9 +10,11 @@ depthscope_units(kernels .cpp [[
 ]] ${passes})
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 depthscope_library(cpu ${sources} ${kernels})
-depthscope_list(depthscope_cpu kernel_list.inc passes/*.cpp)
+depthscope_list(depthscope_cpu kernel_list.inc ${passes})
 target_link_libraries(depthscope_cpu PUBLIC depthscope::core PRIVATE PkgConfig::highway)
 set_target_properties(depthscope_cpu PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+# These let the compiler vectorise the loops of each_pixel-inl.h, and change no result.
+target_compile_options(depthscope_cpu PRIVATE -fopenmp-simd -fno-trapping-math)
 
 # Kernels are built for SSSE3, AVX2 and AVX-512, and chosen at run time. Highway's fallback below
 # SSSE3 has no byte shuffles under GCC 12. Elsewhere they are built for the compiler's own target

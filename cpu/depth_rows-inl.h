@@ -9,7 +9,7 @@
 #include <cstring>
 #include "core/call.h"
 #include "core/passes/scale_offset.h"
-#include "cpu/vectors-inl.h"
+#include "cpu/each_pixel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
@@ -70,23 +70,17 @@ inline void ingest_depth_row(const RawView& raw, int y, float* out) {
   }
 }
 
-inline void scale_offset_row(const Call& call, const float* in, float* out) {
-  const auto& pass = call.parameters<ScaleOffset>();
-  const Floats scale = splat(pass.scale), offset = splat(pass.offset_m);
-  for (int x = 0, width = call.out.size.width; x < width; x += lanes) {
-    const Floats depth = load(in + x);
-    store(IfThenElseZero(is_reading(depth), as_readings(Add(Mul(depth, scale), offset))), out + x);
-  }
-}
-
 // Row `y` after `steps`, which are ingest_depth and perhaps scale_offset. A strip that only looks
-// at a neighbour's row passes `is_own` false, and then writes to no plane.
+// at a neighbour's row passes `is_own` false, and then writes to no plane. `scratch` is a padded
+// row.
 inline const float* ingested_row(Calls steps, int y, bool is_own, float* scratch) {
   const auto target = [&](const Call& call) {
     return is_own && call.out ? call.out.as<float>().row(y) : scratch;
   };
   ingest_depth_row(steps[0].raw, y, target(steps[0]));
-  if (steps.size() > 1) scale_offset_row(steps[1], target(steps[0]), target(steps[1]));
+  if (steps.size() > 1)
+    map_row(target(steps[1]), steps[1].out.size.width, steps[1].parameters<ScaleOffset>(),
+            target(steps[0]));
   return target(steps.back());
 }
 

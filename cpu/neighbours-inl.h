@@ -7,6 +7,7 @@
 #endif
 
 #include <array>
+#include "core/passes/neighbours.h"
 #include "core/passes/tolerance.h"
 #include "cpu/kernel.h"
 #include "cpu/vectors-inl.h"
@@ -39,6 +40,10 @@ HWY_INLINE Ints color_distances(Words a, Words b) {
   const auto apart = BitCast(u16, Or(SaturatedSub(p, q), SaturatedSub(q, p)));
   const Ints pairs = BitCast(i32, And(apart, Set(u16, 255)) + ShiftRight<8>(apart));
   return And(pairs, Set(i32, 0xFFFF)) + ShiftRight<16>(pairs);
+}
+
+HWY_INLINE Floats contrasts(Floats a, Floats b) {
+  return AbsDiff(a, b) / greater(Abs(a) + Abs(b), splat(FLT_MIN));
 }
 
 // The newest rows of a plane, as a strip moves down it. All around the picture they hold 0.

@@ -59,7 +59,7 @@ class Context {
 // The host's side of a pass, or of several fused.
 using Kernel = void (*)(Context& context, Calls calls);
 
-// Each file passes/<name>.cu defines `void add_<name>(Kernels& kernels)`. This hides KernelTable,
+// Each kernel file <name>.cu defines `void add_<name>(Kernels& kernels)`. This hides KernelTable,
 // whose strings and vectors would double nvcc's time.
 class Kernels {
  public:

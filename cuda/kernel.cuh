@@ -151,24 +151,4 @@ struct Output {
   }
 };
 
-namespace detail {
-template <class In, class Out, class Map>
-__global__ void map_kernel(View<const In> in, Output<Out> out, Map map) {
-  const int x = 4 * thread_x(), y = thread_y();
-  if (!out.contains(x, y)) return;
-  const Quad<In> pixels = load_quad(in, x, y);
-  Quad<Out> results;
-  for (int lane = 0; lane < 4; ++lane) results[lane] = map.apply(pixels[lane]);
-  out.store(x, y, results);
-}
-}  // namespace detail
-
-// The whole of a pass whose parameter block has `Out apply(In pixel)`.
-template <class Block, class In, class Out = In>
-void map_pixels(Context& context, Calls calls) {
-  const Call& call = calls[0];
-  launch(context, detail::map_kernel<In, Out, Block>, quad_grid(call.out.size),
-         call.in[0].as<const In>(), Output<Out>(call), call.parameters<Block>());
-}
-
 }  // namespace depthscope::cuda

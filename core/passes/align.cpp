@@ -45,13 +45,14 @@ Pass declare_align() {
           R"(Free when `in` and `to` already share a camera. Otherwise the four corners of each depth pixel, at its reading, are projected into the other camera. Its *footprint* is their bounding box, widened by 1/8 pixel on each side, and its Z is the mean of the first and last corners' in that camera. A pixel is dropped when a corner is behind that camera or outside either lens model, or when the box is over 8 times as large as the focal lengths alone would make it.
 
 - Depth: each pixel gets the least Z among the footprints that cover its centre.
-- A mask or colour, with `depth` in the camera of `in`: each pixel gets the value under the nearest such footprint (of equals, the least value).
-- A mask or colour, with `depth` in the camera of `to`: each reading takes the pixel nearest the middle of its footprint, unless its Z is over 1.05 times the least there, which means that it is hidden.
+- A mask, colour or field, with `depth` in the camera of `in`: each pixel gets the value under the nearest such footprint (of equals, the least value, with negatives last).
+- A mask, colour or field, with `depth` in the camera of `to`: each reading takes the pixel nearest the middle of its footprint, unless its Z is over 1.05 times the least there, which means that it is hidden.
 
 Every other pixel is 0, or black.)",
       .signatures = {{Kind::depth, Kind::depth},
                      {Kind::mask, Kind::mask},
-                     {Kind::color, Kind::color}},
+                     {Kind::color, Kind::color},
+                     {Kind::field, Kind::field}},
       .inputs = {{"to",
                   {Kind::color, Kind::depth, Kind::mask, Kind::field},
                   "color",
@@ -60,7 +61,7 @@ Every other pixel is 0, or black.)",
                  {"depth",
                   {Kind::depth},
                   "depth",
-                  "Places a mask or colour; seen from either camera",
+                  "Places a plane of another kind; seen from either camera",
                   Input::Use::any_camera}},
       .prepare = prepare_align,
   };

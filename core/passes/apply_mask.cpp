@@ -22,9 +22,12 @@ Pass declare_apply_mask() {
       .help = "Keeps what a mask selects, and replaces the rest",
       .definition =
           "With `m` the mask, or `255 − m` when inverted: each channel `c` of colour becomes "
-          "`(c*m + background*(255 − m) + 127) / 255` in integers, and depth becomes 0 where "
+          "`(c*m + background*(255 − m) + 127) / 255` in integers, and depth or a field becomes 0 "
+          "where "
           "`m < 128`.",
-      .signatures = {{Kind::color, Kind::color}, {Kind::depth, Kind::depth}},
+      .signatures = {{Kind::color, Kind::color},
+                     {Kind::depth, Kind::depth},
+                     {Kind::field, Kind::field}},
       .inputs = {{"mask", {Kind::mask}, "mask", "What to keep"}},
       .parameters = {color("background", {0, 0, 0}, "Replaces colour outside the mask"),
                      flag("invert", false, "Keep what is outside the mask instead")},

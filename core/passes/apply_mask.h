@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/masks.h"
 
 namespace depthscope {
@@ -8,8 +9,8 @@ struct ApplyMask {
   Rgba background{};
   int flip = 0;  // 255 inverts the mask
 
-  [[nodiscard]] DS_PIXEL float apply(float depth, int level) const {
-    return is_inside(level ^ flip) ? depth : 0;
+  [[nodiscard]] DS_PIXEL float apply(float value, int level) const {
+    return is_inside(level ^ flip) ? value : 0;
   }
   [[nodiscard]] DS_PIXEL Rgba apply(Rgba color, int level) const {
     level ^= flip;
@@ -20,5 +21,13 @@ struct ApplyMask {
     return static_cast<uint8_t>((front * level + back * (255 - level) + 127) / 255);
   }
 };
+
+void compute_apply_mask(const auto& loops, const Call& call) {
+  const auto& pass = call.parameters<ApplyMask>();
+  const auto mask = call.in[1].as<const uint8_t>();
+  if (call.out.kind == Kind::color)
+    return loops.map_pixels(pass, call.in[0].as<const Rgba>(), mask);
+  loops.map_pixels(pass, call.in[0].as<const float>(), mask);
+}
 
 }  // namespace depthscope

@@ -30,11 +30,14 @@ Pass declare_bilateral() {
 
 - `exp(−k²/(2*sigma²))`;
 - `max(L² − (n − d)², 0)`, with `L = min(limit, d/2)`, so a surface further off than `limit` counts for nothing;
-- with a `guide`, `max(color_threshold − c, 0)`, where `c` sums the two pixels' differences in R, G and B.
+- with a `guide`, `max(color_threshold − c, 0)`, where `c` sums the two pixels' differences in R, G and B. For a field, such as `infrared`, with values `a` and `b`, `c` is `765*|a − b|/(|a| + |b|)`, so its unit does not matter.
 
 Holes stay holes.)"),
       .signatures = {{Kind::depth, Kind::depth}},
-      .inputs = {{"guide", {Kind::color}, "", "Smoothing also stops at this picture's edges"}},
+      .inputs = {{"guide",
+                  {Kind::color, Kind::field},
+                  "",
+                  "Smoothing also stops at the edges of this colour or infrared"}},
       .parameters =
           {
               real("sigma", 2, {0.3F, Bilateral::max_radius / 2.0F}, "Width of the smoothing")

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/call.h"
 #include "core/passes/masks.h"
 #include "core/passes/rays.h"
 
@@ -9,16 +10,38 @@ namespace depthscope {
 
 // Table 0: the rays.
 struct BoxMask {
-  Pose to_box;  // from the camera's frame
+  enum class FixedTo { rig, world };
+
+  FixedTo fixed_to;
+  Pose to_rig;  // from the camera's frame
+  Pose to_box;  // from the world's frame, or for a box on the rig, straight from the camera's
   Vec3 half_size;
 
-  [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const View<const float>& in,
-                                    const Rays& rays) const {
-    const Vec3 point = to_box.apply(rays.point(x, y, in.at(x, y)));
-    const bool is_in_box = fabsf(point.x) <= half_size.x && fabsf(point.y) <= half_size.y &&
-                           fabsf(point.z) <= half_size.z;
-    return mask_level(in.at(x, y) > 0 && is_in_box);
+  [[nodiscard]] DS_PIXEL bool holds(Vec3 point) const {
+    const Vec3 within = to_box.apply(point);
+    return fabsf(within.x) <= half_size.x && fabsf(within.y) <= half_size.y &&
+           fabsf(within.z) <= half_size.z;
+  }
+
+  [[nodiscard]] DS_PIXEL uint8_t apply(float depth, float across, float down) const {
+    const bool is_held = holds({across * depth, down * depth, depth});
+    return mask_level(depth > 0 && is_held);
+  }
+  [[nodiscard]] DS_PIXEL uint8_t apply(float depth, float across, float down,
+                                       const Motion& motion) const {
+    const bool is_held =
+        holds(motion.rig_to_world.apply(to_rig.apply({across * depth, down * depth, depth})));
+    return mask_level(depth > 0 && is_held && motion.is_known);
   }
 };
+
+void compute_box_mask(const auto& loops, const Call& call) {
+  const auto& pass = call.parameters<BoxMask>();
+  const auto in = call.in[0].as<const float>();
+  const Rays rays{call.table<float>(), call.out.size};
+  if (pass.fixed_to == BoxMask::FixedTo::world)
+    return loops.map_pixels(pass, in, rays.across(), rays.down(), call.motion);
+  loops.map_pixels(pass, in, rays.across(), rays.down());
+}
 
 }  // namespace depthscope

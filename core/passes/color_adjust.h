@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/camera.h"
 
 namespace depthscope {
@@ -19,5 +20,9 @@ struct ColorAdjust {
             round_to_level((color.b + offset.z) * scale.z), 255};
   }
 };
+
+void compute_color_adjust(const auto& loops, const Call& call) {
+  loops.map_pixels(call.parameters<ColorAdjust>(), call.in[0].as<const Rgba>());
+}
 
 }  // namespace depthscope

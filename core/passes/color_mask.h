@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/masks.h"
 
 namespace depthscope {
@@ -35,5 +36,9 @@ struct ColorCells {
     return a / greater(b, 1.0F) + 0.5F;
   }
 };
+
+void compute_color_mask(const auto& loops, const Call& call) {
+  loops.map_pixels(ColorCells{call.table<uint32_t>()}, call.in[0].as<const Rgba>());
+}
 
 }  // namespace depthscope

@@ -29,10 +29,12 @@ Pass declare_decimate() {
           R"(With `k` the factor, each block of `k` by `k` pixels gives one. A block that overhangs the picture repeats its last column or row. The camera gets `fx/k` and `(cx + 0.5)/k − 0.5`, likewise y.
 
 - Depth: the lower median of the block's readings, or 0 without any, so every result is a real reading. Above `k` = 4, only the four columns and rows at `floor((2i + 1)*k/8)` count.
-- A mask or colour: the block's mean, with halves rounded up.)",
+- A mask or colour: the block's mean, with halves rounded up.
+- A field: the block's mean, summed row by row.)",
       .signatures = {{Kind::depth, Kind::depth},
                      {Kind::mask, Kind::mask},
-                     {Kind::color, Kind::color}},
+                     {Kind::color, Kind::color},
+                     {Kind::field, Kind::field}},
       .parameters = {parameter::integer("factor", 2, {1, Decimate::max_factor},
                                         "The side of the block that becomes one pixel")
                          .in("px")

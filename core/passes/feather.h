@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/color_adjust.h"
 
 namespace depthscope {
@@ -13,5 +14,9 @@ struct Feather {
     return round_to_level(127.5F + (field - shift) * levels_per_unit);
   }
 };
+
+void compute_feather(const auto& loops, const Call& call) {
+  loops.map_pixels(call.parameters<Feather>(), call.in[0].as<const float>());
+}
 
 }  // namespace depthscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plane.h"
+#include "core/call.h"
 
 namespace depthscope {
 
@@ -29,5 +29,9 @@ struct FillHoles {
     return along_row > 0 ? along_row : far_end(x, y, in, 0, 1);
   }
 };
+
+void compute_fill_holes(const auto& loops, const Call& call) {
+  loops.each_pixel(call.parameters<FillHoles>(), call.in[0].as<const float>());
+}
 
 }  // namespace depthscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/neighbours.h"
 #include "core/passes/tolerance.h"
 
@@ -28,5 +29,9 @@ struct FlyingPixels {
     return depth;
   }
 };
+
+void compute_flying_pixels(const auto& loops, const Call& call) {
+  loops.each_pixel(call.parameters<FlyingPixels>(), call.in[0].as<const float>());
+}
 
 }  // namespace depthscope

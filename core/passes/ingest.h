@@ -29,12 +29,14 @@ DS_PIXEL float ingest_depth(T raw, T invalid, float metres_per_unit) {
   return raw == invalid ? 0.0F : as_reading(static_cast<float>(raw) * metres_per_unit);
 }
 
-// A field is its stored values, unscaled. NaN, and what would overflow in a later pass, becomes 0.
+// Keeps the sums and squares of later passes finite.
+inline constexpr float largest_field = 1e9F;
+
+// A field is its stored values, unscaled, but for NaN and what is larger than that.
 template <class T>
 DS_PIXEL float ingest_field(T raw) {
-  constexpr float largest = 1e9F;
   const auto value = static_cast<float>(raw);
-  return value >= -largest && value <= largest ? value : 0.0F;
+  return value >= -largest_field && value <= largest_field ? value : 0.0F;
 }
 
 DS_PIXEL uint8_t ingest_level(uint8_t level) { return level; }

@@ -56,10 +56,11 @@ Pass declare_letterbox() {
           R"(From `w`×`h` to `W`×`H`, with `s = min(W/w, H/h)`, column `c` shows `x = (c + 0.5 − W/2)/s + w/2`, and likewise rows.
 
 - Colour becomes a tensor of planes R, G and B: bilinear at `x − 0.5`, clamped, divided by 255, and `pad/255` off the picture.
-- Depth and masks take the nearest pixel, are 0 off the picture, and keep their kind.)",
+- Depth, masks and fields take the nearest pixel, are 0 off the picture, and keep their kind.)",
       .signatures = {{Kind::color, Kind::tensor},
                      {Kind::depth, Kind::depth},
-                     {Kind::mask, Kind::mask}},
+                     {Kind::mask, Kind::mask},
+                     {Kind::field, Kind::field}},
       .parameters = {side("width", "Width of the result"), side("height", "Height of the result"),
                      integer("pad", 128, {0, 255}, "Grey of the bars beside colour").in("levels")},
       .prepare = prepare_letterbox,

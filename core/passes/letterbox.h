@@ -3,7 +3,7 @@
 namespace depthscope {
 
 // Tables 0 and 1 give the position that each column and each row shows, times 65536. It is whole
-// for depth and masks, and negative off the picture.
+// but for colour, and negative off the picture.
 struct Letterbox {
   static constexpr int fraction_bits = 16, one = 1 << fraction_bits;
 

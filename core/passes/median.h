@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/lower_median.h"
 #include "core/passes/neighbours.h"
 
@@ -21,5 +22,11 @@ struct MedianWindow {
     return lower_median(depths);
   }
 };
+
+void compute_median(const auto& loops, const Call& call) {
+  const auto in = call.in[0].as<const float>();
+  if (call.parameters<Median>().radius == 1) return loops.each_pixel(MedianWindow<1>{}, in);
+  loops.each_pixel(MedianWindow<2>{}, in);
+}
 
 }  // namespace depthscope

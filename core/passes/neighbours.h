@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cfloat>
+#include <cmath>
+
 #include "core/plane.h"
 
 namespace depthscope {
@@ -13,6 +16,12 @@ DS_PIXEL float depth_at(const View<const float>& depth, int x, int y) {
 DS_PIXEL int color_distance(Rgba a, Rgba b) {
   const auto apart = [](int p, int q) { return p > q ? p - q : q - p; };
   return apart(a.r, b.r) + apart(a.g, b.g) + apart(a.b, b.b);
+}
+
+// How far apart two values of a field are, from 0 to 1. It is the same in any unit, so that one
+// threshold suits infrared of 8 bits and of 16.
+DS_PIXEL float contrast(float a, float b) {
+  return fabsf(a - b) / greater(fabsf(a) + fabsf(b), FLT_MIN);
 }
 
 }  // namespace depthscope

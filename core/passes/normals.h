@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "core/call.h"
 #include "core/passes/blank.h"
 #include "core/passes/neighbours.h"
 #include "core/passes/rays.h"
@@ -35,5 +36,10 @@ struct Normals {
             static_cast<uint8_t>(128 - normal.z * scale), 255};
   }
 };
+
+void compute_normals(const auto& loops, const Call& call) {
+  loops.each_pixel(call.parameters<Normals>(), call.in[0].as<const float>(),
+                   Rays{call.table<float>(), call.out.size});
+}
 
 }  // namespace depthscope

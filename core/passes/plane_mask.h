@@ -105,10 +105,10 @@ struct PlaneMask {
     return best_rank > 0 ? guess(guesses - 1 - best_rank % guesses, in, rays) : Ground{};
   }
 
-  [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const View<const float>& in, const Rays& rays,
-                                    const Ground* ground) const {
-    const float height = ground->height(rays.point(x, y, in.at(x, y)));
-    return mask_level(in.at(x, y) > 0 && height >= min_height_m && height <= max_height_m);
+  [[nodiscard]] DS_PIXEL uint8_t apply(float depth, float across, float down,
+                                       const Ground& ground) const {
+    const float height = ground.height({across * depth, down * depth, depth});
+    return mask_level(depth > 0 && height >= min_height_m && height <= max_height_m);
   }
 };
 

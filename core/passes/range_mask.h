@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/masks.h"
 
 namespace depthscope {
@@ -12,5 +13,9 @@ struct RangeMask {
     return mask_level(depth > 0 && depth >= near_m && depth <= far_m);
   }
 };
+
+void compute_range_mask(const auto& loops, const Call& call) {
+  loops.map_pixels(call.parameters<RangeMask>(), call.in[0].as<const float>());
+}
 
 }  // namespace depthscope

@@ -15,6 +15,13 @@ struct Rays {
     return table + static_cast<size_t>(y) * stride();
   }
   [[nodiscard]] DS_PIXEL const float* down(int y) const { return across(size.height + y); }
+  // As planes, for map_pixels.
+  [[nodiscard]] View<const float> across() const {
+    return {across(0), size.width, size.height, stride()};
+  }
+  [[nodiscard]] View<const float> down() const {
+    return {down(0), size.width, size.height, stride()};
+  }
   [[nodiscard]] DS_PIXEL Vec3 point(int x, int y, float depth) const {
     return {across(y)[x] * depth, down(y)[x] * depth, depth};
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/ingest.h"
 
 namespace depthscope {
@@ -12,5 +13,9 @@ struct ScaleOffset {
     return depth > 0 ? as_reading(depth * scale + offset_m) : 0.0F;
   }
 };
+
+void compute_scale_offset(const auto& loops, const Call& call) {
+  loops.map_pixels(call.parameters<ScaleOffset>(), call.in[0].as<const float>());
+}
 
 }  // namespace depthscope

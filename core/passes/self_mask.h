@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/call.h"
 #include "core/passes/masks.h"
+#include "core/passes/with_pixels.h"
 
 namespace depthscope {
 
@@ -12,5 +14,9 @@ struct SelfMask {
     return apply(greater(greater(color.r, color.g), color.b));
   }
 };
+
+void compute_self_mask(const auto& loops, const Call& call) {
+  with_pixels(call.in[0], [&](auto in) { loops.map_pixels(call.parameters<SelfMask>(), in); });
+}
 
 }  // namespace depthscope

@@ -2,13 +2,14 @@
 
 #include <cmath>
 
+#include "core/call.h"
+#include "core/passes/neighbours.h"
 #include "core/passes/tolerance.h"
-#include "core/plane.h"
 
 namespace depthscope {
 
 // History: [0] the last output; [1] a word a pixel, see Memory; [2] the guide's last brightness,
-// which kernels leave alone without a guide.
+// or its last value if it is a field, which kernels leave alone without a guide.
 struct Steady {
   // Noise is a share of the limit.
   static constexpr float first_noise = 0.08F, least_noise = 0.01F;
@@ -34,8 +35,7 @@ struct Steady {
   [[nodiscard]] DS_PIXEL static int brightness(Rgba color) {
     return (color.r + 2 * color.g + color.b) / 4;
   }
-  [[nodiscard]] DS_PIXEL static float guided_doubt(int brightness_change) {
-    const float levels = fabsf(static_cast<float>(brightness_change));
+  [[nodiscard]] DS_PIXEL static float guided_doubt(float levels) {
     return clamped(least_doubt + (levels - still_levels) * doubt_per_level, float{least_doubt},
                    float{most_doubt});
   }
@@ -70,6 +70,37 @@ struct Steady {
                  << Memory::noise_shift;
     return current - change * (kept / (kept + 1));
   }
+
+  DS_PIXEL float apply(float current, float previous, uint32_t old_memory, uint32_t& memory,
+                       float doubt = unguided_doubt) const {
+    memory = old_memory;
+    return update(current, previous, doubt, memory);
+  }
+  DS_PIXEL float apply(float current, float previous, uint32_t old_memory, uint32_t& memory,
+                       Rgba guide, int old_brightness, uint8_t& new_brightness) const {
+    new_brightness = brightness(guide);
+    const float levels = fabsf(static_cast<float>(brightness(guide) - old_brightness));
+    return apply(current, previous, old_memory, memory, guided_doubt(levels));
+  }
+  DS_PIXEL float apply(float current, float previous, uint32_t old_memory, uint32_t& memory,
+                       float guide, float old_guide, float& new_guide) const {
+    new_guide = guide;
+    return apply(current, previous, old_memory, memory,
+                 guided_doubt(255 * contrast(guide, old_guide)));
+  }
 };
+
+void compute_steady(const auto& loops, const Call& call) {
+  const auto run = [&](auto... guide) {
+    loops.map_pixels(call.parameters<Steady>(), call.in[0].as<const float>(),
+                     call.before[0].as<const float>(), call.before[1].as<const uint32_t>(),
+                     call.after[1].as<uint32_t>(), guide...);
+  };
+  const PlaneView &guide = call.in[1], &before = call.before[2], &after = call.after[2];
+  if (!guide) return run();
+  if (guide.kind == Kind::field)
+    return run(guide.as<const float>(), before.as<const float>(), after.as<float>());
+  run(guide.as<const Rgba>(), before.as<const uint8_t>(), after.as<uint8_t>());
+}
 
 }  // namespace depthscope

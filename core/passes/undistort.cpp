@@ -61,13 +61,14 @@ Pass declare_undistort() {
       .definition =
           R"(Free when the camera has no distortion. Otherwise the output has the same size, focal lengths and centre, with no distortion, and each pixel shows the position at which the lens puts its ray.
 
-- Depth or a mask: the nearest pixel, so every result is a real reading.
+- Depth, a mask or a field: the nearest pixel, so every result is a real reading.
 - Colour: bilinear, with the position clamped to the pixel centres and rounded to 1/256 pixel, and the result rounded once.
 
 A position off the picture, or a ray beyond where the lens model folds back, gives 0, or black.)",
       .signatures = {{Kind::depth, Kind::depth},
                      {Kind::mask, Kind::mask},
-                     {Kind::color, Kind::color}},
+                     {Kind::color, Kind::color},
+                     {Kind::field, Kind::field}},
       .prepare = prepare_undistort,
   };
 }

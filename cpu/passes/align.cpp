@@ -2,6 +2,7 @@
 #include <bit>
 #include <cstring>
 #include "core/passes/blank.h"
+#include "core/passes/with_pixels.h"
 #include "cpu/kernel.h"
 #include "cpu/points-inl.h"
 
@@ -171,14 +172,10 @@ void run_align(Calls calls, Workspace& workspace) {
   for_rows(depth.height, [&](int y, int /*worker*/) {
     project_row(align, align.corners(call.table<float>()), depth.row(y), y, footprints);
   });
-  const bool is_mask = call.out.kind == Kind::mask;
-  switch (align.way) {
-    case Align::Way::move_depth: return draw_depth(footprints, call.out.as<float>());
-    case Align::Way::carry:
-      return (is_mask ? carry<uint8_t> : carry<Rgba>)(call, footprints, workspace);
-    case Align::Way::fetch:
-      return (is_mask ? fetch<uint8_t> : fetch<Rgba>)(call, footprints, workspace);
-  }
+  if (align.way == Align::Way::move_depth) return draw_depth(footprints, call.out.as<float>());
+  with_pixels(call.in[0], [&]<class T>(View<const T> /*in*/) {
+    (align.way == Align::Way::carry ? carry<T> : fetch<T>)(call, footprints, workspace);
+  });
 }
 
 void add_align(Kernels& kernels) { kernels.add({"align"}, run_align); }

@@ -1,5 +1,5 @@
 #include "core/passes/decimate.h"
-#include "cpu/kernel.h"
+#include "cpu/each_pixel-inl.h"
 #include "cpu/lower_median-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -129,7 +129,10 @@ void decimate_on(const Call& call) {
   });
 }
 
-void run_decimate(Calls calls, Workspace& /*workspace*/) {
+void run_decimate(Calls calls, Workspace& workspace) {
+  if (calls[0].out.kind == Kind::field)
+    return PixelLoops(calls[0], workspace)
+        .each_pixel(calls[0].parameters<Decimate>(), calls[0].in[0].as<const float>());
   if (calls[0].out.kind == Kind::depth) return decimate_on<float>(calls[0]);
   if (calls[0].out.kind == Kind::mask) return decimate_on<uint8_t>(calls[0]);
   decimate_on<Rgba>(calls[0]);

@@ -40,18 +40,13 @@ void edge_row(Edge pass, Rows<float> rows, int width, uint8_t* out) {
 template <class T>
 void edge_on(const Call& call) {
   const Edge pass = call.parameters<Edge>();
-  const View<T> in = call.in[0].as<T>();
+  const auto in = call.in[0].as<const T>();
   const View<uint8_t> out = call.out.as<uint8_t>();
   const int last = out.width - 1;
   for_rows(out.height, [&](int y, int /*worker*/) {
     const Rows<T> rows{in.row(greater(y - 1, 0)), in.row(y), in.row(lesser(y + 1, in.height - 1))};
     edge_row(pass, rows, out.width, out.row(y));
-    for (const int x : {0, last}) {
-      const T own = rows.own[x];
-      out.at(x, y) = mask_level(pass.parts(own, rows.above[x]) || pass.parts(own, rows.below[x]) ||
-                                pass.parts(own, rows.own[greater(x - 1, 0)]) ||
-                                pass.parts(own, rows.own[lesser(x + 1, last)]));
-    }
+    for (const int x : {0, last}) out.at(x, y) = pass.at(x, y, in);
   });
 }
 

@@ -1,7 +1,8 @@
 #include <cstring>
+#include "core/passes/color_adjust.h"
 #include "cpu/color_rows-inl.h"
 #include "cpu/depth_rows-inl.h"
-#include "cpu/kernel.h"
+#include "cpu/each_pixel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
@@ -17,6 +18,16 @@ void run_color(Calls calls, Workspace& /*workspace*/) {
   const View<Rgba> out = calls[0].out.as<Rgba>();
   for_rows(out.height,
            [&](int y, int /*worker*/) { ingest_color_row(calls[0].raw, y, out.row(y)); });
+}
+
+void run_adjusted_color(Calls calls, Workspace& /*workspace*/) {
+  const View<Rgba> out = calls[1].out.as<Rgba>();
+  for_rows(out.height, [&](int y, int /*worker*/) {
+    Rgba* ingested = row_or(calls[0].out, y, out.row(y));
+    ingest_color_row(calls[0].raw, y, ingested);
+    map_row(out.row(y), out.width, calls[1].parameters<ColorAdjust>(),
+            static_cast<const Rgba*>(ingested));
+  });
 }
 
 void run_mask(Calls calls, Workspace& /*workspace*/) {
@@ -53,6 +64,7 @@ void add_ingest(Kernels& kernels) {
   kernels.add({"ingest_depth"}, run_depth);
   kernels.add({"ingest_depth", "scale_offset"}, run_depth);
   kernels.add({"ingest_color"}, run_color);
+  kernels.add({"ingest_color", "color_adjust"}, run_adjusted_color);
   kernels.add({"ingest_mask"}, run_mask);
   kernels.add({"ingest_field"}, run_field);
 }

@@ -1,5 +1,5 @@
 #include "core/passes/plane_mask.h"
-#include "cpu/kernel.h"
+#include "cpu/each_pixel-inl.h"
 #include "cpu/points-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -51,25 +51,13 @@ Ground fit(const PlaneMask& pass, const View<const float> in, const Rays rays,
   return ground;
 }
 
-void select_row(const PlaneMask pass, const Ground ground, const Rays rays, int y,
-                const float* depths, uint8_t* out) {
-  for (int x = 0; x < rays.size.width; x += lanes) {
-    const Floats depth = load(depths + x), height = heights(ground, unproject(rays, x, y, depth));
-    store_mask(And(is_reading(depth),
-                   And(Ge(height, splat(pass.min_height_m)), Le(height, splat(pass.max_height_m)))),
-               out + x);
-  }
-}
-
 void run_plane_mask(Calls calls, Workspace& workspace) {
   const Call& call = calls[0];
   const auto& pass = call.parameters<PlaneMask>();
   const auto in = call.in[0].as<const float>();
   const Rays rays{call.table<float>(), call.out.size};
   const Ground ground = fit(pass, in, rays, workspace);
-  for_rows(in.height, [&](int y, int /*worker*/) {
-    select_row(pass, ground, rays, y, in.row(y), call.out.as<uint8_t>().row(y));
-  });
+  PixelLoops(call, workspace).map_pixels(pass, in, rays.across(), rays.down(), &ground);
 }
 
 void add_plane_mask(Kernels& kernels) { kernels.add({"plane_mask"}, run_plane_mask); }

@@ -8,12 +8,19 @@ namespace {
 
 using Memory = Steady::Memory;
 
-// Also notes the brightness for the next frame.
-HWY_INLINE Floats guided_doubt(Words colors, const uint8_t* before, uint8_t* after) {
+// By how many levels the guide has changed. Both also note it for the next frame.
+HWY_INLINE Floats guide_change(Words colors, const uint8_t* before, uint8_t* after) {
   const Ints brightness =
       ShiftRight<2>(channel<0>(colors) + ShiftLeft<1>(channel<1>(colors)) + channel<2>(colors));
   store_levels(brightness, after);
-  const Floats levels = Abs(to_floats(brightness - load_levels(before)));
+  return Abs(to_floats(brightness - load_levels(before)));
+}
+HWY_INLINE Floats guide_change(Floats values, const float* before, float* after) {
+  store(values, after);
+  return splat(255) * contrasts(values, load(before));
+}
+
+HWY_INLINE Floats guided_doubt(Floats levels) {
   return clamp_to(splat(Steady::least_doubt) +
                       (levels - splat(Steady::still_levels)) * splat(Steady::doubt_per_level),
                   Steady::least_doubt, Steady::most_doubt);
@@ -63,22 +70,24 @@ HWY_INLINE Floats update(Floats current, Floats previous, Floats limit, Floats d
   return current - change * (kept / (kept + one));
 }
 
+template <class Guide, class Noted>
 void steady_row(const Call& call, int y) {
   const auto pass = call.parameters<Steady>();
   const Limits limits(pass.tolerance);
   const float *depths = call.in[0].as<float>().row(y),
               *previous = call.before[0].as<float>().row(y);
-  const Rgba* guide = call.in[1] ? call.in[1].as<Rgba>().row(y) : nullptr;
+  const Guide* guide = call.in[1] ? call.in[1].as<Guide>().row(y) : nullptr;
   const Rgba* old_memory = call.before[1].as<Rgba>().row(y);
   Rgba* new_memory = call.after[1].as<Rgba>().row(y);
-  const uint8_t* old_brightness = call.before[2].as<uint8_t>().row(y);
-  uint8_t* new_brightness = call.after[2].as<uint8_t>().row(y);
+  const Noted* old_guide = call.before[2].as<Noted>().row(y);
+  Noted* new_guide = call.after[2].as<Noted>().row(y);
   float* out = call.out.as<float>().row(y);
   for (int x = 0, width = call.out.size.width; x < width; x += lanes) {
     const Floats depth = load(depths + x);
     const Floats doubt =
-        guide == nullptr ? splat(Steady::unguided_doubt)
-                         : guided_doubt(load(guide + x), old_brightness + x, new_brightness + x);
+        guide == nullptr
+            ? splat(Steady::unguided_doubt)
+            : guided_doubt(guide_change(load(guide + x), old_guide + x, new_guide + x));
     Words memory = load(old_memory + x);
     store(update(depth, load(previous + x), limits.at(depth), doubt, splat(pass.older_frames),
                  memory),
@@ -88,7 +97,10 @@ void steady_row(const Call& call, int y) {
 }
 
 void run_steady(Calls calls, Workspace& /*workspace*/) {
-  for_rows(calls[0].out.size.height, [&](int y, int /*worker*/) { steady_row(calls[0], y); });
+  const Call& call = calls[0];
+  const auto row =
+      call.in[1].kind == Kind::field ? steady_row<float, float> : steady_row<Rgba, uint8_t>;
+  for_rows(call.out.size.height, [&](int y, int /*worker*/) { row(call, y); });
 }
 
 void add_steady(Kernels& kernels) { kernels.add({"steady"}, run_steady); }

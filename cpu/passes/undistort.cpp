@@ -1,16 +1,14 @@
 #include "core/passes/undistort.h"
-#include "cpu/kernel.h"
-#include "cpu/vectors-inl.h"
+#include "cpu/each_pixel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace depthscope::cpu::HWY_NAMESPACE {
 namespace {
 
 // The word at each offset, and 0 for -1.
-template <class T>
-HWY_INLINE Words gather(const T* pixels, Ints offsets) {
-  const Words words = GatherOffset(u32, reinterpret_cast<const uint32_t*>(pixels),
-                                   ShiftLeft<sizeof(T) == 1 ? 0 : 2>(Max(offsets, Zero(i32))));
+HWY_INLINE Words gather(const Rgba* pixels, Ints offsets) {
+  const Words words =
+      GatherIndex(u32, reinterpret_cast<const uint32_t*>(pixels), Max(offsets, Zero(i32)));
   return AndNot(BitCast(u32, BroadcastSignBit(offsets)), words);
 }
 
@@ -35,27 +33,16 @@ HWY_INLINE Words interpolate(const View<Rgba>& in, Ints offsets, Ints fractions)
   return pack_color(mix<0>(corners, weights), mix<1>(corners, weights), mix<2>(corners, weights));
 }
 
-template <class T>
-void undistort_on(const Call& call) {
+void run_undistort(Calls calls, Workspace& workspace) {
+  const Call& call = calls[0];
+  // Where a pixel is only moved, scalar loads are quicker than a gather.
+  if (call.out.kind != Kind::color) return compute_undistort(PixelLoops(call, workspace), call);
   for_rows(call.out.size.height, [&](int y, int /*worker*/) HWY_ATTR {
-    const View<T> in = call.in[0].as<T>(), out = call.out.as<T>();
+    const View<Rgba> in = call.in[0].as<Rgba>(), out = call.out.as<Rgba>();
     const int32_t *offsets = call.table<int32_t>(0), *fractions = call.table<int32_t>(1);
-    for (int at = y * out.stride, end = at + out.width; at < end; at += lanes) {
-      if constexpr (std::is_same_v<T, Rgba>) {
-        store(interpolate(in, load(offsets + at), load(fractions + at)), out.data + at);
-      } else if constexpr (std::is_same_v<T, float>) {
-        store(BitCast(f32, gather(in.data, load(offsets + at))), out.data + at);
-      } else {
-        store_levels(channel<0>(gather(in.data, load(offsets + at))), out.data + at);
-      }
-    }
+    for (int at = y * out.stride, end = at + out.width; at < end; at += lanes)
+      store(interpolate(in, load(offsets + at), load(fractions + at)), out.data + at);
   });
-}
-
-void run_undistort(Calls calls, Workspace& /*workspace*/) {
-  if (calls[0].out.kind == Kind::depth) return undistort_on<float>(calls[0]);
-  if (calls[0].out.kind == Kind::mask) return undistort_on<uint8_t>(calls[0]);
-  undistort_on<Rgba>(calls[0]);
 }
 
 void add_undistort(Kernels& kernels) { kernels.add({"undistort"}, run_undistort); }

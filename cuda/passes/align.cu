@@ -93,6 +93,8 @@ void align_on(Context& context, const Call& call) {
 void run_align(Context& context, Calls calls) {
   if (calls[0].out.kind == Kind::depth) return align_on<float>(context, calls[0]);
   if (calls[0].out.kind == Kind::mask) return align_on<uint8_t>(context, calls[0]);
+  // A field is only moved, so it goes as words, and float stays the type of depth.
+  if (calls[0].out.kind == Kind::field) return align_on<unsigned>(context, calls[0]);
   align_on<Rgba>(context, calls[0]);
 }
 

@@ -1,5 +1,6 @@
 #include "core/passes/letterbox.h"
-#include "cuda/sampling.cuh"
+#include "core/passes/sampling.h"
+#include "cuda/kernel.cuh"
 
 namespace depthscope::cuda {
 namespace {

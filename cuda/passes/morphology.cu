@@ -1,6 +1,6 @@
 #include "core/passes/morphology.h"
 #include "core/passes/range_mask.h"
-#include "cuda/kernel.cuh"
+#include "cuda/each_pixel.cuh"
 
 namespace depthscope::cuda {
 namespace {
@@ -212,8 +212,7 @@ void run_from_depth(Context& context, Calls calls) {
                   Output<uint8_t>(calls[1]));
   }
   if (!calls[0].out) ranged.plane = context.scratch_plane<uint8_t>(size);
-  launch(context, detail::map_kernel<float, uint8_t, RangeMask>, quad_grid(size), depth, ranged,
-         range);
+  map_pixels(context, ranged, range, depth);
   morphology_on(context, read_only(ranged.plane), calls[1]);
 }
 

@@ -65,7 +65,9 @@ void run_plane_mask(Context& context, Calls calls) {
   launch(context, sample_kernel, {{PlaneMask::samples / fit_threads}, {fit_threads}}, fit);
   launch(context, score_kernel, {{1, PlaneMask::guesses / block_warps}, {32, block_warps}}, fit);
   launch(context, refit_kernel, {{1}, {fit_threads}}, fit);
-  each_pixel(context, Output<uint8_t>(call), fit.pass, fit.in, fit.rays, fit.ground);
+  const Ground* ground = fit.ground;
+  map_pixels(context, Output<uint8_t>(call), fit.pass, fit.in, fit.rays.across(), fit.rays.down(),
+             ground);
 }
 
 }  // namespace

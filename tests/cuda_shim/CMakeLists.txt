@@ -6,7 +6,7 @@ find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 # The stand-in CUDA runtime, and the product's .cu files as g++ compiles them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/passes/*.cu)
+depthscope_kernel_files(passes cuda .cu)
 depthscope_units(kernels .cu "" ${passes})
 add_library(depthscope_cuda_shim STATIC ${sources} ${kernels})
 # The handle types of CUDA are defined here with members that are private to their files.

@@ -196,17 +196,8 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   }
   return result;
 }
-inline unsigned __vminu4(unsigned a, unsigned b) {
-  return depthscope::shim::each_byte(a, b, [](int x, int y) { return x < y ? x : y; });
-}
 inline unsigned __vmaxu4(unsigned a, unsigned b) {
   return depthscope::shim::each_byte(a, b, [](int x, int y) { return x > y ? x : y; });
-}
-inline unsigned __vabsdiffu4(unsigned a, unsigned b) {
-  return depthscope::shim::each_byte(a, b, [](int x, int y) { return abs(x - y); });
-}
-inline unsigned __vsubus4(unsigned a, unsigned b) {
-  return depthscope::shim::each_byte(a, b, [](int x, int y) { return x > y ? x - y : 0; });
 }
 
 inline unsigned __float_as_uint(float x) { return depthscope::shim::copy_bits<unsigned>(x); }

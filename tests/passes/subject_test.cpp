@@ -35,7 +35,7 @@ void expect_subject(Chain& chain) {
   EXPECT_GT(share(demo_size, is_selected, is_subject), 0.93);
 }
 
-TEST(BoxMask, MatchesAPlainReferenceInTheWorld) {
+TEST(BoxMask, MatchesAPlainReferenceOnTheRig) {
   Frame frame = awkward_frames(false).back();
   Camera& camera = frame.depth().camera;
   camera.to_rig = frame.find("color")->camera.to_rig;
@@ -62,6 +62,33 @@ TEST(BoxMask, MatchesAPlainReferenceInTheWorld) {
       share(camera.size, [&](int x, int y) { return outside_by(x, y) < -1e-4F; }, is_selected), 1);
   EXPECT_EQ(
       share(camera.size, [&](int x, int y) { return outside_by(x, y) > 1e-4F; }, is_selected), 0);
+}
+
+TEST(BoxMask, FixedToTheWorldStaysPutAndSelectsNothingWithoutAPose) {
+  // A wall 2 m ahead, on which a pixel is 1/4 m. The camera is 1/2 m to the right in its rig.
+  Frame frame = depth_frame({8, 1}, [](int, int) { return 2; });
+  frame.depth().camera.to_rig.translation = {0.5F, 0, 0};
+  Chain chain(
+      "{type = 'box_mask', center = [0.5, 0, 2], size = [0.5, 0.5, 0.5], out = 'rig'},"
+      "{type = 'box_mask', center = [0.5, 0, 2], size = [0.5, 0.5, 0.5], out = 'world', "
+      "fixed_to = 'world'}");
+  const auto marks = [&](const char* name) {
+    const Region is_selected = inside(chain.plane(name));
+    std::string text;
+    for (int x = 0; x < 8; ++x) text += is_selected(x, 0) ? '#' : '.';
+    return text;
+  };
+  const auto seen_from = [&](const std::optional<Pose>& pose) {
+    frame.pose = pose;
+    chain.push(frame);
+    EXPECT_EQ(marks("rig"), "...##...");
+    return marks("world");
+  };
+  EXPECT_EQ(seen_from(Pose{}), "...##...");
+  EXPECT_EQ(seen_from(Pose{.translation = {0.5F, 0, 0}}), ".##.....");
+  EXPECT_EQ(seen_from(std::nullopt), "........");
+  // Facing along the world's x.
+  EXPECT_EQ(seen_from(Pose{{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}, {-1.5F, 0, 3}}), ".....##.");
 }
 
 TEST(BoxMask, HoldsTheDemosSubject) {

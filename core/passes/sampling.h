@@ -2,10 +2,12 @@
 
 // Reads pixels from between a plane's own, as floats for each channel.
 
-#include "core/passes/masks.h"
-#include "cuda/kernel.cuh"
+#include <type_traits>
 
-namespace depthscope::cuda {
+#include "core/passes/color_adjust.h"
+#include "core/passes/masks.h"
+
+namespace depthscope {
 
 template <class Pixel>
 struct ChannelValues {
@@ -14,13 +16,20 @@ struct ChannelValues {
 };
 
 template <class Pixel>
-__device__ __forceinline__ ChannelValues<Pixel> split(Pixel pixel) {
+DS_PIXEL ChannelValues<Pixel> channels_of(Pixel pixel) {
   if constexpr (std::is_same_v<Pixel, Rgba>) {
     return {
         {static_cast<float>(pixel.r), static_cast<float>(pixel.g), static_cast<float>(pixel.b)}};
   } else {
     return {{static_cast<float>(pixel)}};
   }
+}
+
+DS_PIXEL float joined(ChannelValues<float> values) { return values.of[0]; }
+DS_PIXEL uint8_t joined(ChannelValues<uint8_t> values) { return round_to_level(values.of[0]); }
+DS_PIXEL Rgba joined(ChannelValues<Rgba> values) {
+  return {round_to_level(values.of[0]), round_to_level(values.of[1]), round_to_level(values.of[2]),
+          255};
 }
 
 // Two neighbouring columns or rows, and the second one's share.
@@ -30,10 +39,11 @@ struct Straddle {
 };
 
 template <class Pixel>
-__device__ __forceinline__ ChannelValues<Pixel> bilinear(View<const Pixel> plane, Straddle x,
-                                                         Straddle y) {
-  const auto a = split(plane.at(x.first, y.first)), b = split(plane.at(x.second, y.first));
-  const auto c = split(plane.at(x.first, y.second)), d = split(plane.at(x.second, y.second));
+DS_PIXEL ChannelValues<Pixel> bilinear(View<const Pixel> plane, Straddle x, Straddle y) {
+  const auto a = channels_of(plane.at(x.first, y.first)),
+             b = channels_of(plane.at(x.second, y.first));
+  const auto c = channels_of(plane.at(x.first, y.second)),
+             d = channels_of(plane.at(x.second, y.second));
   ChannelValues<Pixel> result;
   for (int i = 0; i < ChannelValues<Pixel>::count; ++i)
     result.of[i] =
@@ -41,4 +51,4 @@ __device__ __forceinline__ ChannelValues<Pixel> bilinear(View<const Pixel> plane
   return result;
 }
 
-}  // namespace depthscope::cuda
+}  // namespace depthscope
