@@ -6,8 +6,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "io/camera_keys.h"
 #include "io/demo/demo.h"
 #include "io/folder/sequence.h"
+#include "io/poses/attach.h"
 #include "io/support/document.h"
 #include "io/support/lines.h"
 
@@ -26,15 +28,16 @@ Path pattern_for(Path folder, const Path& written) {
                          std::divides());
 }
 
-// A file, a folder of images, or a pattern.
-Files find_files(const Node& node, const Path& base) {
+// A file, a folder or a pattern. Of a folder it takes the files of that extension, else the images.
+Files find_files(const Node& node, const Path& base, std::string_view extension = {}) {
   Files files;
   if (!node) return files;
   const Path literal = base / node.as_text();
   std::error_code ignored;
   if (std::filesystem::is_directory(literal, ignored)) {
     for (const std::string& name : Listing(literal).files)
-      if (has_image_extension(name)) files.push_back(literal / name);
+      if (extension.empty() ? has_image_extension(name) : extension_of(name) == extension)
+        files.push_back(literal / name);
   } else if (std::filesystem::exists(literal, ignored)) {
     files.push_back(literal);
   } else {
@@ -49,44 +52,6 @@ Files find_files(const Node& node, const Path& base) {
                     "use forward slashes",
                     literal.string()));
   return files;
-}
-
-Pose read_pose(const Node& node) {
-  const std::vector<double> m = node.as_numbers(16, 16);
-  const auto vector = [&](size_t first, size_t step) { return vec3_from(&m[first], step); };
-  const Pose pose{vector(0, 1), vector(4, 1), vector(8, 1), vector(3, 4)};
-  if (vector(12, 1) != Vec3{} || m[15] != 1)
-    node.refuse("must end in 0, 0, 0, 1; write the matrix row by row");
-  if (!is_rigid(pose)) node.refuse("scales, shears or mirrors; give a rotation and a translation");
-  return pose;
-}
-
-// Keys that are given replace those parts of `camera`.
-void read_lens(const Node& table, std::optional<Camera>& camera) {
-  if (const Node& node = table["intrinsics"]) {
-    const std::vector<double> k = node.as_numbers(4, 4);
-    if (k[0] <= 0 || k[1] <= 0) node.refuse("must be [fx, fy, cx, cy] with positive focal lengths");
-    const Pose pose = camera ? camera->to_rig : Pose{};
-    camera =
-        pinhole_camera(table["size"] ? table["size"].as_size() : Size{}, k[0], k[1], k[2], k[3]);
-    camera->to_rig = pose;
-  } else if (table["size"]) {
-    table["size"].refuse(
-        "is the size that 'intrinsics' are for; add them, or move it to 'raw_depth'");
-  }
-  if (const Node& node = table["distortion"]) {
-    if (!camera) node.refuse("needs 'intrinsics'; add them");
-    camera->distortion = distortion_from(node.as_numbers(4, 8));
-  }
-}
-
-void read_side_camera(const Node& table, Track* track) {
-  if (!table) return;
-  table.allow_only(Keys{"size", "intrinsics", "distortion", "pose"});
-  if (!track) table.refuse("describes images that the camera does not have; remove it");
-  read_lens(table, track->camera);
-  if (!track->camera) table.refuse("lacks 'intrinsics'; add them");
-  if (table["pose"]) track->camera->to_rig = read_pose(table["pose"]);
 }
 
 void read_raw_layout(const Node& table, bool is_color, std::optional<RawLayout>& layout,
@@ -112,8 +77,9 @@ Recording open_files(const Node& table, const Path& base, std::optional<double> 
   if (!table["depth"]) table.refuse("has no depth; give 'depth' or 'source'");
   for (const char* key : {"depth_topic", "color_topic", "infrared_topic", "confidence_topic"})
     if (table[key]) table[key].refuse("needs 'source'; remove it");
-  Sequences sequences{find_files(table["depth"], base), find_files(table["color"], base),
-                      find_files(table["mask"], base), fps};
+  Sequences sequences{find_files(table["depth"], base),      find_files(table["color"], base),
+                      find_files(table["mask"], base),       find_files(table["infrared"], base),
+                      find_files(table["confidence"], base), fps};
   if (table["stamps"]) sequences.stamps = base / table["stamps"].as_text();
   read_raw_layout(table["raw_depth"], false, sequences.raw_depth, sequences.raw_depth_offset);
   read_raw_layout(table["raw_color"], true, sequences.raw_color, sequences.raw_color_offset);
@@ -145,14 +111,58 @@ void read_placement(const Node& table, Recording& recording) {
   }
 }
 
+Files files_for_frames(const Node& node, const Path& base, std::string_view extension,
+                       const Recording& recording) {
+  Files files = find_files(node, base, extension);
+  if (recording.format != "folder" && recording.format != "tum" && recording.format != "image")
+    node.refuse("names a file for each frame, which only image files can have; remove it");
+  return files;
+}
+
+// A pattern or a folder is of a matrix for each frame, and a lone file is a trajectory.
+void read_poses(const Node& node, const Path& base, Recording& recording) {
+  const Path named = base / node.as_text();
+  if (node.text.empty()) node.refuse("is empty; name a trajectory or pose files, or give \"none\"");
+  std::error_code ignored;
+  if (node.text == "none" || node.text == "track" || is_regular_file(named, ignored))
+    ChosenPoses(node.text, base).give_to(recording);
+  else
+    use_pose_files(files_for_frames(node, base, ".txt", recording), node.text, recording);
+}
+
 Recording open_camera(const Node& table, const Path& path, std::optional<double> fps,
                       const SourceOptions& options, int nesting) {
-  table.allow_only(
-      Keys{"name",       "source",       "depth",       "color",          "mask",
-           "stamps",     "depth_topic",  "color_topic", "depth_scale",    "invalid",
-           "encoding",   "baseline",     "swap_bytes",  "size",           "intrinsics",
-           "distortion", "color_camera", "mask_camera", "raw_depth",      "raw_color",
-           "pose",       "time_offset",  "planes",      "infrared_topic", "confidence_topic"});
+  table.allow_only(Keys{"name",
+                        "source",
+                        "depth",
+                        "color",
+                        "mask",
+                        "stamps",
+                        "depth_topic",
+                        "color_topic",
+                        "depth_scale",
+                        "invalid",
+                        "encoding",
+                        "baseline",
+                        "swap_bytes",
+                        "size",
+                        "intrinsics",
+                        "distortion",
+                        "color_camera",
+                        "mask_camera",
+                        "raw_depth",
+                        "raw_color",
+                        "pose",
+                        "time_offset",
+                        "planes",
+                        "infrared_topic",
+                        "confidence_topic",
+                        "infrared",
+                        "confidence",
+                        "infrared_camera",
+                        "confidence_camera",
+                        "poses",
+                        "lenses"});
   Recording recording = table["source"] ? open_inner_source(table, path, options, nesting)
                                         : open_files(table, folder_of(path), fps);
   const std::string origin = path.filename();
@@ -162,13 +172,13 @@ Recording open_camera(const Node& table, const Path& path, std::optional<double>
   }
   read_depth_rules(table, recording.rules);
   if (table["depth_scale"]) recording.unit_origin = origin;
-  if (Track* color = recording.find("color"); color && color->camera == recording.depth.camera)
-    color->camera.reset();  // so that it stays registered
-  read_lens(table, recording.depth.camera);
-  if (table["intrinsics"]) recording.intrinsics_origin = origin;
-  read_side_camera(table["color_camera"], recording.find("color"));
-  read_side_camera(table["mask_camera"], recording.find("mask"));
+  read_cameras(table, recording);
+  if (const Node& lenses = table["lenses"])
+    use_lens_files(files_for_frames(lenses, folder_of(path), ".toml", recording), recording);
+  if (table["intrinsics"] || table["lenses"]) recording.intrinsics_origin = origin;
   read_placement(table, recording);
+  if (table["poses"] && options.poses.empty())
+    read_poses(table["poses"], folder_of(path), recording);
   recording.inputs.push_back(path);
   return recording;
 }
@@ -204,13 +214,16 @@ std::vector<Recording> open_nested(const Path& path, const SourceOptions& option
 
 Recording open_inner_source(const Node& table, const Path& path, SourceOptions options,
                             int nesting) {
-  for (const char* key : {"depth", "color", "mask", "stamps", "raw_depth", "raw_color"})
+  for (const char* key :
+       {"depth", "color", "mask", "infrared", "confidence", "stamps", "raw_depth", "raw_color"})
     if (table[key]) table[key].refuse("cannot be given with 'source'; keep one of them");
   for (const auto& [key, topic] : {std::pair("depth_topic", &options.depth_topic),
                                    std::pair("color_topic", &options.color_topic),
                                    std::pair("infrared_topic", &options.infrared_topic),
                                    std::pair("confidence_topic", &options.confidence_topic)})
     if (topic->empty() && table[key]) *topic = table[key].as_text();
+
+  if (table["poses"]) options.poses = "none";  // the source's own are not wanted
 
   const Node& source = table["source"];
   const std::string address =

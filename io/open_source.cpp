@@ -1,6 +1,7 @@
 #include "io/demo/demo.h"
 #include "io/folder/folder.h"
 #include "io/live.h"
+#include "io/poses/attach.h"
 #include "io/ros/open_bag.h"
 #include "io/support/lines.h"
 #include "io/video/video.h"
@@ -8,15 +9,23 @@
 namespace depthscope {
 namespace {
 
-Recording open_folder(const Path& path, const SourceOptions& /*options*/) {
-  const Listing listing(path);
-  if (!listing.find_file({"depth.txt"}).empty()) return open_tum(listing);
-  return open_image_folder(listing);
+Recording with_poses(Recording recording, const Listing& listing, const SourceOptions& options) {
+  if (options.poses.empty()) find_poses(listing, recording);
+  return recording;
 }
 
-Recording open_file(const Path& path, const SourceOptions& /*options*/) {
+Recording open_folder(const Path& path, const SourceOptions& options) {
+  const Listing listing(path);
+  const bool is_tum = !listing.find_file({"depth.txt"}).empty();
+  return with_poses(is_tum ? open_tum(listing) : open_image_folder(listing), listing, options);
+}
+
+Recording open_file(const Path& path, const SourceOptions& options) {
   if (extension_of(path.native()) == ".mkv") return open_kinect(path);
-  if (has_image_extension(path.native())) return open_single_image(path);
+  if (has_image_extension(path.native())) {
+    const Listing neighbours(folder_of(path));
+    return with_poses(open_single_image(path, neighbours), neighbours, options);
+  }
   fail("{}: is not a kind of file that depthscope reads; a raw dump needs a source description",
        path.string());
 }

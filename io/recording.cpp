@@ -88,10 +88,10 @@ class RecordedSource final : public Source {
     if (recording_.depth.stamps_ns.empty())
       fail("{}: holds no whole depth frame; choose a recording that does", address);
     apply_options(options, recording_);
-    if (recording_.world_pose) info_.poses = recording_.poses_origin;
     settle_rate();
     pair_tracks(options.skip_unpaired);
     settle_images(options);
+    settle_poses();
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
@@ -164,6 +164,32 @@ class RecordedSource final : public Source {
 
   void warn(const std::string& text) { info_.warnings.push_back(info_.address + ": " + text); }
 
+  void settle_poses() {
+    info_.poses_fault = recording_.poses_fault;
+    if (!info_.poses_fault.empty())
+      info_.warnings.push_back(info_.poses_fault + " (so it is not used as a pose)");
+    if (!recording_.world_pose) return;
+    info_.poses = recording_.poses_origin;
+    int64_t missing = 0;
+    float farthest = 0;
+    for (int64_t i = 0; i < info_.frames; ++i) {
+      if (const std::optional<Pose> known = pose(i))
+        farthest = std::max(farthest, dot(known->translation, known->translation));
+      else
+        ++missing;
+    }
+    // A live source is opened anew for each frame.
+    if (missing > 0 && info_.frames > 1)
+      warn(fmt::format("{} gives no pose for {} of {}{}", info_.poses, missing,
+                       counted(info_.frames, "frame"),
+                       missing == info_.frames ? "; check that both count time alike" : ""));
+    if (farthest > 1e4F * 1e4F)
+      warn(
+          fmt::format("{} lies over 10 km from its origin, where positions are rounded to a "
+                      "millimetre or worse; subtract a point near the path",
+                      info_.poses));
+  }
+
   void settle_rate() {
     info_.rate = recording_.rate;
     const int64_t period = typical_period_ns(recording_.depth.stamps_ns);
@@ -197,18 +223,20 @@ class RecordedSource final : public Source {
              track.partners.empty() ? nearest_stamps(stamps, track.stamps_ns) : track.partners});
     int64_t period = typical_period_ns(track.stamps_ns);
     if (period == 0) period = std::llround(1e9 / info_.fps);
+    const bool may_skip = stream_kind(name) != Kind::field;
     size_t unpaired = 0;
     for (size_t i = 0; i < stamps.size(); ++i) {
       if (std::abs(track.stamps_ns[side.partners[i]] - stamps[i]) <= period + period / 1000)
         continue;
-      is_unpaired[i] = true;
+      if (may_skip) is_unpaired[i] = true;
       ++unpaired;
     }
     if (unpaired > 0)
       warn(fmt::format("no {0} within one {0} period for {1} of {2}; {3}",
                        name == "color" ? "colour" : name, unpaired, counted(stamps.size(), "frame"),
-                       skips ? "they are left out"
-                             : "they take the nearest, and --skip-unpaired leaves them out"));
+                       !may_skip ? "they take the nearest"
+                       : skips   ? "they are left out"
+                                 : "they take the nearest, and --skip-unpaired leaves them out"));
   }
 
   void settle_images(const SourceOptions& options) {
@@ -221,6 +249,10 @@ class RecordedSource final : public Source {
     settle_unit(first.image);
     if (const auto warning = scrambling_warning(depth.pixels)) warn(*warning);
     for (const Side& side : sides_) settle_side(side);
+    info_.lens_changes =
+        recording_.depth.camera_at || std::ranges::any_of(sides_, [](const Side& side) {
+          return static_cast<bool>(side.track->camera_at);
+        });
   }
 
   void settle_unit(const Image& first) {
@@ -281,11 +313,12 @@ class RecordedSource final : public Source {
     });
     info_.shape.streams.push_back({side.name, image.camera});
     if (side.name == "mask") check_mask(image);
-    if (side.name == "color" && !own && !has_same_shape(size, depth_size))
+    if (side.name != "mask" && !own && !has_same_shape(size, depth_size))
       warn(
-          fmt::format("the {}x{} colour has no camera of its own, so it is stretched over the "
-                      "{}x{} depth; give `color_camera` in a source description",
-                      size.width, size.height, depth_size.width, depth_size.height));
+          fmt::format("the {}x{} {} has no camera of its own, so it is stretched over the "
+                      "{}x{} depth; give `{}_camera` in a source description",
+                      size.width, size.height, side.name == "color" ? "colour" : side.name,
+                      depth_size.width, depth_size.height, side.name));
   }
 
   void check_mask(const RawImage& mask) {
@@ -308,6 +341,18 @@ class RecordedSource final : public Source {
 };
 
 }  // namespace
+
+void add_if_readable(Recording& recording, const std::string& stream,
+                     const std::function<Track()>& make) {
+  try {
+    Track track = make();
+    if (track.stamps_ns.empty()) return;
+    first_image(track, 0);
+    recording.others[stream] = std::move(track);
+  } catch (const Error& error) {
+    recording.warnings.push_back(fmt::format("{} (so the {} is left out)", error.what(), stream));
+  }
+}
 
 std::shared_ptr<const Source> make_source(const std::string& address, Recording recording,
                                           const SourceOptions& options) {

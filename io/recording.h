@@ -44,6 +44,8 @@ struct Recording {
   // is not known. It is called from several threads at once.
   std::function<std::optional<Pose>(size_t, int64_t)> world_pose;
   std::string poses_origin;
+  std::string poses_fault;   // as in SourceInfo
+  bool is_numbered = false;  // its stamps only count frames
   int64_t time_offset_ns = 0;
 
   std::vector<std::string> warnings;
@@ -65,6 +67,11 @@ inline constexpr size_t max_cameras = 64;
 // Decodes the first readable image of each track.
 std::shared_ptr<const Source> make_source(const std::string& address, Recording recording,
                                           const SourceOptions& options);
+
+// Adds infrared or confidence. The depth does not need them, so a track that cannot be made or read
+// is left out with a warning.
+void add_if_readable(Recording& recording, const std::string& stream,
+                     const std::function<Track()>& make);
 
 // Any address but a source description, with one recording for each camera.
 std::vector<Recording> open_recordings(const std::string& address, const SourceOptions& options);

@@ -8,6 +8,7 @@
 #include "io/demo/demo.h"
 #include "io/description.h"
 #include "io/pairing.h"
+#include "io/poses/attach.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -70,6 +71,20 @@ void start_together(const Member& leader, const std::string& address,
                   address, leader.address, (start - own_start) * 1e-9));
 }
 
+std::vector<Recording*> recordings_of(std::vector<Member>& members) {
+  std::vector<Recording*> recordings;
+  recordings.reserve(members.size());
+  for (Member& member : members) recordings.push_back(&member.recording);
+  return recordings;
+}
+
+void keep_only(const std::string& camera, std::vector<Member>& members) {
+  const std::string address = members[0].address;
+  const std::vector<std::string> names = names_of(members);
+  std::erase_if(members, [&](const Member& one) { return one.recording.name != camera; });
+  if (members.empty()) fail("{}: has no camera '{}'; {}", address, camera, suggest(camera, names));
+}
+
 // Every camera, or only the one that the options choose.
 std::vector<Member> open_members(std::span<const std::string> addresses,
                                  const SourceOptions& options) {
@@ -85,13 +100,10 @@ std::vector<Member> open_members(std::span<const std::string> addresses,
     if (members.size() > max_cameras)
       fail("{}: takes the rig past the limit of {} cameras; split it", address, max_cameras);
   }
-  const std::vector<std::string> names = names_of(members);
-  check_corrected_names(options, names, addresses[0]);
-  if (options.camera.empty()) return members;
-  std::erase_if(members, [&](const Member& one) { return one.recording.name != options.camera; });
-  if (members.empty())
-    fail("{}: has no camera '{}'; {}", addresses[0], options.camera,
-         suggest(options.camera, names));
+  check_corrected_names(options, names_of(members), addresses[0]);
+  share_poses(recordings_of(members));
+  if (!options.camera.empty()) keep_only(options.camera, members);
+  choose_poses(options.poses, recordings_of(members));
   return members;
 }
 

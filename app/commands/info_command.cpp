@@ -27,6 +27,27 @@ double duration_s(const Source& source) {
   return (source.stamp_ns(info.frames - 1) - source.stamp_ns(0)) * 1e-9 + 1 / info.fps;
 }
 
+int64_t frames_with_pose(const Source& source) {
+  int64_t count = 0;
+  for (int64_t i = 0; i < source.info().frames; ++i) count += source.pose(i) ? 1 : 0;
+  return count;
+}
+
+Json poses_json(const Source& source) {
+  const SourceInfo& info = source.info();
+  if (info.poses.empty()) return {};
+  return {{"origin", info.poses},
+          {"frames", info.frames == 0 ? Json() : Json(frames_with_pose(source))}};
+}
+
+std::string poses_text(const Source& source) {
+  const SourceInfo& info = source.info();
+  if (info.poses.empty()) return "none";
+  if (info.frames == 0) return fmt::format("live (from {})", info.poses);
+  return fmt::format("{} of {} frames (from {})", frames_with_pose(source), info.frames,
+                     info.poses);
+}
+
 Json numbers(std::initializer_list<float> values) {
   Json list = Json::array();
   for (const float value : values) list.push_back(shortest(value));
@@ -68,6 +89,10 @@ Json source_json(const Source& source) {
           {"color", side(info.shape.find("color"))},
           {"depth", depth},
           {"mask", side(info.shape.find("mask"))},
+          {"infrared", side(info.shape.find("infrared"))},
+          {"confidence", side(info.shape.find("confidence"))},
+          {"lens_changes", info.lens_changes},
+          {"poses", poses_json(source)},
           {"origins",
            {{"scale", info.unit.origin},
             {"intrinsics", info.intrinsics.origin},
@@ -125,7 +150,10 @@ void print_text(const Source& source) {
     print_side("colour", *info.shape.find("color"), depth);
   else
     print_line("colour", "none");
-  if (info.shape.find("mask")) print_side("mask", *info.shape.find("mask"), depth);
+  for (const auto& [name, camera] : info.shape.streams)
+    if (name != "depth" && name != "color") print_side(name, camera, depth);
+  if (info.lens_changes) print_line("lens", "changes between frames; these are the first frame's");
+  print_line("poses", poses_text(source));
 }
 
 void run_info(const InfoOptions& options) {

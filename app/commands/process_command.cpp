@@ -22,6 +22,8 @@ void process(ProcessOptions options) {
   ExportJob& job = options.job;
   if (job.sink.force && job.sink.resume)
     throw UsageError("--force starts again and --resume carries on; give one of them");
+  if (job.sink.world && job.sink.format != "ply" && !holds_one_frame(job.sink))
+    throw UsageError("--world moves the points of a cloud; give --format ply, or -o FILE.ply");
   job.first = options.frames.first;
   if (are_live(options.sources)) {
     job.end = options.frames.end.value_or(job.end);
@@ -73,6 +75,8 @@ void add_process_command(Command& program) {
                  "Planes to write; default the preset's outputs, else color,depth",
                  [&job](const std::string& text) { job.planes = split_list(text, ','); });
   command.choice("--format", {"png", "npy", "ply"}, "Default png", job.sink.format);
+  command.flag("--world", "Write PLY points in world coordinates, by each frame's pose",
+               job.sink.world);
   command.option(
       "--every", "N", "Write frames 0, N, 2N and so on; all are still processed",
       [&job](const std::string& text) { job.every = parse_integer(text, 1, INT64_MAX); });

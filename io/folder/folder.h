@@ -6,7 +6,7 @@ namespace depthscope {
 
 // Images in color/ and depth/, or side by side with their kind in their names.
 Recording open_image_folder(const Listing& listing);
-Recording open_single_image(const Path& path);
+Recording open_single_image(const Path& path, const Listing& neighbours);
 // A folder with depth.txt, and perhaps rgb.txt.
 Recording open_tum(const Listing& listing);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "io/folder/folder.h"
 #include "io/folder/numbering.h"
@@ -26,15 +27,29 @@ std::vector<Series> series_in(const Listing& listing) {
   return all;
 }
 
-// Moves out the series whose names hold one of the words.
-std::vector<Series> take_named(std::vector<Series>& all,
-                               std::initializer_list<std::string_view> words) {
-  const auto named = std::stable_partition(all.begin(), all.end(), [&](const Series& series) {
-    return std::ranges::none_of(words, [&](auto word) { return contains(series.pattern, word); });
-  });
+template <class Test>
+std::vector<Series> take_if(std::vector<Series>& all, const Test& test) {
+  const auto named = std::stable_partition(
+      all.begin(), all.end(), [&](const Series& series) { return !test(series.pattern); });
   std::vector<Series> taken(std::make_move_iterator(named), std::make_move_iterator(all.end()));
   all.erase(named, all.end());
   return taken;
+}
+
+// Moves out the series whose names hold one of the words.
+std::vector<Series> take_named(std::vector<Series>& all,
+                               std::initializer_list<std::string_view> words) {
+  return take_if(all, [&](const std::string& pattern) {
+    return std::ranges::any_of(words, [&](auto word) { return contains(pattern, word); });
+  });
+}
+
+// The short form counts only as a word of its own: "ir" is also in "chair".
+std::vector<Series> take_field(std::vector<Series>& all, std::string_view name,
+                               std::string_view short_name) {
+  return take_if(all, [&](const std::string& pattern) {
+    return contains(pattern, name) || std::ranges::count(split(pattern, "#_-. "), short_name) > 0;
+  });
 }
 
 // Colour that goes with "depth0001.png" may have a name that says only that it is a picture.
@@ -86,19 +101,36 @@ Files choose(std::vector<Series> candidates, const char* kind, std::vector<std::
   return std::move(candidates[0].files);
 }
 
+// Two equal candidates, such as a left and a right infrared, do not keep the depth from opening.
+Files choose_field(std::vector<Series> candidates, const char* kind,
+                   std::vector<std::string>& warnings) {
+  try {
+    return choose(std::move(candidates), kind, warnings);
+  } catch (const Error& error) {
+    warnings.push_back(fmt::format("{} (so the {} is left out)", error.what(), kind));
+    return {};
+  }
+}
+
 }  // namespace
 
 Recording open_image_folder(const Listing& listing) {
   const Path depth_folder = listing.find_folder({"depth", "depths"});
   const Path color_folder = listing.find_folder({"color", "colour", "rgb", "image", "images"});
   const Path mask_folder = listing.find_folder({"mask", "masks"});
-  std::vector<Series> depth, color, mask;
+  const Path infrared_folder = listing.find_folder({"infrared", "ir"});
+  const Path confidence_folder = listing.find_folder({"confidence", "conf"});
+  std::vector<Series> depth, color, mask, infrared, confidence;
   if (depth_folder.empty()) {
     std::vector<Series> all = series_in(listing);
     depth = take_named(all, {"depth"});
     mask = take_named(all, {"mask"});
     color = take_named(all, {"color", "colour", "rgb"});
-    if (depth.empty())
+    infrared = take_field(all, "infrared", "ir");
+    confidence = take_field(all, "confidence", "conf");
+    if (depth.empty() && all.empty())
+      depth = std::exchange(infrared.empty() ? confidence : infrared, {});
+    else if (depth.empty())
       depth = std::move(all);
     else if (color.empty())
       color = take_plainly_named(all);
@@ -107,6 +139,8 @@ Recording open_image_folder(const Listing& listing) {
   }
   if (!color_folder.empty()) color = series_in(Listing(color_folder));
   if (!mask_folder.empty()) mask = series_in(Listing(mask_folder));
+  if (!infrared_folder.empty()) infrared = series_in(Listing(infrared_folder));
+  if (!confidence_folder.empty()) confidence = series_in(Listing(confidence_folder));
   if (depth.empty())
     fail("{}: holds no depth images; put them in depth/, or give them names with 'depth' in",
          listing.folder.string());
@@ -114,17 +148,20 @@ Recording open_image_folder(const Listing& listing) {
   std::vector<std::string> warnings;
   Recording recording = open_sequences(
       {choose(without_previews(std::move(depth)), "depth", warnings),
-       choose(std::move(color), "colour", warnings), choose(std::move(mask), "mask", warnings)});
-  recording.warnings = std::move(warnings);
+       choose(std::move(color), "colour", warnings), choose(std::move(mask), "mask", warnings),
+       choose_field(std::move(infrared), "infrared", warnings),
+       choose_field(std::move(confidence), "confidence", warnings)});
+  recording.warnings.insert(recording.warnings.begin(), warnings.begin(), warnings.end());
   recording.inputs.push_back(listing.folder);
   find_intrinsics(listing, recording);
   return recording;
 }
 
-Recording open_single_image(const Path& path) {
+Recording open_single_image(const Path& path, const Listing& neighbours) {
   Recording recording = open_sequences({.depth = {path.string()}});
   recording.format = "image";
-  find_intrinsics(Listing(folder_of(path)), recording);
+  recording.is_numbered = false;  // it need not be the first of its clip
+  find_intrinsics(neighbours, recording);
   return recording;
 }
 

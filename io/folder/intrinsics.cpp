@@ -105,20 +105,13 @@ std::optional<Calibration> read_ros_yaml(const Path& file, const std::string& te
   return Calibration{file, camera};
 }
 
-// With semicolons, tabs or spaces between the cells, a comma within one is a decimal mark.
+// None for a line with anything else in it.
 std::vector<double> numbers_in(std::string_view line) {
-  constexpr std::string_view separators = " \t;|[]()\"";
-  const bool has_decimal_commas = !contains(line, ".") && split(line, separators).size() >= 3;
   std::vector<double> numbers;
-  for (const std::string_view cell : split(line, separators)) {
-    std::string text(trim(cell, ","));
-    if (has_decimal_commas && std::ranges::count(text, ',') == 1)
-      std::ranges::replace(text, ',', '.');
-    for (const std::string_view part : split(text, ",")) {
-      const std::optional<double> number = to_number(part);
-      if (!number) return {};
-      numbers.push_back(*number);
-    }
+  for (const std::string& cell : number_cells(line)) {
+    const std::optional<double> number = to_number(cell);
+    if (!number) return {};
+    numbers.push_back(*number);
   }
   return numbers;
 }

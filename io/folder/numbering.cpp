@@ -1,6 +1,7 @@
 #include "io/folder/numbering.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/text.h"
 #include "io/support/lines.h"
@@ -118,6 +119,23 @@ std::vector<Numbering> number_files(std::span<Files* const> streams) {
     for (size_t i = 0; i < entries[stream].size(); ++i)
       (*streams[stream])[i] = std::move(entries[stream][i].file);
   return numberings;
+}
+
+Files files_by_image(const Track& track, Files files) {
+  Files images;
+  std::map<std::string, size_t> places;
+  for (size_t i = 0; i < track.stamps_ns.size(); ++i)
+    if (!places.emplace(images.emplace_back(track.name(i)), i).second)
+      fail("{}: holds several frames, so they have no numbers of their own; split it", images[i]);
+  const std::vector<Numbering> numberings = number_files(std::array{&images, &files});
+  const std::vector<int64_t>& offered = numberings[1].numbers;
+  Files matched(images.size());
+  for (size_t i = 0; i < images.size(); ++i) {
+    const auto found = std::ranges::lower_bound(offered, numberings[0].numbers[i]);
+    if (found != offered.end() && *found == numberings[0].numbers[i])
+      matched[places[images[i]]] = std::move(files[found - offered.begin()]);
+  }
+  return matched;
 }
 
 std::string name_pattern(std::string_view path) {

@@ -16,6 +16,9 @@ struct Numbering {
 // stream with the same number.
 std::vector<Numbering> number_files(std::span<Files* const> streams);
 
+// For each of the track's images, which are files, the one of `files` with its number, or "".
+Files files_by_image(const Track& track, Files files);
+
 // The name's stem in lower case with each number as '#'. The files of one stream share it.
 std::string name_pattern(std::string_view path);
 

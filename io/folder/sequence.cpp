@@ -7,26 +7,12 @@
 
 #include "io/folder/numbering.h"
 #include "io/folder/stamp_table.h"
+#include "io/image/field_file.h"
 #include "io/pairing.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
 namespace {
-
-// A lone file is an input by itself; for more, their folders are, and those that links lead to.
-void add_inputs(const Files& files, std::vector<Path>& inputs) {
-  if (files.size() == 1) inputs.emplace_back(files[0]);
-  std::set<std::string> folders;
-  for (const std::string& file : files) {
-    if (files.size() > 1) folders.insert(file.substr(0, file.size() - file_name_of(file).size()));
-    struct stat status{};
-    std::error_code broken;
-    if (lstat(file.c_str(), &status) == 0 && S_ISLNK(status.st_mode))
-      if (const Path target = std::filesystem::canonical(file, broken); !broken)
-        folders.insert(target.parent_path());
-  }
-  for (const std::string& folder : folders) inputs.emplace_back(folder.empty() ? "." : folder);
-}
 
 std::vector<int64_t> stamps_from_names(const Numbering& numbering, double ns_per_number) {
   std::vector<int64_t> stamps = numbering.numbers;
@@ -82,6 +68,20 @@ void read_as_raw(Track& track, const RawLayout& layout, size_t offset, double fp
 
 }  // namespace
 
+void add_inputs(const Files& files, std::vector<Path>& inputs) {
+  if (files.size() == 1) inputs.emplace_back(files[0]);
+  std::set<std::string> folders;
+  for (const std::string& file : files) {
+    if (files.size() > 1) folders.insert(file.substr(0, file.size() - file_name_of(file).size()));
+    struct stat status{};
+    std::error_code broken;
+    if (lstat(file.c_str(), &status) == 0 && S_ISLNK(status.st_mode))
+      if (const Path target = std::filesystem::canonical(file, broken); !broken)
+        folders.insert(target.parent_path());
+  }
+  for (const std::string& folder : folders) inputs.emplace_back(folder.empty() ? "." : folder);
+}
+
 Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recording) {
   add_inputs(files, recording.inputs);
   const auto shared = std::make_shared<const Files>(std::move(files));
@@ -91,10 +91,11 @@ Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recordi
 
 Recording open_sequences(Sequences sequences) {
   const std::array streams{&sequences.depth, &sequences.color, &sequences.mask};
-  std::vector<Numbering> numberings = number_files(streams);
+  const std::vector<Numbering> numberings = number_files(streams);
   Recording recording{.format = "folder", .fps = sequences.fps};
+  recording.is_numbered = !numberings[0].is_time && sequences.stamps.empty();
   const double fps = sequences.fps.value_or(default_fps);
-  if (!numberings[0].is_time && sequences.stamps.empty() && !sequences.fps) {
+  if (recording.is_numbered && !sequences.fps) {
     recording.fps = fps;
     recording.rate = {true, "assumed"};
   }
@@ -103,30 +104,44 @@ Recording open_sequences(Sequences sequences) {
   const StampTable table =
       sequences.stamps.empty() ? StampTable() : read_stamp_table(sequences.stamps);
 
-  const auto track = [&](size_t stream, int64_t FrameStamps::* column) -> std::optional<Track> {
-    Files& files = *streams[stream];
-    if (files.empty()) return std::nullopt;
-    if (files.size() == 1 && numberings[0].numbers.size() == 1) numberings[stream] = numberings[0];
-    if (numberings[stream].is_time != numberings[0].is_time)
+  const Numbering& depth = numberings[0];
+  const auto track = [&](Files files, Numbering numbering, int64_t FrameStamps::* column) {
+    if (files.size() == 1 && depth.numbers.size() == 1) numbering = depth;
+    if (numbering.is_time != depth.is_time)
       fail(
           "{}: cannot be paired with the depth, since one is named by time and the other by "
           "frame number; name both alike",
           files[0]);
     std::vector<int64_t> stamps =
         sequences.stamps.empty()
-            ? stamps_from_names(numberings[stream], 1e9 / fps / step)
-            : stamps_from_table(numberings[stream], files, table, column, sequences.stamps);
-    return file_track(std::move(files), std::move(stamps), recording);
-  };
-  recording.depth = track(0, &FrameStamps::depth_ns).value_or(Track{});
-  for (const auto& [stream, name] : {std::pair(1, "color"), {2, "mask"}}) {
-    auto made = track(stream, stream == 1 ? &FrameStamps::color_ns : &FrameStamps::depth_ns);
-    if (!made) continue;
+            ? stamps_from_names(numbering, 1e9 / fps / step)
+            : stamps_from_table(numbering, files, table, column, sequences.stamps);
+    Track made = file_track(std::move(files), std::move(stamps), recording);
     // Two frames may carry one colour stamp, so the table's images pair by frame number.
-    if (!sequences.stamps.empty())
-      made->partners = nearest_stamps(numberings[0].numbers, numberings[stream].numbers);
-    recording.others[name] = std::move(*made);
-  }
+    if (!sequences.stamps.empty()) made.partners = nearest_stamps(depth.numbers, numbering.numbers);
+    return made;
+  };
+  // Numbered apart from the rest, whose order their names must not change.
+  const auto field_track = [&](Files& files) {
+    const std::vector<Numbering> both = number_files(std::array{&sequences.depth, &files});
+    if (both[0].numbers != depth.numbers)
+      fail("{}: is not numbered as the depth is; name both alike", files[0]);
+    Track made = track(std::move(files), both[1], &FrameStamps::depth_ns);
+    made.read = [name = made.name](size_t index) { return read_field_image(name(index)); };
+    return made;
+  };
+  if (sequences.depth.empty()) return recording;
+  recording.depth = track(sequences.depth, depth, &FrameStamps::depth_ns);
+  if (!sequences.color.empty())
+    recording.others["color"] =
+        track(std::move(sequences.color), numberings[1], &FrameStamps::color_ns);
+  if (!sequences.mask.empty())
+    recording.others["mask"] =
+        track(std::move(sequences.mask), numberings[2], &FrameStamps::depth_ns);
+  if (!sequences.infrared.empty())
+    add_if_readable(recording, "infrared", [&] { return field_track(sequences.infrared); });
+  if (!sequences.confidence.empty())
+    add_if_readable(recording, "confidence", [&] { return field_track(sequences.confidence); });
   if (!sequences.stamps.empty()) recording.inputs.push_back(sequences.stamps);
   if (sequences.raw_depth)
     read_as_raw(recording.depth, *sequences.raw_depth, sequences.raw_depth_offset, fps);

@@ -9,7 +9,7 @@ using Files = std::vector<std::string>;
 
 // The images of a recording, in any order. Any list but `depth` may be empty.
 struct Sequences {
-  Files depth, color, mask;
+  Files depth, color, mask, infrared, confidence;
   std::optional<double> fps;  // for names that hold frame numbers
   Path stamps;                // optional: a table that gives each frame number its times
   std::optional<RawLayout> raw_depth, raw_color;
@@ -18,6 +18,9 @@ struct Sequences {
 
 // Orders and times the files by the numbers in their names.
 Recording open_sequences(Sequences sequences);
+
+// A lone file is an input by itself; for more, their folders are, and those that links lead to.
+void add_inputs(const Files& files, std::vector<Path>& inputs);
 
 // A track of image files, which also adds them to the recording's inputs.
 Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recording);

@@ -54,6 +54,8 @@ Image read_image(const Path& path);
 bool has_image_extension(std::string_view path);
 
 Image decode_png(Bytes bytes);
+// The text chunk named Comment, if it comes before the pixels. Empty for any other kind of file.
+std::string png_comment(Bytes bytes);
 Image decode_jpeg(Bytes bytes);
 Image decode_npy(const Blob& blob);
 Image decode_netpbm(const Blob& blob);

@@ -25,14 +25,31 @@ Decoding choose_decoding(const spng_ihdr& header) {
   }
 }
 
-}  // namespace
+using PngContext = std::unique_ptr<spng_ctx, void (*)(spng_ctx*)>;
 
-Image decode_png(Bytes bytes) {
+PngContext open_png(Bytes bytes) {
   // Each chunk's CRC is checked, which makes the Adler sum redundant.
-  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(
-      spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), spng_ctx_free);
+  PngContext context(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), spng_ctx_free);
   check(spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
   check(spng_set_chunk_limits(context.get(), size_t{16} << 20, size_t{64} << 20));
+  return context;
+}
+
+}  // namespace
+
+std::string png_comment(Bytes bytes) {
+  const PngContext context = open_png(bytes);
+  uint32_t count = 0;
+  if (spng_get_text(context.get(), nullptr, &count) != 0) return {};
+  std::vector<spng_text> texts(count);
+  check(spng_get_text(context.get(), texts.data(), &count));
+  for (const spng_text& text : texts)
+    if (text.text != nullptr && std::string_view(text.keyword) == "Comment") return text.text;
+  return {};
+}
+
+Image decode_png(Bytes bytes) {
+  const PngContext context = open_png(bytes);
   spng_ihdr header{};
   check(spng_get_ihdr(context.get(), &header));
   const Size size = checked_size(header.width, header.height);

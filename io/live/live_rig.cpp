@@ -8,6 +8,7 @@
 #include "io/live/connection.h"
 #include "io/live/pairer.h"
 #include "io/live/raw_recorder.h"
+#include "io/poses/attach.h"
 
 namespace depthscope {
 namespace live {
@@ -55,6 +56,7 @@ class PairedRig final : public LiveRig {
             LiveOptions live)
       : names_(live_camera_names(addresses)),
         live_(std::move(live)),
+        poses_(options.poses),
         holds_back_(live_.wants_every_frame && addresses == std::vector<std::string>{"-"}),
         pairer_(addresses.size(), live_.wants_every_frame && addresses.size() > 1
                                       ? Pairer::Keeps::queue
@@ -239,8 +241,10 @@ class PairedRig final : public LiveRig {
 
   [[nodiscard]] DecodedArrival open(size_t camera, const Pairer::Entry& entry) const {
     const Member& member = members_[camera];
+    Arrival arrival = *entry.arrival;
+    poses_.give_to(arrival.recording, entry.shift_ns);
     DecodedArrival decoded =
-        decode(*entry.arrival, entry.index, member.connection->label(), member.options);
+        decode(std::move(arrival), entry.index, member.connection->label(), member.options);
     for (StreamImage& image : decoded.frame.streams) image.stamp_ns += entry.shift_ns;
     return decoded;
   }
@@ -286,6 +290,7 @@ class PairedRig final : public LiveRig {
 
   const std::vector<std::string> names_;
   const LiveOptions live_;
+  const ChosenPoses poses_;
   const bool holds_back_;
 
   mutable std::mutex mutex_;

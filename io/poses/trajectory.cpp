@@ -21,6 +21,11 @@ Quaternion normalised(Quaternion turn) {
   return turn;
 }
 
+bool is_known(const StampedPose& sample) {
+  const auto& [x, y, z] = sample.translation;
+  return std::isfinite(x + y + z + quaternion_dot(sample.rotation, sample.rotation));
+}
+
 StampedPose between(const StampedPose& from, const StampedPose& to, double share) {
   const Quaternion a = normalised(from.rotation), b = normalised(to.rotation);
   const double cosine = quaternion_dot(a, b), angle = std::acos(std::min(1.0, std::abs(cosine)));
@@ -62,21 +67,30 @@ StampedPose stamped(const Pose& pose, int64_t stamp_ns) {
   return {stamp_ns, {t.x, t.y, t.z}, normalised(scaled[best])};
 }
 
-Trajectory::Trajectory(std::vector<StampedPose> samples) : samples_(std::move(samples)) {
+Trajectory::Trajectory(std::vector<StampedPose> samples, int64_t longest_step_ns)
+    : samples_(std::move(samples)) {
   std::ranges::stable_sort(samples_, {}, &StampedPose::stamp_ns);
   std::vector<int64_t> stamps(samples_.size());
   std::ranges::transform(samples_, stamps.begin(), &StampedPose::stamp_ns);
-  longest_gap_ns_ = std::max<int64_t>(250'000'000, typical_period_ns(stamps) / 2 * 5);
+  const int64_t usual = std::min(typical_period_ns(stamps), INT64_MAX / 5);
+  longest_gap_ns_ = std::min(std::max<int64_t>(250'000'000, usual * 5 / 2), longest_step_ns);
 }
 
 std::optional<Pose> Trajectory::at(int64_t stamp_ns) const {
   constexpr int64_t slack_ns = 1'000'000;
+  const auto distance = [](int64_t earlier, int64_t later) {
+    int64_t span = 0;
+    return __builtin_sub_overflow(later, earlier, &span) ? INT64_MAX : span;
+  };
   const auto after = std::ranges::lower_bound(samples_, stamp_ns, {}, &StampedPose::stamp_ns);
-  const int64_t ahead = after == samples_.end() ? INT64_MAX : after->stamp_ns - stamp_ns;
-  const int64_t behind = after == samples_.begin() ? INT64_MAX : stamp_ns - after[-1].stamp_ns;
-  if (std::min(ahead, behind) <= slack_ns) return after[ahead <= behind ? 0 : -1].pose();
-  if (ahead > longest_gap_ns_ || behind > longest_gap_ns_ - ahead) return std::nullopt;
-  return between(after[-1], *after, static_cast<double>(behind) / (behind + ahead)).pose();
+  const int64_t ahead = after == samples_.end() ? INT64_MAX : distance(stamp_ns, after->stamp_ns);
+  const int64_t behind =
+      after == samples_.begin() ? INT64_MAX : distance(after[-1].stamp_ns, stamp_ns);
+  if (ahead > 0 && behind <= longest_gap_ns_ - ahead && is_known(after[-1]) && is_known(*after))
+    return between(after[-1], *after, static_cast<double>(behind) / (behind + ahead)).pose();
+  if (std::min(ahead, behind) > slack_ns) return std::nullopt;
+  const StampedPose& nearest = after[ahead <= behind ? 0 : -1];
+  return is_known(nearest) ? std::optional(nearest.pose()) : std::nullopt;
 }
 
 }  // namespace depthscope

@@ -23,11 +23,12 @@ StampedPose stamped(const Pose& pose, int64_t stamp_ns);
 // Poses at a rate of their own.
 class Trajectory {
  public:
-  // In any order.
-  explicit Trajectory(std::vector<StampedPose> samples);
+  // In any order. A sample that holds NaN says that the pose was lost there. A gap is a step of
+  // over a quarter of a second and over 2.5 usual steps, or any of over `longest_step_ns`.
+  explicit Trajectory(std::vector<StampedPose> samples, int64_t longest_step_ns = INT64_MAX);
 
-  // A sample within a millisecond, else between the two around it. None before the first, after
-  // the last, or in a gap of over a quarter of a second that is also over 2.5 usual steps.
+  // Between the two samples around it. Before the first, after the last and in a gap there is none,
+  // unless a sample is within a millisecond.
   [[nodiscard]] std::optional<Pose> at(int64_t stamp_ns) const;
   // By stamp.
   [[nodiscard]] const std::vector<StampedPose>& samples() const { return samples_; }

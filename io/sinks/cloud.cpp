@@ -95,7 +95,7 @@ void append_vertices(const CloudPart& part, size_t vertex_bytes, std::string& ve
     const struct {
       Vec3 position;
       Rgba color;
-    } vertex{part.rays->camera.to_rig.apply(point), painter.color_of(x, y, point)};
+    } vertex{part.to_cloud.apply(point), painter.color_of(x, y, point)};
     vertices.append(reinterpret_cast<const char*>(&vertex), vertex_bytes);
   });
 }

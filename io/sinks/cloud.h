@@ -22,9 +22,10 @@ struct CloudPart {
   OwnedPlane depth;
   std::optional<OwnedPlane> color, alpha;
   Camera color_camera;
+  Pose to_cloud;  // from the depth camera
 };
 
-// The bytes of a .ply file, in the world's frame. `comments` are whole lines of its header.
+// The bytes of a .ply file. `comments` are whole lines of its header.
 std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments);
 
 }  // namespace depthscope

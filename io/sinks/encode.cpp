@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "io/image/image.h"
+#include "io/image/field_file.h"
 #include "io/image/png_writer.h"
 
 namespace depthscope {
@@ -77,6 +77,13 @@ std::array<float, 2> range_of(const PlaneView& field) {
   return low <= high ? std::array{low, high} : std::array{0.0F, 0.0F};
 }
 
+bool holds_only_levels(const PlaneView& field) {
+  for (int y = 0; y < field.size.height; ++y)
+    for (const float value : std::span(field.as<const float>().row(y), field.size.width))
+      if (!(value >= 0 && value <= 65535) || static_cast<int>(value) != value) return false;
+  return true;
+}
+
 std::string encode_field(const PlaneView& plane, std::array<float, 2> range) {
   NewImage image(plane.size, Sample::u16, Channels::grey);
   const double low = range[0], gain = range[1] > low ? 65535 / (range[1] - low) : 0;
@@ -86,7 +93,7 @@ std::string encode_field(const PlaneView& plane, std::array<float, 2> range) {
       image.row<uint16_t>(y)[x] =
           static_cast<uint16_t>(clamped((in[x] - low) * gain + 0.5, 0.0, 65535.0));
   }
-  return encode_png(image.pixels, fmt::format("range = [{}, {}]", range[0], range[1]));
+  return encode_png(image.pixels, range_comment(range));
 }
 
 }  // namespace
@@ -106,6 +113,8 @@ std::string encode_plane_png(const PlaneView& plane, const PlaneView& alpha, con
   if (plane.kind == Kind::depth)
     return encode_png(depth_pixels(plane, rules.depth_scale, lost_readings).pixels);
   if (plane.kind == Kind::mask) return encode_png({plane.row(0), plane.size, plane.pitch});
+  if (!rules.range && rules.keeps_whole_numbers && holds_only_levels(plane))
+    return encode_field(plane, whole_number_range);
   return encode_field(plane, rules.range ? *rules.range : range_of(plane));
 }
 

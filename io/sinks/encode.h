@@ -12,6 +12,7 @@ std::string encode_plane_npy(const PlaneView& plane, const PlaneView& alpha);
 struct PngRules {
   double depth_scale = 0.001;
   std::optional<std::array<float, 2>> range;  // of a field
+  bool keeps_whole_numbers = false;           // a field of those that fit is stored as it is
 };
 
 // The bytes of a .png file. Adds the readings that 16 bits cannot hold to `lost_readings`.

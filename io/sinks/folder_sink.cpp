@@ -4,6 +4,7 @@
 
 #include "core/owned_plane.h"
 #include "io/description.h"
+#include "io/sinks/camera_record.h"
 #include "io/sinks/describe.h"
 #include "io/sinks/encode.h"
 #include "io/sinks/output_files.h"
@@ -28,10 +29,15 @@ bool takes_alpha(const OutputPlane& plane, const OutputFrame& frame) {
   return frame.alpha && plane.pixels.kind == Kind::color && plane.pixels.size == frame.alpha.size;
 }
 
+bool is_stream(const OutputPlane& plane, const FrameShape& shape) {
+  return shape.find(plane.name.starts_with("raw_") ? plane.name.substr(4) : plane.name) != nullptr;
+}
+
 struct CameraFolder {
   Path path;
-  SourceInfo source;
+  FrameShape shape;  // of the source
   double depth_scale;
+  CameraRecord record;
   StampRecord stamps;
   bool has_started = false;
   std::unique_ptr<std::atomic<int64_t>> lost_readings = std::make_unique<std::atomic<int64_t>>(0);
@@ -48,8 +54,9 @@ class FolderSink final : public Sink {
       if (!is_lone) check_folder_name(camera.name, "camera");
       const SourceInfo& source = camera.source->info();
       const Path path = is_lone ? options_.path : options_.path / camera.name;
-      cameras_.push_back(
-          {path, source, depth_scale_for(options_, source), StampRecord(path, rig, names.size())});
+      const double scale = depth_scale_for(options_, source);
+      cameras_.push_back({path, source.shape, scale, CameraRecord(path, options_, source, scale),
+                          StampRecord(path, rig, names.size())});
       files_.check_folder(path);
       names.push_back(camera.name);
     }
@@ -64,6 +71,7 @@ class FolderSink final : public Sink {
     for (const OutputFrame& frame : frames) {
       for (const OutputPlane& plane : frame.planes) check(plane, frame);
       if (!cameras_[frame.camera].has_started) add_records(frame);
+      cameras_[frame.camera].record.add_to(records_, frame);
     }
     files_.write_records(std::exchange(records_, {}));
     for (const OutputFrame& frame : frames) {
@@ -113,9 +121,6 @@ class FolderSink final : public Sink {
   void add_records(const OutputFrame& first) {
     CameraFolder& camera = cameras_[first.camera];
     camera.stamps.add_to(records_);
-    records_.push_back(
-        {camera.path / folder_description_name,
-         describe_folder(first.planes, options_, camera.depth_scale, camera.source)});
     if (options_.preset) records_.push_back(preset_record(*options_.preset, camera.path));
   }
 
@@ -123,7 +128,8 @@ class FolderSink final : public Sink {
     const CameraFolder& camera = cameras_[frame.camera];
     files_.add(
         file_for(frame.camera, plane.name, frame.index), plane.pixels.bytes(),
-        [is_npy = options_.format == "npy", rules = PngRules{camera.depth_scale, plane.range},
+        [is_npy = options_.format == "npy",
+         rules = PngRules{camera.depth_scale, plane.range, is_stream(plane, camera.shape)},
          &lost = *camera.lost_readings, pixels = OwnedPlane(plane.pixels),
          mask = takes_alpha(plane, frame) ? std::optional(OwnedPlane(frame.alpha)) : std::nullopt] {
           const PlaneView alpha = mask ? mask->view() : PlaneView{};

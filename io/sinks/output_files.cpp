@@ -62,13 +62,20 @@ void OutputFiles::write_records(Records records) {
     return is_present(record.file) &&
            (holds(record.file, record.text) || (record.says_the_same && record.says_the_same()));
   });
-  for (const auto& [file, text, says_the_same] : records) {
-    refuse_input(file, guarded_);
-    if (!force_ && is_present(file) && !holds(file, text)) fail_present(file);
+  for (const Record& record : records) {
+    check_folder(folder_of(record.file));
+    refuse_input(record.file, guarded_);
+    if (!force_ && !record.replaces_its_own && is_present(record.file) &&
+        !holds(record.file, record.text))
+      fail_present(record.file);
   }
-  for (const auto& [file, text, says_the_same] : records) {
-    make_folder(folder_of(file));
-    place(file, text, true);
+  for (const Record& record : records) {
+    if (made_folders_.insert(folder_of(record.file)).second) make_folder(folder_of(record.file));
+    if (resume_ && record.is_of_one_frame) resumed_files_.insert(record.file);
+    if (record.replaces_its_own)
+      write_whole_file(record.file, as_bytes(record.text), true);
+    else
+      place(record.file, record.text, true);
   }
 }
 
@@ -81,6 +88,14 @@ void OutputFiles::add(const Path& file, size_t bytes, std::function<std::string(
     return;
   }
   queue_.add(bytes, [this, file, encode = std::move(encode)] { place(file, encode(), resume_); });
+}
+
+void OutputFiles::leave_out(const Path& file) const {
+  if (!is_present(file)) return;
+  refuse_input(file, guarded_);
+  if (!force_) fail_present(file);
+  if (std::error_code error; !remove(file, error) && error)
+    fail("{}: cannot be removed ({}); choose another place", file.string(), error.message());
 }
 
 void OutputFiles::finish() {

@@ -16,6 +16,8 @@ class OutputFiles {
     Path file;
     std::string text;
     std::function<bool()> says_the_same;  // of a file that is there with other bytes; optional
+    bool replaces_its_own = false;        // this export wrote the file that is there
+    bool is_of_one_frame = false;         // so no other part of the job writes it
   };
   using Records = std::vector<Record>;
 
@@ -29,6 +31,8 @@ class OutputFiles {
   void write_records(Records records);
   // `encode` holds `bytes` of memory until it has run.
   void add(const Path& file, size_t bytes, std::function<std::string()> encode);
+  // This export has no such file, so one that is there is another's.
+  void leave_out(const Path& file) const;
   void finish();
 
  private:

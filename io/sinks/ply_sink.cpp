@@ -5,16 +5,29 @@
 #include "io/sinks/describe.h"
 #include "io/sinks/output_files.h"
 #include "io/sinks/stamp_record.h"
+#include "io/support/lines.h"
 
 namespace depthscope {
 namespace {
 
-std::string camera_comment(const std::string& name, const Camera& camera, int64_t stamp_ns) {
-  std::string text = fmt::format(
-      "comment camera {} stamp_ns {} size {} {} intrinsics {} {} {} {} pose", toml_string(name),
-      stamp_ns, camera.size.width, camera.size.height, camera.fx, camera.fy, camera.cx, camera.cy);
-  for (const float value : matrix_of(camera.to_rig)) text += fmt::format(" {}", value);
+std::string matrix_words(const Pose& pose) {
+  std::string text;
+  for (const float value : matrix_of(pose)) text += fmt::format(" {}", value);
   return text + " 0 0 0 1\n";
+}
+
+std::string camera_comment(const std::string& name, const CloudPart& part, int64_t stamp_ns) {
+  const Camera& camera = part.rays->camera;
+  return fmt::format("comment camera {} stamp_ns {} size {} {} intrinsics {} {} {} {} pose{}",
+                     toml_string(name), stamp_ns, camera.size.width, camera.size.height, camera.fx,
+                     camera.fy, camera.cx, camera.cy, matrix_words(part.to_cloud));
+}
+
+// Whether a live source has poses shows only in its frames.
+void require_poses(const SourceInfo& source) {
+  if (!source.poses_fault.empty()) throw Error(source.poses_fault);
+  if (source.poses.empty() && source.frames > 0)
+    fail("{}: has no poses, which --world needs; give a trajectory with --poses", source.address);
 }
 
 class PlySink final : public Sink {
@@ -24,7 +37,10 @@ class PlySink final : public Sink {
         rays_(rig.cameras().size()),
         stamps_(options_.path, rig, 0),
         files_(options_, rig) {
-    for (const RigCamera& camera : rig.cameras()) names_.push_back(camera.name);
+    for (const RigCamera& camera : rig.cameras()) {
+      names_.push_back(camera.name);
+      if (options_.world) require_poses(camera.source->info());
+    }
     if (holds_one_frame(options_)) return;
     files_.check_folder(options_.path);
     files_.check_folder(file_for(0).parent_path());
@@ -38,13 +54,23 @@ class PlySink final : public Sink {
     const Path file = file_for(frames[0].index);
     files_.check_file(file);
     std::vector<CloudPart> parts;
-    std::string comments;
+    std::string comments = options_.world ? "comment in world coordinates\n" : "";
     size_t bytes = 0;
     for (const OutputFrame& frame : frames) {
-      parts.push_back(part_of(frame));
-      const Camera& camera = parts.back().rays->camera;
-      comments += camera_comment(names_[frame.camera], camera, frame.stamp_ns);
-      bytes += camera.size.area() * 40;  // the planes, and the vertices twice
+      if (options_.world && !frame.pose) continue;
+      const CloudPart& part = parts.emplace_back(part_of(frame));
+      comments += camera_comment(names_[frame.camera], part, frame.stamp_ns);
+      if (frame.pose && !options_.world)
+        comments += "comment rig_to_world" + matrix_words(*frame.pose);
+      bytes += part.rays->camera.size.area() * 40;  // the planes, and the vertices twice
+    }
+    if (parts.size() < frames.size()) lacking_poses_.push_back(frames[0].index);
+    if (parts.empty() && holds_one_frame(options_))
+      fail("{}: frame {} has no pose; choose another frame, or leave out --world", file.string(),
+           frames[0].index);
+    if (parts.empty()) {
+      files_.leave_out(file);
+      return;
     }
     files_.write_records(std::exchange(records_, {}));
     if (!holds_one_frame(options_)) stamps_.note(frames[0]);
@@ -60,7 +86,10 @@ class PlySink final : public Sink {
   std::vector<std::string> close() override {
     files_.finish();
     stamps_.update();
-    return {};
+    if (lacking_poses_.empty()) return {};
+    return {fmt::format("{}: points with no pose are left out, in {} from frame {}",
+                        options_.path.string(), counted(lacking_poses_.size(), "frame"),
+                        lacking_poses_[0])};
   }
 
  private:
@@ -75,6 +104,8 @@ class PlySink final : public Sink {
     std::shared_ptr<const Rays>& rays = rays_[frame.camera];
     if (!rays || rays->camera != depth->camera) rays = std::make_shared<const Rays>(depth->camera);
     CloudPart part{rays, OwnedPlane(depth->pixels)};
+    part.to_cloud = depth->camera.to_rig;
+    if (options_.world) part.to_cloud = *frame.pose * part.to_cloud;
     if (const OutputPlane* color = main_plane(frame.planes, Kind::color)) {
       part.color.emplace(color->pixels);
       part.color_camera = color->camera;
@@ -86,6 +117,7 @@ class PlySink final : public Sink {
   SinkOptions options_;
   std::vector<std::string> names_;
   std::vector<std::shared_ptr<const Rays>> rays_;
+  std::vector<int64_t> lacking_poses_;  // frames
   StampRecord stamps_;
   OutputFiles::Records records_;  // not yet written
   OutputFiles files_;

@@ -57,6 +57,20 @@ std::string_view trim(std::string_view text, std::string_view characters) {
   return text.substr(first, text.find_last_not_of(characters) + 1 - first);
 }
 
+// With semicolons, tabs or spaces between the cells, a comma within one is a decimal mark.
+std::vector<std::string> number_cells(std::string_view line) {
+  const std::vector<std::string_view> runs = split(line, " \t;|[]()\"");
+  const bool has_decimal_commas = !contains(line, ".") && runs.size() >= 3;
+  std::vector<std::string> cells;
+  for (const std::string_view run : runs) {
+    std::string text(trim(run, ","));
+    if (has_decimal_commas && std::ranges::count(text, ',') == 1)
+      std::ranges::replace(text, ',', '.');
+    for (const std::string_view part : split(text, ",")) cells.emplace_back(part);
+  }
+  return cells;
+}
+
 std::optional<double> to_number(std::string_view text) {
   const std::optional<double> number = parse_whole<double>(text);
   return number && std::isfinite(*number) ? number : std::nullopt;

@@ -15,6 +15,9 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string_view trim(std::string_view text, std::string_view characters = " \t");
 
+// The cells of a row of numbers, whatever separates them, with any decimal comma made a point.
+std::vector<std::string> number_cells(std::string_view line);
+
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

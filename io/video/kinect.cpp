@@ -25,12 +25,14 @@ Decoder yuv_decoder(const YuvLayout& layout) {
   return [layout](const Blob& frame) { return decode_yuv(frame.bytes, layout); };
 }
 
-// Early recorders marked little-endian depth as YUY2. Trimming with FFmpeg loses the mark.
-Decoder depth_decoder(const MatroskaTrack& video, bool is_from_kinect) {
+// Depth or infrared. Early recorders marked little-endian images as YUY2. Trimming with FFmpeg
+// loses the mark.
+Decoder grey_decoder(const MatroskaTrack& video, bool is_from_kinect, const char* noun) {
+  if (video.is_packed) fail("its {} {}", noun, packed_note);
   const bool is_big_endian =
       video.format == "b16g" || (is_from_kinect && video.format == "rawvideo");
   if (!is_big_endian && video.format != "Y16 " && video.format != "YUY2")
-    fail("its depth is stored as {}, not as raw 16-bit images; use the camera's own recording",
+    fail("its {} is stored as {}, not as raw 16-bit images; use the camera's own recording", noun,
          video.format);
   return raw_decoder({.size = size_of(video), .is_big_endian = is_big_endian});
 }
@@ -61,10 +63,10 @@ class KinectFile {
     MatroskaTrack *depth = find_video(index_, "depth"), *color = find_video(index_, "color");
     if (depth == nullptr)
       fail("has no track named DEPTH; use an Azure Kinect or Orbbec recording made with depth on");
-    if (depth->is_packed) fail("its depth {}", packed_note);
     const bool is_from_kinect = index_.tags.contains("K4A_DEPTH_MODE");
-    recording_.depth = track_of(*depth, depth_decoder(*depth, is_from_kinect), "depth");
+    recording_.depth = track_of(*depth, grey_decoder(*depth, is_from_kinect, "depth"), "depth");
     if (color != nullptr) add_color(*color);
+    if (MatroskaTrack* infrared = find_video(index_, "ir")) add_infrared(*infrared, is_from_kinect);
     if (is_from_kinect) {
       recording_.rules.scale = 0.001;
       recording_.unit_origin = "the Azure Kinect format";
@@ -111,6 +113,15 @@ class KinectFile {
       recording_.others["color"] = track_of(video, decode, "colour");
     else
       warn(fmt::format("its colour is {}, which is not read; record it as MJPEG", video.format));
+  }
+
+  // The depth sensor takes it, so it needs no camera of its own.
+  void add_infrared(MatroskaTrack& video, bool is_from_kinect) {
+    add_if_readable(recording_, "infrared", [&] {
+      return in_file(path_.string(), [&] {
+        return track_of(video, grey_decoder(video, is_from_kinect, "infrared"), "infrared");
+      });
+    });
   }
 
   void calibrate(const MatroskaTrack& depth, const MatroskaTrack* color) {

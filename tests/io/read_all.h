@@ -18,6 +18,8 @@ inline std::string pixels_of(const RawImage& image) {
 struct ReadFrame {
   std::string depth, color;
   Camera camera;
+  std::optional<Pose> pose;
+  size_t streams = 0;
   bool operator==(const ReadFrame&) const = default;
 };
 
@@ -31,7 +33,7 @@ inline std::vector<ReadFrame> read_all(const std::string& address) {
         const Frame frame = camera.source->read(i);
         frames.push_back({pixels_of(frame.depth()),
                           frame.find("color") ? pixels_of(*frame.find("color")) : "",
-                          frame.depth().camera});
+                          frame.depth().camera, frame.pose, frame.streams.size()});
       }
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer

@@ -5,13 +5,16 @@ Each line of cases.txt is a file to damage and the address that reads it.
 
 import json
 import shutil
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import cv2
 import numpy as np
 import videos
+from poses import matrix_text, pose, trajectory
 from program import color_image, depth_image, make_clip, metres, save
 from test_folders import MATRIX, OPEN3D, YAML, make_tum
 
@@ -38,6 +41,18 @@ def write_cases(out):
     }.items():
         yield save(make_clip(out / name, 1) / name, text), out / name
     yield make_tum(out / "tum", "# freiburg1\n") / "depth.txt", out / "tum"
+
+    truth = "# t tx ty tz qx qy qz qw\n" + trajectory([-0.5, 0.5, 1])
+    yield save(make_clip(out / "truth", 2) / "groundtruth.txt", truth), out / "truth"
+    yield save(make_clip(out / "posed", 1) / "pose/0.txt", matrix_text(pose(0))), out / "posed"
+    save(make_clip(out / "zoom", 1) / "source.toml", '[[camera]]\nsource = "."\nlenses = "lens"')
+    lens = "intrinsics = [20, 25, 7, 5]\n"
+    yield save(out / "zoom/lens/0.toml", f"{lens}[color_camera]\n{lens}"), out / "zoom"
+    png = cv2.imencode(".png", depth)[1].tobytes()
+    comment = b"tEXtComment\0range = [-1, 2.5]"
+    chunk = struct.pack(">I", len(comment) - 4) + comment + struct.pack(">I", zlib.crc32(comment))
+    save(out / "field/depth/0.png", depth)
+    yield save(out / "field/confidence/0.png", png[:33] + chunk + png[33:]), out / "field"
 
     described = shutil.copytree(Path(__file__).with_name("version_1"), out / "described")
     yield described / "source.toml", described

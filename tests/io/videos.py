@@ -70,13 +70,18 @@ def calibration():
 MJPEG = ["-c:v:1", "mjpeg", "-q:v:1", 2, "-pix_fmt:v:1", "yuvj422p"]
 
 
-def write_kinect(path, depths, colors, *options, color_codec=MJPEG, fourccs=("0:b16g",)):
+def write_kinect(
+    path, depths, colors, *options, color_codec=MJPEG, fourccs=("0:b16g",), infrared=None
+):
     """FFmpeg encodes, and mkvmerge, which shares its library with the cameras' recorder, muxes."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        third = raw_input(scratch / "infrared", infrared, "gray16le") if infrared else []
+        as_third = ["-map", 2, "-c:v:2", "rawvideo", "-pix_fmt:v:2", "gray16be"]
         ffmpeg(
             *raw_input(scratch / "depth", depths, "gray16le"),
             *raw_input(scratch / "color", colors, "rgb24"),
+            *third,
             *[
                 "-map",
                 0,
@@ -90,6 +95,7 @@ def write_kinect(path, depths, colors, *options, color_codec=MJPEG, fourccs=("0:
                 "gray16be",
             ],
             *color_codec,
+            *([*as_third, "-metadata:s:2", "title=IR"] if infrared else []),
             *["-metadata:s:0", "title=DEPTH", "-metadata:s:0", "K4A_DEPTH_MODE=NFOV_UNBINNED"],
             *["-metadata:s:1", "title=COLOR", "-metadata", f"K4A_START_OFFSET_NS={START_NS}"],
             *options,

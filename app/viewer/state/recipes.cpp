@@ -132,6 +132,7 @@ std::string source_description(const Words& addresses, const SourceOptions& opti
     add_text("color_topic", options.color_topic);
     add_text("infrared_topic", options.infrared_topic);
     add_text("confidence_topic", options.confidence_topic);
+    add_text("poses", i == 0 || options.poses.empty() ? lasting_poses(options) : "none");
     if (camera.time_offset_ns != 0)
       text += fmt::format("time_offset = {:.9f}\n", camera.time_offset_ns * 1e-9);
   }

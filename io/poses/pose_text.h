@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "io/poses/trajectory.h"
+#include "io/support/file.h"
+
+// Poses in text files. The readers throw Error, naming the file.
+namespace depthscope {
+
+// TUM's format: `seconds tx ty tz qx qy qz qw` on each line.
+Trajectory read_trajectory(const Path& path);
+
+// One matrix. None where its numbers are not finite, which is how writers say "unknown".
+std::optional<Pose> read_pose_file(const Path& path);
+std::string format_pose_file(const std::optional<Pose>& pose);
+
+// From 12 or 16 numbers, row by row. Its Error is a complaint that lacks a subject.
+Pose pose_from_matrix(std::span<const double> matrix);
+
+}  // namespace depthscope
