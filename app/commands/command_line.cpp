@@ -33,6 +33,17 @@ void catch_mistyped_command(CLI::App& app, const std::string& word) {
     throw UsageError(fmt::format("'{}' is neither a command nor a file; {}", word, remedy));
 }
 
+Command::Take naming_refusals(const std::string& names, const Command::Take& take) {
+  return [=](const std::string& text) {
+    try {
+      take(text);
+    } catch (const UsageError& error) {
+      throw UsageError(
+          fmt::format("{} {}: {}", names.substr(names.rfind(',') + 1), text, error.what()));
+    }
+  };
+}
+
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& help) {
@@ -41,15 +52,8 @@ Command Command::subcommand(const std::string& name, const std::string& help) {
 
 void Command::option(const std::string& names, const std::string& form, const std::string& help,
                      const Take& take) {
-  const auto take_named = [=](const std::string& text) {
-    try {
-      take(text);
-    } catch (const UsageError& error) {
-      throw UsageError(
-          fmt::format("{} {}: {}", names.substr(names.rfind(',') + 1), text, error.what()));
-    }
-  };
-  app_->add_option_function<std::string>(names, take_named, help)->type_name(form);
+  app_->add_option_function<std::string>(names, naming_refusals(names, take), help)
+      ->type_name(form);
 }
 
 void Command::option(const std::string& names, const std::string& form, const std::string& help,
@@ -61,6 +65,16 @@ void Command::repeated(const std::string& names, const std::string& form, const 
                        std::vector<std::string>& texts) {
   CLI::Option* added = app_->add_option(names, texts, help)->type_name(form);
   if (!added->get_positional()) added->allow_extra_args(false);
+}
+
+void Command::repeated(const std::string& names, const std::string& form, const std::string& help,
+                       const Take& take) {
+  const auto take_each = [take_one = naming_refusals(names, take)](const auto& texts) {
+    for (const std::string& text : texts) take_one(text);
+  };
+  app_->add_option_function<std::vector<std::string>>(names, take_each, help)
+      ->type_name(form)
+      ->allow_extra_args(false);
 }
 
 void Command::choice(const std::string& names, const std::vector<std::string>& choices,

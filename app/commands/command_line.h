@@ -37,6 +37,8 @@ class Command {
   // Takes every value given, in order.
   void repeated(const std::string& names, const std::string& form, const std::string& help,
                 std::vector<std::string>& texts);
+  void repeated(const std::string& names, const std::string& form, const std::string& help,
+                const Take& take);
   void choice(const std::string& names, const std::vector<std::string>& choices,
               const std::string& help, std::string& chosen);
   void flag(const std::string& names, const std::string& help, bool& is_set);

@@ -25,6 +25,24 @@ std::array<double, 4> parse_intrinsics(const std::string& text) {
   return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
+// VALUE is for every camera, and NAME=VALUE for one. A name may itself hold an equals sign.
+template <class Value>
+Command::Take take_correction(SourceOptions& options, std::optional<Value> SourceOptions::* of_all,
+                              std::optional<Value> Correction::* of_one,
+                              Value (*parse)(const std::string&)) {
+  return [=, &options](const std::string& text) {
+    const size_t sign = text.rfind('=');
+    if (sign == 0) throw UsageError("put a camera's name before the =, or leave both out");
+    const bool is_named = sign != std::string::npos;
+    std::optional<Value>& value =
+        is_named ? options.corrections[text.substr(0, sign)].*of_one : options.*of_all;
+    if (value)
+      throw UsageError(is_named ? "that camera already has one; give one for each"
+                                : "it is given twice; for one camera, put NAME= before the value");
+    value = parse(text.substr(sign + 1));
+  };
+}
+
 }  // namespace
 
 std::vector<std::string> split_list(const std::string& text, char separator) {
@@ -73,10 +91,14 @@ std::vector<double> parse_numbers(const std::string& text, char separator, size_
 }
 
 void add_source_options(Command& command, SourceOptions& options) {
-  command.option("--depth-scale", "M", "Metres per stored unit; wins over what the source says",
-                 [&](const std::string& text) { options.depth_scale = parse_positive(text); });
-  command.option("--intrinsics", "FX,FY,CX,CY", "Pinhole camera, in depth pixels",
-                 [&](const std::string& text) { options.intrinsics = parse_intrinsics(text); });
+  command.repeated(
+      "--depth-scale", "[NAME=]M",
+      "Metres per stored unit, of every camera or of one; wins over what the source says",
+      take_correction(options, &SourceOptions::depth_scale, &Correction::depth_scale,
+                      parse_positive));
+  command.repeated("--intrinsics", "[NAME=]FX,FY,CX,CY", "Pinhole camera, in depth pixels",
+                   take_correction(options, &SourceOptions::intrinsics, &Correction::intrinsics,
+                                   parse_intrinsics));
   command.flag("--skip-unpaired", "Leave out depth frames that have no colour near them in time",
                options.skip_unpaired);
   command.flag("--swap-bytes", "The depth's bytes were saved in the wrong order",

@@ -107,7 +107,7 @@ void scale_text(Workbench& bench) {
 void ask_for_source(Workbench& bench) {
   const auto& recent = bench.preferences.recent;
   bench.requests.file = {"Open a recording", FileRequest::Mode::source,
-                         recent.empty() ? "." : folder_of(recent[0][0]),
+                         recent.empty() ? "." : folder_of(recent[0].addresses[0]),
                          [&bench](const std::string& address) { open_stream(bench, {address}); }};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/viewer/state/camera_edits.h"
 #include "io/support/document.h"
 #include "io/support/lines.h"
 
@@ -27,6 +28,29 @@ Look look_for(const Stream& stream) {
   return look;
 }
 
+// `then` follows once the result is on show.
+void edit_cameras(Workbench& bench, std::function<std::shared_ptr<Stream>(const Stream&)> edit,
+                  std::function<void()> then = {}) {
+  bench.notices.attempt([&] {
+    bench.recording.require_stopped("changing its cameras");
+    bench.tasks.cancel_jobs("Opening");
+    bench.tasks.start_job("Opening", [&bench, edit = std::move(edit), then = std::move(then),
+                                      before = bench.opened.stream()](Job&) {
+      return [&bench, then, stream = edit(*before)] {
+        show_stream(bench, stream);
+        if (then) then();
+      };
+    });
+  });
+}
+
+// A rig's frames are those of its first camera.
+void resume(Opened& opened, const Player::Status& before) {
+  if (opened.stream()->is_live() || opened.stream()->frames() < before.transport.end) return;
+  opened.steer([&](Transport& transport) { transport = before.transport; });
+  opened.seek(before.position);
+}
+
 }  // namespace
 
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options) {
@@ -43,6 +67,30 @@ void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOpt
   });
 }
 
+void correct_cameras(Workbench& bench, std::vector<Correction> corrections) {
+  edit_cameras(bench, [corrections = std::move(corrections)](const Stream& stream) {
+    return with_corrections(stream, corrections);
+  });
+}
+
+void add_camera(Workbench& bench, const std::string& address) {
+  edit_cameras(
+      bench, [address](const Stream& stream) { return with_address(stream, address); },
+      [&bench, added = bench.opened.stream()->camera_count(), before = bench.opened.status()] {
+        resume(bench.opened, before);
+        if (added < bench.opened.stream()->camera_count()) bench.selection.choose_camera(added);
+      });
+}
+
+void remove_camera(Workbench& bench, size_t camera) {
+  const size_t position = address_of(*bench.opened.stream(), camera);
+  edit_cameras(
+      bench, [position](const Stream& stream) { return without_address(stream, position); },
+      [&bench, position, before = bench.opened.status()] {
+        if (position > 0) resume(bench.opened, before);
+      });
+}
+
 void open_dropped(Workbench& bench, std::vector<std::string> files) {
   if (const auto preset = std::ranges::find_if(files, is_preset_file); preset != files.end()) {
     bench.load_preset(*preset);
@@ -55,12 +103,14 @@ void show_stream(Workbench& bench, const std::shared_ptr<Stream>& stream) {
   const bool is_corrected = bench.opened.show(stream);
   bench.selection.meet_source(stream->camera_count(), is_corrected);
   bench.look = look_for(*stream);
-  if (is_corrected) return;
-  bench.panes.reveal_outputs();
-  std::vector<std::string> lasting;
-  for (const std::string& address : stream->addresses())
-    lasting.push_back(lasting_address(address));
-  if (lasting[0] != "-" && lasting[0] != "demo") bench.preferences.add_recent(lasting);
+  if (!is_corrected) bench.panes.reveal_outputs();
+  const std::vector<std::string>& addresses = stream->addresses();
+  const auto ends_with_the_run = [](const std::string& address) {
+    return address == "-" || address == "program:";
+  };
+  if (addresses != std::vector<std::string>{"demo"} &&
+      std::ranges::none_of(addresses, ends_with_the_run))
+    bench.preferences.add_recent(Recent::lasting(addresses, stream->options()));
 }
 
 }  // namespace depthscope::viewer

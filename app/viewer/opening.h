@@ -7,6 +7,11 @@ namespace depthscope::viewer {
 
 // Opens in the background. The stream on show stays when that fails, and a notice says why.
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options = {});
+// These change the cameras on show in the same way. Live ones stay connected.
+void correct_cameras(Workbench& bench, std::vector<Correction> corrections);
+void add_camera(Workbench& bench, const std::string& address);
+// With any others that come from its address.
+void remove_camera(Workbench& bench, size_t camera);
 // A preset among them is loaded, and the rest are opened.
 void open_dropped(Workbench& bench, std::vector<std::string> files);
 // Between frames. Throws Error.

@@ -157,7 +157,7 @@ void save_description(Workbench& bench) {
             ? fmt::format("Saved {}; open that file, as the folder still uses its own {}", file,
                           folder_description_name)
             : "Saved " + file);
-    bench.preferences.add_recent({lasting_address(file)});
+    bench.preferences.add_recent(Recent::lasting({file}));
   };
   bench.requests.file = {"Save the source description", FileRequest::Mode::save, suggested, save};
 }

@@ -69,6 +69,8 @@ class PairedRig final : public LiveRig {
       member.options = options_for_camera(options, names_[camera]);
       if (!member.connection)
         member.connection = std::make_shared<Connection>(addresses[camera], member.options);
+      // Described afresh, since it may never send again.
+      if (const std::optional<Pairer::Entry> last = member.last_taken) take_frame(camera, *last);
       member.listener = {[this, camera](const auto& arrival, int64_t index, int64_t breaks) {
                            receive(camera, arrival, index, breaks);
                          },
@@ -162,6 +164,7 @@ class PairedRig final : public LiveRig {
 
     std::shared_ptr<const Source> description;
     std::optional<Pairer::Entry> last_taken;
+    bool is_in_last_moment = false;
     std::string damage;  // of the last frame taken
   };
 
@@ -170,10 +173,15 @@ class PairedRig final : public LiveRig {
     Pairer::Group held{0, std::vector<std::optional<Pairer::Entry>>(members_.size())};
     for (const Member& old : before.members_) {
       for (size_t camera = 0; camera < members_.size(); ++camera) {
-        if (members_[camera].connection || addresses[camera] != old.connection->address()) continue;
-        members_[camera].connection = old.connection;
-        held.entries[camera] = old.last_taken;
-        if (old.last_taken) inherited_ = held;
+        Member& member = members_[camera];
+        if (member.connection || addresses[camera] != old.connection->address()) continue;
+        member.connection = old.connection;
+        member.last_taken = old.last_taken;
+        member.is_in_last_moment = old.is_in_last_moment;
+        if (old.is_in_last_moment) {
+          held.entries[camera] = old.last_taken;
+          inherited_ = held;
+        }
         break;
       }
     }
@@ -284,6 +292,9 @@ class PairedRig final : public LiveRig {
         if (members_.size() > 1) members_[camera].damage = error.what();
       }
     }
+    lock.lock();
+    for (size_t camera = 0; has_frame && camera < members_.size(); ++camera)
+      members_[camera].is_in_last_moment = moment.frames[camera].has_value();
     if (damage && !(tolerates_damage && has_frame)) std::rethrow_exception(damage);
     return moment;
   }

@@ -129,9 +129,18 @@ TEST(RememberedPreferences, ReadBackAndSurviveDamage) {
   const ScratchFolder folder;
   Preferences all{.window = Size{900, 500}, .view_count = 2, .export_folder = "a \"b\"\\"};
   all.panes[0] = {.plane = "mask", .comparison = render::Comparison::split};
-  all.add_recent({"left é", "right"});
+  all.add_recent({{"left é", "right"}});
+  Recent corrected{{"a", "b"}, {.depth_scale = 1e-4, .swap_bytes = true, .depth_topic = "/d\""}};
+  corrected.options.corrections = {{"b }\"", {1, {{5, 6, 7.25, 8}}}}};
+  all.add_recent({corrected.addresses});
+  all.add_recent(corrected);
+  ASSERT_EQ(all.recent.size(), 2);
   const std::string text = to_toml(all);
   EXPECT_EQ(read_preferences(folder.write("whole", text)), all);
+  const SourceOptions read = read_preferences(folder / "whole").recent.at(0).options;
+  EXPECT_EQ(read.corrections, corrected.options.corrections);
+  EXPECT_EQ(std::tie(read.depth_scale, read.swap_bytes, read.depth_topic),
+            std::tuple(1e-4, true, "/d\""));
   for (size_t length = 0; length < text.size(); length += 7) {
     const int views = read_preferences(folder.write("cut", text.substr(0, length))).view_count;
     EXPECT_TRUE(views == 2 || views == Preferences{}.view_count);

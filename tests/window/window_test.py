@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import x11
 from desktop import Desktop, Window, until
+from live_cameras import Camera, ticking
 from PIL import Image, ImageChops
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
@@ -333,6 +334,90 @@ class WindowTest(unittest.TestCase):
         window.click("camera right/choose")
         window.rest()
         self.assertEqual((window["Depth"], window["shown"]), ("160 × 120", "2"))
+        self.close(window)
+
+    def test_recordings_are_added_corrected_and_removed(self):
+        left, right = self.bare_folder("left"), self.bare_folder("right")
+        window = self.open(left, "--paused", "--depth-scale", "0.0005")
+        window.key("Right")
+        window.click("Source")
+        window.click("Add a camera…")
+        window.answer_dialog("right")
+        window.expect("view 1/layers", "2")
+        window.rest()
+        self.assertEqual((window["Address"], window["Unit"]), (str(right), "0.001 m"))
+        self.assertEqual((window["shown"], window["playing"]), ("1", "no"))
+        window.fill("fx", "77.5")
+        window.expect("fx", "77.5 px")
+        window.click("camera left/choose")
+        window.expect("Unit", "0.0005 m")
+        self.assertNotEqual(window["fx"], "77.5 px")
+        self.close(window)
+
+        window = self.open("demo", "--paused")
+        window.click("Source menu")
+        window.click("left +1")
+        window.expect("Unit", "0.0005 m")
+        window.click("Use this unit for every camera")
+        window.rest()
+        window.click("camera left/remove")
+        window.expect("source", "right")
+        self.assertEqual((window["Unit"], window["fx"]), ("0.0005 m", "77.5 px"))
+        self.close(window)
+
+    def test_a_live_camera_joins_a_pipe_and_each_is_corrected(self):
+        robot, start = Camera(), 1_700_000_000 * 10**9
+        self.addCleanup(robot.close)
+        window = self.open("-", stdin=subprocess.PIPE)
+        self.addCleanup(window.process.stdin.close)
+
+        def pipe(number):
+            line = f"frame size=16x12 depth=u16 stamp_ns={start + number * 10**8}\n"
+            window.process.stdin.write(line.encode() + np.full((12, 16), 2000, "<u2").tobytes())
+            window.process.stdin.flush()
+
+        def both(number):
+            pipe(number + 1)
+            robot.send(start + (number + 1) * 10**8, 3000)
+
+        def expect_distance(text):
+            window.move("view 2/picture")
+            window.wait(lambda: window["view 2/cursor"].endswith(text), text)
+
+        pipe(0)
+        window.click("banner/0.25 mm")
+        expect_distance(" 0.5000 m")  # of the frame that is held, since no other comes
+        window.click("Source")
+        window.click("Add a camera…")
+        window.answer_dialog(robot.address)
+        window.expect(f"camera {robot.name}/absence", "connecting")
+        robot.accept()
+        with ticking(both, 0.1):
+            window.expect("view 1/layers", "2")
+            expect_distance(" 3.0000 m")
+            window.click("0.1 mm")
+            expect_distance(" 0.3000 m")
+        window.expect("view 1/layers", "2")
+
+        window.click("Record")
+        window.click("1 m")
+        window.click("camera stdin/remove")
+        self.assertIn("Stop the recording before changing its cameras", window["errors"])
+        for number in range(10_000, 10_020):
+            both(number)
+        window.wait(lambda: int(window["recorded"]) >= 40, "both cameras to be recorded")
+        window.click("Record")
+        self.command("process", next(self.exports.glob("*.mcap")), "--format", "npy", "-o", "out")
+        for name, metres in (("stdin", 0.5), (robot.name, 0.3)):
+            files = list((self.home / "out" / name / "depth").iterdir())
+            self.assertGreaterEqual(len(files), 20)
+            np.testing.assert_allclose([np.load(file)[0, 0] for file in files], metres, atol=1e-6)
+
+        robot.close()
+        window.expect(f"camera {robot.name}/absence", "reconnecting")
+        window.click(f"camera {robot.name}/remove")
+        window.expect("source", "standard input")
+        expect_distance(" 0.5000 m")
         self.close(window)
 
     def test_a_live_source_is_shown_and_recorded(self):

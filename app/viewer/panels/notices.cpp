@@ -52,7 +52,7 @@ void draw_banner(Workbench& bench, ImRect& area) {
     if (ui::flat_button("Dismiss", ui::Icon::close)) bench.opened.dismiss_warnings();
   };
   const SourceInfo& info = source->info();
-  if (info.unit.is_assumed && !stream.is_live() && stream.camera_count() == 1)
+  if (info.unit.is_assumed && stream.camera_count() == 1)
     return banner(
         area,
         fmt::format("The depth unit is not stated, so it is taken as {}. Confirm or correct it:",

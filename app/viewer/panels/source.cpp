@@ -6,6 +6,7 @@
 #include "app/viewer/opening.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/saving.h"
+#include "app/viewer/state/camera_edits.h"
 #include "app/viewer/state/numbers.h"
 
 namespace depthscope::viewer {
@@ -13,29 +14,74 @@ namespace {
 
 using ui::px;
 
-void correct(Workbench& bench, const std::function<void(SourceOptions&)>& change) {
-  SourceOptions options = bench.opened.stream()->options();
-  change(options);
-  open_stream(bench, bench.opened.stream()->addresses(), options);
+Correction chosen_correction(const Workbench& bench) {
+  return corrections_of(*bench.opened.stream())[bench.selection.camera()];
+}
+
+void correct(Workbench& bench, const std::function<void(Correction&)>& change) {
+  std::vector<Correction> corrections = corrections_of(*bench.opened.stream());
+  change(corrections[bench.selection.camera()]);
+  correct_cameras(bench, std::move(corrections));
+}
+
+// Empty while it has a frame on show.
+std::string_view absence(const Opened& opened, size_t camera) {
+  if (opened.stream()->is_live()) {
+    switch (opened.stream()->live().status(camera).state) {
+      case LiveStatus::State::connecting: return "connecting";
+      case LiveStatus::State::retrying: return "reconnecting";
+      case LiveStatus::State::ended: return "ended";
+      case LiveStatus::State::connected: break;
+    }
+  }
+  return opened.status().sits_out[camera] ? "no frame now" : "";
+}
+
+void draw_camera(Workbench& bench, size_t camera) {
+  const Stream& stream = *bench.opened.stream();
+  const std::string& name = stream.camera_name(camera);
+  const ui::Scope scope("camera " + name);
+  if (bool is_on = bench.selection.is_on(camera); ui::toggle("switch", is_on))
+    bench.selection.switch_camera(camera, is_on);
+  ui::tip("Whether it is part of the cloud");
+  ImGui::SameLine();
+  if (ui::labelled_button("choose", ui::shortened(name, px(130)), ui::Icon::record,
+                          ui::packed(render::camera_color(camera)),
+                          camera == bench.selection.camera()))
+    bench.tasks.later([&bench, camera] { bench.selection.choose_camera(camera); });
+  ui::tip(
+      fmt::format("Show {} in the flat views, and correct it. Its frustum has this colour", name));
+  const std::string_view absent = absence(bench.opened, camera);
+  ui::report("absence", std::string(absent));
+  if (!absent.empty()) {
+    ImGui::SameLine();
+    ui::text(absent, ui::color::warning, ui::Font::small);
+  }
+  if (stream.addresses().size() == 1) return;
+  ui::from_right(px(24));
+  if (ui::flat_button("remove", ui::Icon::close)) remove_camera(bench, camera);
+  ui::tip(fmt::format("Take {} out of the rig",
+                      short_address(stream.addresses()[address_of(stream, camera)])));
 }
 
 void draw_cameras(Workbench& bench) {
-  ui::heading("Cameras");
-  for (size_t i = 0; i < bench.opened.stream()->camera_count(); ++i) {
-    const std::string& name = bench.opened.stream()->camera_name(i);
-    const ui::Scope scope("camera " + name);
-    if (bool is_on = bench.selection.is_on(i); ui::toggle("switch", is_on))
-      bench.selection.switch_camera(i, is_on);
-    ui::tip("Whether it is part of the cloud");
-    ImGui::SameLine();
-    if (ui::labelled_button("choose", ui::shortened(name, px(160)), ui::Icon::record,
-                            ui::packed(render::camera_color(i)), i == bench.selection.camera()))
-      bench.tasks.later([&bench, i] { bench.selection.choose_camera(i); });
-    ui::tip("Show this camera in the flat views. Its frustum has this colour");
-    if (!bench.opened.status().sits_out[i]) continue;
-    ImGui::SameLine();
-    ui::text("no frame now", ui::color::warning, ui::Font::small);
+  const Stream& stream = *bench.opened.stream();
+  if (stream.camera_count() > 1) {
+    ui::heading("Cameras");
+    for (size_t camera = 0; camera < stream.camera_count(); ++camera) draw_camera(bench, camera);
   }
+  if (ui::button("Add a camera…", false, -1)) {
+    bench.notices.attempt([&] {
+      bench.recording.require_stopped("changing its cameras");
+      const std::string& last = stream.addresses().back();
+      bench.requests.file = {stream.is_live() ? "Add a live camera" : "Add a recording",
+                             FileRequest::Mode::source,
+                             is_path(last) ? folder_of(lasting_address(last)) : ".",
+                             [&bench](const std::string& address) { add_camera(bench, address); }};
+    });
+  }
+  ui::tip(stream.is_live() ? "Another live address, to be shown in step"
+                           : "Another recording, to play in step");
 }
 
 void draw_facts(const Workbench& bench, const SourceInfo& info) {
@@ -68,26 +114,35 @@ bool provenance_heading(const char* title, const Provenance& known, bool is_corr
   return resets;
 }
 
+void offer_unit_to_all(Workbench& bench) {
+  std::vector<Correction> all = corrections_of(*bench.opened.stream());
+  const std::optional<double> unit = all[bench.selection.camera()].depth_scale;
+  if (!unit || std::ranges::count(all, unit, &Correction::depth_scale) == std::ssize(all)) return;
+  if (!ui::button("Use this unit for every camera", false, -1)) return;
+  for (Correction& one : all) one.depth_scale = unit;
+  correct_cameras(bench, std::move(all));
+}
+
 void draw_unit(Workbench& bench, const SourceInfo& info) {
-  if (provenance_heading("Depth unit", info.unit,
-                         bench.opened.stream()->options().depth_scale.has_value()))
-    correct(bench, [](SourceOptions& options) { options.depth_scale.reset(); });
+  if (provenance_heading("Depth unit", info.unit, chosen_correction(bench).depth_scale.has_value()))
+    correct(bench, [](Correction& own) { own.depth_scale.reset(); });
   ui::row("One step is");
   if (const auto metres = ui::number_field("Unit", info.depth_scale, "m")) {
     if (*metres > 1e-12 && *metres < 1e12) {
-      correct(bench, [&](SourceOptions& options) { options.depth_scale = metres; });
+      correct(bench, [&](Correction& own) { own.depth_scale = metres; });
     } else {
       bench.notices.tell("The unit must be a length above 0, such as 0.001 m or 0.25 mm", true);
     }
   }
   ui::tip("Metres for each stored unit");
   offer_units(bench);
+  offer_unit_to_all(bench);
 }
 
 void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
   if (provenance_heading("Intrinsics", info.intrinsics,
-                         bench.opened.stream()->options().intrinsics.has_value()))
-    correct(bench, [](SourceOptions& options) { options.intrinsics.reset(); });
+                         chosen_correction(bench).intrinsics.has_value()))
+    correct(bench, [](Correction& own) { own.intrinsics.reset(); });
   const Camera& camera = info.shape.depth();
   // Through text, so that 617.549 does not become 617.5490112304688.
   const auto plain = [](float value) { return typed_number(fmt::format("{}", value)); };
@@ -102,12 +157,22 @@ void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
     if (!typed) continue;
     numbers[i] = *typed;
     if (std::abs(*typed) < 1e9 && (i >= 2 || *typed > 1e-3)) {
-      correct(bench, [&](SourceOptions& options) { options.intrinsics = numbers; });
+      correct(bench, [&](Correction& own) { own.intrinsics = numbers; });
     } else {
       bench.notices.tell(
           fmt::format("{} must be a number of pixels{}", names[i], i < 2 ? " above 0" : ""), true);
     }
   }
+}
+
+void offer_description(Workbench& bench) {
+  const Stream& stream = *bench.opened.stream();
+  ImGui::Dummy({0, px(2)});
+  if (stream.is_live() || stream.camera_count() != stream.addresses().size())
+    return ui::paragraph("Recent sources and Copy as command keep these corrections.");
+  if (ui::button("Save as a description…", false, -1))
+    bench.tasks.later([&bench] { save_description(bench); });
+  ui::tip("A small file that opens this source with these corrections, in every command");
 }
 
 }  // namespace
@@ -128,32 +193,21 @@ void offer_units(Workbench& bench) {
     if (&unit != units && ImGui::GetItemRectMax().x + px(76) < ImGui::GetContentRegionMaxAbs().x)
       ImGui::SameLine(0, px(4));
     if (ui::button(unit.name))
-      correct(bench, [&](SourceOptions& options) { options.depth_scale = unit.metres; });
+      correct(bench, [&](Correction& own) { own.depth_scale = unit.metres; });
     ui::tip(unit.users);
   }
 }
 
 void draw_source(Workbench& bench) {
   const Stream& stream = *bench.opened.stream();
-  if (stream.camera_count() > 1) draw_cameras(bench);
-  const auto source = stream.source(bench.selection.camera());
-  if (!source) return ui::paragraph("No frame has arrived yet.");
-  draw_facts(bench, source->info());
-  // A camera or a pipe cannot be opened a second time while it is open.
-  ImGui::BeginDisabled(stream.is_live());
-  draw_unit(bench, source->info());
-  draw_intrinsics(bench, source->info());
-  ImGui::EndDisabled();
-  ImGui::Dummy({0, px(2)});
-  if (stream.camera_count() > 1) ui::paragraph("A correction here applies to every camera.");
-  if (stream.is_live()) {
-    ui::paragraph("For a live source, give --depth-scale and --intrinsics when starting.");
-  } else if (stream.camera_count() > stream.addresses().size()) {
-    ui::paragraph("To keep one, edit the rig's own file.");
+  draw_cameras(bench);
+  if (const auto source = stream.source(bench.selection.camera())) {
+    draw_facts(bench, source->info());
+    draw_unit(bench, source->info());
+    draw_intrinsics(bench, source->info());
+    offer_description(bench);
   } else {
-    if (ui::button("Save as a description…", false, -1))
-      bench.tasks.later([&bench] { save_description(bench); });
-    ui::tip("A small file that opens this source with these corrections, in every command");
+    ui::paragraph("No frame has arrived yet.");
   }
   const std::vector<std::string> warnings = stream.warnings();
   if (!warnings.empty()) ui::heading("Warnings");

@@ -18,11 +18,12 @@ void source_menu(Workbench& bench) {
   action_item(bench, "Open…");
   if (ui::item("Demo scene")) open_stream(bench, {"demo"});
   if (!bench.preferences.recent.empty()) ImGui::Separator();
-  for (const std::vector<std::string>& addresses : bench.preferences.recent) {
-    ImGui::PushID(&addresses);
-    const std::string all = fmt::to_string(fmt::join(addresses, ", "));
-    if (ui::item(short_address(addresses[0]), false, ui::shortened(all, px(380))))
-      open_stream(bench, addresses);
+  for (const Recent& source : bench.preferences.recent) {
+    ImGui::PushID(&source);
+    const std::string all = fmt::format("{}{}", source.has_options() ? "with options: " : "",
+                                        fmt::join(source.addresses, ", "));
+    if (ui::item(title_of(source.addresses), false, ui::shortened(all, px(380))))
+      open_stream(bench, source.addresses, source.options);
     ImGui::PopID();
   }
   ImGui::EndPopup();

@@ -30,10 +30,12 @@ Stream::Stream(std::vector<std::string> addresses, SourceOptions options, const 
                     {.on_change = on_change, .succeeds = before ? before->live_.get() : nullptr});
 }
 
-std::string Stream::title() const {
-  const std::string first = short_address(addresses_[0]);
-  return addresses_.size() == 1 ? first : fmt::format("{} +{}", first, addresses_.size() - 1);
+std::string title_of(const std::vector<std::string>& addresses) {
+  const std::string first = short_address(addresses[0]);
+  return addresses.size() == 1 ? first : fmt::format("{} +{}", first, addresses.size() - 1);
 }
+
+std::string Stream::title() const { return title_of(addresses_); }
 
 const std::string& Stream::camera_name(size_t camera) const {
   return rig_ ? rig_->cameras()[camera].name : live_->names()[camera];

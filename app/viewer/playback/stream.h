@@ -53,5 +53,7 @@ std::filesystem::path typed_path(const std::string& text);
 std::string lasting_address(const std::string& address);
 // The last part of a path.
 std::string short_address(const std::string& address);
+// That of the first, and how many follow.
+std::string title_of(const std::vector<std::string>& addresses);
 
 }  // namespace depthscope::viewer

@@ -37,12 +37,9 @@ void read_into(Preferences& all, const Node& root) {
   });
   if (root["window"]) all.window = root["window"].as_size();
   if (root["export_folder"]) all.export_folder = root["export_folder"].as_text();
-  for (const Node& list : root["recent"].items) {
-    std::vector<std::string> addresses;
-    addresses.reserve(list.items.size());
-    for (const Node& address : list.items) addresses.push_back(address.as_text());
-    if (!addresses.empty()) all.recent.push_back(addresses);
-  }
+  for (const Node& value : root["recent"].items)
+    if (Recent source = Recent::from_toml(value); !source.addresses.empty())
+      all.recent.push_back(std::move(source));
   const std::vector<Node>& panes = root["view"].items;
   for (size_t i = 0; i < std::min(panes.size(), all.panes.size()); ++i) {
     Pane pane{static_cast<Pane::Shows>(panes[i].require("shows").as_integer(0, 2)),
@@ -55,9 +52,9 @@ void read_into(Preferences& all, const Node& root) {
 
 }  // namespace
 
-void Preferences::add_recent(const std::vector<std::string>& addresses) {
-  std::erase(recent, addresses);
-  recent.insert(recent.begin(), addresses);
+void Preferences::add_recent(const Recent& source) {
+  std::erase_if(recent, [&](const Recent& old) { return old.addresses == source.addresses; });
+  recent.insert(recent.begin(), source);
   recent.resize(std::min(recent.size(), max_recent));
 }
 
@@ -80,11 +77,7 @@ std::string to_toml(const Preferences& preferences) {
   });
   if (all.window) text += fmt::format("window = [{}, {}]\n", all.window->width, all.window->height);
   text += fmt::format("export_folder = {}\nrecent = [\n", toml_string(all.export_folder));
-  for (const std::vector<std::string>& addresses : all.recent) {
-    text += "  [";
-    for (const std::string& address : addresses) text += toml_string(address) + ", ";
-    text += "],\n";
-  }
+  for (const Recent& source : all.recent) text += fmt::format("  {},\n", source.to_toml());
   text += "]\n";
   for (const Pane& pane : all.panes) {
     text += fmt::format("\n[[view]]\nshows = {}\nplane = {}\n", static_cast<int>(pane.shows),

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/viewer/state/recent.h"
 #include "io/support/file.h"
 #include "render/scene.h"
 
@@ -47,9 +48,10 @@ struct Preferences {
   bool shows_grid = true, shows_frusta = true;
   bool stays_in_world = true;  // where there are poses; else the 3D view rides with the camera
   std::string export_folder;
-  std::vector<std::vector<std::string>> recent;  // newest first
+  std::vector<Recent> recent;  // newest first
 
-  void add_recent(const std::vector<std::string>& addresses);
+  // It replaces any with the same addresses.
+  void add_recent(const Recent& source);
   bool operator==(const Preferences&) const = default;
 };
 

@@ -8,6 +8,7 @@
 #include "app/viewer/playback/stream.h"
 #include "core/hash.h"
 #include "core/toml_text.h"
+#include "io/corrections.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -55,18 +56,18 @@ Words preset_words(const Document& document, const Path& spare_folder) {
   return {"--preset", file};
 }
 
-std::string lasting_poses(const SourceOptions& options) {
-  if (options.poses.empty() || options.poses == "none") return options.poses;
-  return std::filesystem::absolute(options.poses);
-}
-
 Words source_words(const SourceOptions& options) {
   Words words;
   const auto add = [&](const char* name, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {name, value});
   };
-  if (options.depth_scale) add("--depth-scale", fmt::to_string(*options.depth_scale));
-  if (options.intrinsics) add("--intrinsics", fmt::to_string(fmt::join(*options.intrinsics, ",")));
+  const auto add_correction = [&](const std::string& prefix, const Correction& one) {
+    if (one.depth_scale) add("--depth-scale", fmt::format("{}{}", prefix, *one.depth_scale));
+    if (one.intrinsics)
+      add("--intrinsics", fmt::format("{}{}", prefix, fmt::join(*one.intrinsics, ",")));
+  };
+  add_correction("", {options.depth_scale, options.intrinsics});
+  for (const auto& [name, correction] : options.corrections) add_correction(name + "=", correction);
   if (options.skip_unpaired) words.emplace_back("--skip-unpaired");
   if (options.swap_bytes) words.emplace_back("--swap-bytes");
   add("--depth-encoding", options.depth_encoding);
@@ -80,6 +81,11 @@ Words source_words(const SourceOptions& options) {
 }
 
 }  // namespace
+
+std::string lasting_poses(const SourceOptions& options) {
+  if (options.poses.empty() || options.poses == "none") return options.poses;
+  return std::filesystem::absolute(options.poses);
+}
 
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
@@ -123,9 +129,10 @@ std::string source_description(const Words& addresses, const SourceOptions& opti
     text += "\n[[camera]]\n";
     if (addresses.size() > 1) add_text("name", camera.name);
     add_text("source", near.empty() || *near.begin() == ".." ? address : near);
-    if (options.depth_scale) text += fmt::format("depth_scale = {}\n", *options.depth_scale);
-    if (options.intrinsics)
-      text += fmt::format("intrinsics = [{}]\n", fmt::join(*options.intrinsics, ", "));
+    const SourceOptions own = options_for_camera(options, camera.name);
+    if (own.depth_scale) text += fmt::format("depth_scale = {}\n", *own.depth_scale);
+    if (own.intrinsics)
+      text += fmt::format("intrinsics = [{}]\n", fmt::join(*own.intrinsics, ", "));
     if (options.swap_bytes) text += "swap_bytes = true\n";
     add_text("encoding", options.depth_encoding);
     add_text("depth_topic", options.depth_topic);

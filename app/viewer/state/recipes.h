@@ -6,6 +6,9 @@
 // What is on screen, as text that does the same outside the window.
 namespace depthscope::viewer {
 
+// The value of --poses, as it reads from any folder.
+std::string lasting_poses(const SourceOptions& options);
+
 // As one word of a POSIX shell.
 std::string shell_word(const std::string& text);
 
