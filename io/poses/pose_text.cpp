@@ -26,6 +26,13 @@ std::optional<double> number_or_unknown(std::string_view cell) {
   return is_unknown ? std::optional<double>(NAN) : std::nullopt;
 }
 
+// Brackets may hold a row, as Python prints it. Round one number, they are a spreadsheet's minus.
+void refuse_bracketed_number(int number, std::string_view line) {
+  for (const std::string_view run : split(line, " \t,;|\""))
+    if (run.starts_with('(') && run.ends_with(')'))
+      fail("line {}: '{:.40}' may be negative; write it without brackets", number, run);
+}
+
 // Calls on_row(line number, cells) for each line of numbers, and on_title(line) for the comments
 // and words above the first.
 template <class OnTitle, class OnRow>
@@ -34,12 +41,14 @@ void for_each_row(std::string_view text, const OnTitle& on_title, const OnRow& o
   bool has_rows = false;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    const Cells cells = number_cells(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+    const std::string_view row = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
+    const Cells cells = number_cells(row);
     if (cells.empty()) continue;
     const auto numbers = std::ranges::count_if(
         cells, [](const std::string& cell) { return number_or_unknown(cell).has_value(); });
     if (!cells[0].starts_with('#') && (has_rows || 2 * numbers > std::ssize(cells))) {
       has_rows = true;
+      refuse_bracketed_number(number, row);
       on_row(number, cells);
     } else if (!has_rows) {
       on_title(line);

@@ -39,6 +39,7 @@ class PlySink final : public Sink {
         files_(options_, rig) {
     for (const RigCamera& camera : rig.cameras()) {
       names_.push_back(camera.name);
+      has_poses_ |= !camera.source->info().poses.empty();
       if (options_.world) require_poses(camera.source->info());
     }
     if (holds_one_frame(options_)) return;
@@ -57,6 +58,7 @@ class PlySink final : public Sink {
     std::string comments = options_.world ? "comment in world coordinates\n" : "";
     size_t bytes = 0;
     for (const OutputFrame& frame : frames) {
+      has_poses_ |= frame.pose.has_value();
       if (options_.world && !frame.pose) continue;
       const CloudPart& part = parts.emplace_back(part_of(frame));
       comments += camera_comment(names_[frame.camera], part, frame.stamp_ns);
@@ -87,6 +89,9 @@ class PlySink final : public Sink {
     files_.finish();
     stamps_.update();
     if (lacking_poses_.empty()) return {};
+    if (!has_poses_)
+      fail("{}: no frame came with a pose, which --world needs; give a trajectory with --poses",
+           options_.path.string());
     return {fmt::format("{}: points with no pose are left out, in {} from frame {}",
                         options_.path.string(), counted(lacking_poses_.size(), "frame"),
                         lacking_poses_[0])};
@@ -117,6 +122,7 @@ class PlySink final : public Sink {
   SinkOptions options_;
   std::vector<std::string> names_;
   std::vector<std::shared_ptr<const Rays>> rays_;
+  bool has_poses_ = false;
   std::vector<int64_t> lacking_poses_;  // frames
   StampRecord stamps_;
   OutputFiles::Records records_;  // not yet written

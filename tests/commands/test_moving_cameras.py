@@ -148,6 +148,12 @@ def test_a_live_lens_that_changes_and_poses_that_begin_late(out, tmp_path):
     expect_clouds(clouds(out, "--world"), {i: points(i, pose(i), LENSES[i]) for i in (2, 3)})
 
 
+def test_world_fails_on_a_live_camera_without_poses(out, tmp_path):
+    with save(tmp_path / "frames", raw_frame(0)).open("rb") as frames:
+        message = refusal("process", "-", "-o", out, "--format", "ply", "--world", stdin=frames)
+    assert "no frame came with a pose" in message
+
+
 def test_a_still_live_camera_writes_neither(out):
     pipe(map(raw_frame, range(3)), "-o", out)
     assert sorted(file.name for file in out.iterdir() if file.is_dir()) == ["color", "depth"]

@@ -50,7 +50,7 @@ TEST_P(Damage, CutAnywhereGivesWholeFramesOrAnError) {
     if (is_list(file)) continue;
     ASSERT_LE(frames.size(), intact.size()) << "cut to " << length;
     for (size_t i = 0; i < frames.size(); ++i) {
-      ASSERT_EQ(frames[i].depth(), intact[i].depth) << "cut to " << length;
+      ASSERT_EQ(frames[i].depth, intact[i].depth) << "cut to " << length;
       if (!frames[i].color.empty()) {
         ASSERT_EQ(frames[i].color, intact[i].color) << "cut to " << length;
       }

@@ -88,6 +88,7 @@ def test_a_header_may_put_the_columns_in_another_order(clip, tmp_path, title):
         ("0 0 0 0 0 0 0 0", "line 1 is not a rigid motion"),
         ("0 0 0 0 0 0 1 1", "has the length 1.41"),
         ("0 0 O 0 0 0 0 1", "line 1: 'O' is not a number"),
+        ("0,(2.5),0,0,0,0,0,1", "'(2.5)' may be negative"),
         ("0 1e300 0 0 0 0 0 1", "past the limit"),
         ("1403636579763555584 0 0 0 0 0 0 1", "not a time in seconds"),
         ("1.3E+09 0 0 0 0 0 0 1\n1.3E+09 1 0 0 0 0 0 1", "repeat a time"),
