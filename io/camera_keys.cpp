@@ -102,6 +102,7 @@ void read_cameras(const Node& table, Recording& recording) {
   // So that they stay registered.
   for (auto& [stream, track] : recording.others)
     if (track.camera == recording.depth.camera && !track.camera_at) track.camera.reset();
+  if (table["intrinsics"] || table["distortion"]) keep_registered(recording);
   read_lens(table, recording.depth.camera);
   if (table["intrinsics"] || table["distortion"]) hold_steady(table, recording.depth);
   for (const char* stream : side_streams) {

@@ -170,16 +170,18 @@ class RecordedSource final : public Source {
       info_.warnings.push_back(info_.poses_fault + " (so it is not used as a pose)");
     if (!recording_.world_pose) return;
     info_.poses = recording_.poses_origin;
+    info_.poses_are_costly = recording_.poses_are_costly;
     int64_t missing = 0;
     float farthest = 0;
-    for (int64_t i = 0; i < info_.frames; ++i) {
+    const int64_t counted_frames = info_.poses_are_costly ? 1 : info_.frames;
+    for (int64_t i = 0; i < counted_frames; ++i) {
       if (const std::optional<Pose> known = pose(i))
         farthest = std::max(farthest, dot(known->translation, known->translation));
       else
         ++missing;
     }
     // A live source is opened anew for each frame.
-    if (missing > 0 && info_.frames > 1)
+    if (missing > 0 && counted_frames > 1)
       warn(fmt::format("{} gives no pose for {} of {}{}", info_.poses, missing,
                        counted(info_.frames, "frame"),
                        missing == info_.frames ? "; check that both count time alike" : ""));
@@ -249,10 +251,12 @@ class RecordedSource final : public Source {
     settle_unit(first.image);
     if (const auto warning = scrambling_warning(depth.pixels)) warn(*warning);
     for (const Side& side : sides_) settle_side(side);
+    const auto changes = [](const Track& track) {
+      return track.camera_at && !track.lens_seems_steady;
+    };
     info_.lens_changes =
-        recording_.depth.camera_at || std::ranges::any_of(sides_, [](const Side& side) {
-          return static_cast<bool>(side.track->camera_at);
-        });
+        changes(recording_.depth) ||
+        std::ranges::any_of(sides_, [&](const Side& side) { return changes(*side.track); });
   }
 
   void settle_unit(const Image& first) {
@@ -281,6 +285,7 @@ class RecordedSource final : public Source {
       if (track.camera == stated && stated && stated->size != Size{} && !track.camera_at)
         track.camera.reset();
     if (const auto& given = options.intrinsics) {
+      if (stated && stated->size != Size{}) keep_registered(recording_);
       recording_.depth.camera_at = nullptr;
       info_.intrinsics = {false, "--intrinsics"};
       return placed(pinhole_camera(size, (*given)[0], (*given)[1], (*given)[2], (*given)[3]), size);
@@ -341,6 +346,14 @@ class RecordedSource final : public Source {
 };
 
 }  // namespace
+
+void keep_registered(Recording& recording) {
+  for (auto& [name, track] : recording.others) {
+    if (track.camera != recording.depth.camera) continue;
+    track.camera.reset();
+    track.camera_at = nullptr;
+  }
+}
 
 void add_if_readable(Recording& recording, const std::string& stream,
                      const std::function<Track()>& make) {

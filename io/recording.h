@@ -22,6 +22,7 @@ struct Track {
   std::function<std::optional<int64_t>(size_t)> exact_stamp_ns;
   // Set where the lens changes: that of each image, placed like `camera`, which is the first's.
   std::function<Camera(size_t)> camera_at;
+  bool lens_seems_steady = false;  // `camera_at` is set only because that is not known for sure
 };
 
 // What a format's reader finds out. Whatever it leaves open, make_source() assumes with a warning,
@@ -44,8 +45,9 @@ struct Recording {
   // is not known. It is called from several threads at once.
   std::function<std::optional<Pose>(size_t, int64_t)> world_pose;
   std::string poses_origin;
-  std::string poses_fault;   // as in SourceInfo
-  bool is_numbered = false;  // its stamps only count frames
+  bool poses_are_costly = false;  // as in SourceInfo
+  std::string poses_fault;        // as in SourceInfo
+  bool is_numbered = false;       // its stamps only count frames
   int64_t time_offset_ns = 0;
 
   std::vector<std::string> warnings;
@@ -67,6 +69,10 @@ inline constexpr size_t max_cameras = 64;
 // Decodes the first readable image of each track.
 std::shared_ptr<const Source> make_source(const std::string& address, Recording recording,
                                           const SourceOptions& options);
+
+// Before the user's lens replaces the depth's: the tracks that have the depth's camera give up
+// their own, and so stay registered.
+void keep_registered(Recording& recording);
 
 // Adds infrared or confidence. The depth does not need them, so a track that cannot be made or read
 // is left out with a warning.

@@ -55,7 +55,9 @@ struct SourceInfo {
   Sample depth_sample = Sample::u16;
   double depth_scale = 0.001;  // metres per stored unit
   Provenance unit, intrinsics, rate;
-  std::string poses;          // where they come from; empty when it has none
+  std::string poses;  // where they come from; empty when it has none
+  // Asking for the pose of every frame would read much of a large recording.
+  bool poses_are_costly = false;
   std::string poses_fault;    // the error in a pose file that was found, and is not used
   bool lens_changes = false;  // known to differ between frames
   std::vector<std::string> warnings;

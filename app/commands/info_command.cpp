@@ -37,13 +37,15 @@ Json poses_json(const Source& source) {
   const SourceInfo& info = source.info();
   if (info.poses.empty()) return {};
   return {{"origin", info.poses},
-          {"frames", info.frames == 0 ? Json() : Json(frames_with_pose(source))}};
+          {"frames",
+           info.frames == 0 || info.poses_are_costly ? Json() : Json(frames_with_pose(source))}};
 }
 
 std::string poses_text(const Source& source) {
   const SourceInfo& info = source.info();
   if (info.poses.empty()) return "none";
   if (info.frames == 0) return fmt::format("live (from {})", info.poses);
+  if (info.poses_are_costly) return fmt::format("read with each frame (from {})", info.poses);
   return fmt::format("{} of {} frames (from {})", frames_with_pose(source), info.frames,
                      info.poses);
 }

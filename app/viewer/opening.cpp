@@ -23,6 +23,7 @@ Look look_for(const Stream& stream) {
   if (stream.is_live()) return look;
   for (const RigCamera& camera : stream.rig().cameras())
     if (!camera.source->info().poses.empty()) look.has_poses = true;
+  if (stream.rig().first().info().poses_are_costly) return look;  // its path grows as it plays
   const auto pose_of = [&](int64_t frame) { return stream.rig().first().pose(frame); };
   look.in_world = render::Stage(render::FixedTo::world, {stream.frames(), pose_of});
   return look;

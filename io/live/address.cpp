@@ -19,7 +19,7 @@ live::Feed live::feed_for(std::string_view address, const SourceOptions& options
   if (address == "-") return pipe_feed(options);
   if (address == "program:" && options.program_feed) return options.program_feed;
   if (const auto rest = after("ws://", address)) return foxglove_feed(*rest, options);
-  if (const auto rest = after("realsense:", address)) return realsense_feed(*rest);
+  if (const auto rest = after("realsense:", address)) return realsense_feed(*rest, options);
   if (after("wss://", address)) fail("TLS is not supported; use ws:// through an SSH tunnel");
   fail("is not a live address; use -, ws://HOST:PORT or realsense:");
 }

@@ -29,6 +29,11 @@ Track track_of(Image image) {
   return {.read = [image = std::move(image)](size_t) { return image; }};
 }
 
+void set_pose(Recording& recording, const std::optional<Pose>& pose, std::string origin) {
+  recording.world_pose = [pose](size_t, int64_t) { return pose; };
+  recording.poses_origin = std::move(origin);
+}
+
 DecodedArrival decode(Arrival arrival, int64_t index, const std::string& address,
                       const SourceOptions& options) {
   Recording& recording = arrival.recording;

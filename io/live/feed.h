@@ -19,6 +19,8 @@ struct Arrival {
 Arrival damaged_arrival(const Error& error);
 // A track of one image that is already decoded.
 Track track_of(Image image);
+// For a source that has poses: where the depth camera was, if that is known for this frame.
+void set_pose(Recording& recording, const std::optional<Pose>& pose, std::string origin);
 
 struct DecodedArrival {
   SourceInfo info;
@@ -46,7 +48,7 @@ using Feed = std::function<void(Inbox& inbox, const std::stop_token& stop)>;
 // These throw Error for an address that can never work.
 Feed pipe_feed(const SourceOptions& options);
 Feed foxglove_feed(std::string_view host_and_path, const SourceOptions& options);
-Feed realsense_feed(std::string_view camera);
+Feed realsense_feed(std::string_view camera, const SourceOptions& options);
 // Whichever of them the address asks for.
 Feed feed_for(std::string_view address, const SourceOptions& options);
 

@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "io/live/pipe.h"
+#include "io/poses/pose_text.h"
 #include "io/support/lines.h"
 
 namespace depthscope::live {
@@ -18,7 +19,8 @@ class FrameLine {
  public:
   explicit FrameLine(std::string_view line) {
     static const std::string keys[] = {"size",       "depth",      "depth_scale", "color",
-                                       "color_size", "intrinsics", "stamp_ns"};
+                                       "color_size", "intrinsics", "stamp_ns",    "pose",
+                                       "infrared",   "confidence"};
     const std::vector<std::string_view> words = split(line, " \t\r\n");
     for (const std::string_view word : std::span(words).subspan(1)) {
       const std::string key(word.substr(0, word.find('=')));
@@ -50,6 +52,33 @@ class FrameLine {
       values.push_back(to_number(word).value_or(NAN));
     if (values.size() != 4) refuse("intrinsics", "FX,FY,CX,CY");
     return pinhole_camera(depth_size, values[0], values[1], values[2], values[3]);
+  }
+
+  // A position and a quaternion, or a matrix. A tracker that is lost gives NaN or infinity.
+  [[nodiscard]] std::optional<Pose> pose() const {
+    constexpr std::string_view forms = "TX,TY,TZ,QX,QY,QZ,QW, or the 12 or 16 numbers of a matrix";
+    const std::string lower = lower_case(text("pose"));
+    const std::vector<std::string_view> words = split(lower, ",");
+    std::vector<double> m;
+    for (const std::string_view word : words) {
+      const std::string_view bare = trim(word, "+-");
+      if (const auto number = to_number(word); number && std::abs(*number) < 1e9)
+        m.push_back(*number);
+      else if (bare != "nan" && bare != "inf" && bare != "infinity")
+        refuse("pose", forms);
+    }
+    if (words.size() != 7 && words.size() != 12 && words.size() != 16) refuse("pose", forms);
+    if (m.size() < words.size()) return std::nullopt;
+    if (m.size() == 7) {
+      if (std::abs(std::hypot(std::hypot(m[3], m[4]), m[5], m[6]) - 1) > 0.01)
+        refuse("pose", "a position and then a quaternion of length 1");
+      return StampedPose{0, {m[0], m[1], m[2]}, {m[3], m[4], m[5], m[6]}}.pose();
+    }
+    try {
+      return pose_from_matrix(m);
+    } catch (const Error& complaint) {
+      fail("a frame's pose {}", complaint.what());
+    }
   }
 
   [[nodiscard]] double depth_scale() const {
@@ -114,10 +143,17 @@ Arrival take_frame(Pipe& pipe, const FrameLine& line) {
              static_cast<Channels>(line.choice("color", channels))};
   if (line.has("depth_scale")) recording.rules.scale = line.depth_scale();
   const auto camera = line.has("intrinsics") ? std::optional(line.camera(size)) : std::nullopt;
+  std::vector<std::pair<std::string, RawLayout>> fields;
+  for (const char* name : {"infrared", "confidence"})
+    if (line.has(name))
+      fields.emplace_back(name, RawLayout{size, static_cast<Sample>(line.choice(name, samples))});
+  if (line.has("pose")) set_pose(recording, line.pose(), "the stream");
 
   recording.depth = take_image(pipe, depth, arrival);
   recording.depth.camera = camera;
   if (color) recording.others["color"] = take_image(pipe, *color, arrival);
+  for (const auto& [name, layout] : fields)
+    recording.others[name] = take_image(pipe, layout, arrival);
   return arrival;
 }
 

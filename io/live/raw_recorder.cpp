@@ -25,7 +25,9 @@ OwnedPlane map_plane(const RawView& raw, Kind kind, const Convert& convert) {
 }
 
 template <class Stored>
-OwnedPlane depth_from(const RawView& raw) {
+OwnedPlane values_from(const RawView& raw, Kind kind) {
+  if (kind == Kind::field)
+    return map_plane<Stored>(raw, kind, [](const Stored* value) { return ingest_field(*value); });
   const auto invalid = invalid_sample<Stored>(raw.format);
   return map_plane<Stored>(raw, Kind::depth, [&](const Stored* value) {
     return ingest_depth(*value, invalid, raw.format.metres_per_unit);
@@ -46,13 +48,13 @@ OwnedPlane ingested(const RawView& raw, Kind kind) {
   if (kind == Kind::color)
     return sample == Sample::u8 ? color_from<uint8_t>(raw) : color_from<uint16_t>(raw);
   switch (sample) {
-    case Sample::u8: return depth_from<uint8_t>(raw);
-    case Sample::u16: return depth_from<uint16_t>(raw);
-    case Sample::i32: return depth_from<int32_t>(raw);
-    case Sample::f32: return depth_from<float>(raw);
+    case Sample::u8: return values_from<uint8_t>(raw, kind);
+    case Sample::u16: return values_from<uint16_t>(raw, kind);
+    case Sample::i32: return values_from<int32_t>(raw, kind);
+    case Sample::f32: return values_from<float>(raw, kind);
     case Sample::f64: break;
   }
-  return depth_from<double>(raw);
+  return values_from<double>(raw, kind);
 }
 
 std::shared_ptr<GrowingFile> claim(const SinkOptions& options) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <librealsense2/rs.hpp>
+#include <utility>
 
 #include "io/ros/images.h"
 #include "io/support/lines.h"
@@ -14,7 +15,28 @@ namespace {
 struct Request {
   std::string serial, file;
   int width = 0, height = 0, fps = 0;  // 0 leaves the choice to the SDK
+  bool wants_infrared = true, wants_confidence = true;
 };
+
+// A stream beside the depth.
+struct SideStream {
+  const char* name;
+  rs2_stream type;
+  int index;  // -1 for any
+  rs2_format format;
+  Sample sample = Sample::u8;
+  Channels channels = Channels::grey;
+};
+
+// The first of each name that the camera offers is taken. Of a stereo pair, infrared 1 is the left
+// imager, which the depth is seen from.
+constexpr SideStream side_streams[] = {
+    {"color", RS2_STREAM_COLOR, -1, RS2_FORMAT_RGB8, Sample::u8, Channels::rgb},
+    {"infrared", RS2_STREAM_INFRARED, 1, RS2_FORMAT_Y8},
+    {"infrared", RS2_STREAM_INFRARED, -1, RS2_FORMAT_Y8},
+    {"confidence", RS2_STREAM_CONFIDENCE, -1, RS2_FORMAT_RAW8},
+};
+using SideStreams = std::vector<SideStream>;
 
 // FILE.bag, or a serial number and WxH@FPS, either of them optional, with a comma between.
 Request parse_request(std::string_view text) {
@@ -43,14 +65,31 @@ Request parse_request(std::string_view text) {
   return request;
 }
 
-rs2::config config_for(const Request& request, bool has_color) {
+rs2::config config_for(const Request& request, const SideStreams& sides) {
   rs2::config config;
   if (!request.file.empty()) config.enable_device_from_file(request.file);
   if (!request.serial.empty()) config.enable_device(request.serial);
   config.enable_stream(RS2_STREAM_DEPTH, request.width, request.height, RS2_FORMAT_Z16,
                        request.fps);
-  if (has_color) config.enable_stream(RS2_STREAM_COLOR, RS2_FORMAT_RGB8, request.fps);
+  for (const SideStream& side : sides) {
+    const bool is_color = side.type == RS2_STREAM_COLOR;  // the others share the depth's sensor
+    config.enable_stream(side.type, side.index, is_color ? 0 : request.width,
+                         is_color ? 0 : request.height, side.format, request.fps);
+  }
   return config;
+}
+
+SideStreams offered_sides(const Request& request, const rs2::pipeline& pipeline) {
+  SideStreams sides;
+  for (const SideStream& side : side_streams) {
+    if ((side.type == RS2_STREAM_INFRARED && !request.wants_infrared) ||
+        (side.type == RS2_STREAM_CONFIDENCE && !request.wants_confidence) ||
+        (!sides.empty() && sides.back().type == side.type))
+      continue;
+    sides.push_back(side);
+    if (!config_for(request, sides).can_resolve(pipeline)) sides.pop_back();
+  }
+  return sides;
 }
 
 int64_t stamp_of(const rs2::frame& frame) {
@@ -74,7 +113,8 @@ Track copy_of(const rs2::video_frame& frame, Sample sample, Channels channels, A
   return track;
 }
 
-Arrival arrival_of(const rs2::depth_frame& depth, const rs2::video_frame& color, float unit) {
+Arrival arrival_of(const rs2::depth_frame& depth, const rs2::frameset& frames,
+                   const SideStreams& sides, float unit) {
   Arrival arrival{{.format = "realsense",
                    .rules = {.scale = ros::as_typed(unit)},
                    .fps = depth.get_profile().fps(),
@@ -84,51 +124,71 @@ Arrival arrival_of(const rs2::depth_frame& depth, const rs2::video_frame& color,
                   stamp_of(depth)};
   Recording& recording = arrival.recording;
   recording.depth = copy_of(depth, Sample::u16, Channels::grey, arrival);
-  if (!color) return arrival;
-  Track& track = recording.others["color"] = copy_of(color, Sample::u8, Channels::rgb, arrival);
-  track.stamps_ns = {stamp_of(color)};
-  // The rotation is stored by columns.
-  const auto [r, t] = color.get_profile().get_extrinsics_to(depth.get_profile());
-  track.camera->to_rig = {
-      {r[0], r[3], r[6]}, {r[1], r[4], r[7]}, {r[2], r[5], r[8]}, {t[0], t[1], t[2]}};
+  for (const SideStream& side : sides) {
+    const rs2::video_frame image = frames.first_or_default(side.type);
+    if (!image) continue;
+    Track& track = recording.others[side.name] =
+        copy_of(image, side.sample, side.channels, arrival);
+    track.stamps_ns = {stamp_of(image)};
+    // The rotation is stored by columns.
+    const auto [r, t] = image.get_profile().get_extrinsics_to(depth.get_profile());
+    track.camera->to_rig = {
+        {r[0], r[3], r[6]}, {r[1], r[4], r[7]}, {r[2], r[5], r[8]}, {t[0], t[1], t[2]}};
+  }
   return arrival;
 }
 
-void stream(const Request& request, Inbox& inbox, const std::stop_token& stop) {
+// `is_overloaded` is set while the camera has been asked for more than depth and colour, and has
+// sent nothing. A USB 2 link may agree to more than it carries, so the next attempt asks for less.
+void stream(Request request, bool& is_overloaded, Inbox& inbox, const std::stop_token& stop) {
   constexpr unsigned slice_ms = 100, patience_ms = 5000;
   rs2::pipeline pipeline;
-  const bool has_color = config_for(request, true).can_resolve(pipeline);
   // Starting would wait a quarter of a minute for a camera to appear.
-  if (!has_color && !config_for(request, false).can_resolve(pipeline))
+  if (!config_for(request, {}).can_resolve(pipeline))
     fail("no RealSense camera offers that; plug one in, or check the serial number and the mode");
+  const bool asks_for_less = std::exchange(is_overloaded, false);
+  if (asks_for_less) request.wants_infrared = request.wants_confidence = false;
+  const SideStreams sides = offered_sides(request, pipeline);
+  is_overloaded = !sides.empty() && sides.back().type != RS2_STREAM_COLOR;
   const auto sensor =
-      pipeline.start(config_for(request, has_color)).get_device().first<rs2::depth_sensor>();
+      pipeline.start(config_for(request, sides)).get_device().first<rs2::depth_sensor>();
   const float unit = sensor.get_depth_scale();
 
-  std::optional<std::pair<uint64_t, uint64_t>> last;  // the numbers of the depth and the colour
+  std::vector<uint64_t> last;  // the numbers of the depth and of the others
   for (unsigned waited_ms = 0; !stop.stop_requested(); waited_ms += slice_ms) {
     if (waited_ms > patience_ms) fail("the camera has stopped sending; check its cable");
     rs2::frameset frames;
     if (!pipeline.try_wait_for_frames(&frames, slice_ms)) continue;
     waited_ms = 0;
     const rs2::depth_frame depth = frames.get_depth_frame();
-    const rs2::video_frame color = frames.get_color_frame();
     if (!depth) continue;
+    is_overloaded = false;
     // A new colour image may come with the last depth image again.
-    const uint64_t color_number = color ? color.get_frame_number() : 0;
-    const bool repeats =
-        last && last->first == depth.get_frame_number() && last->second != color_number;
-    last = {depth.get_frame_number(), color_number};
-    if (!repeats) inbox.deliver(arrival_of(depth, color, unit));
+    std::vector<uint64_t> numbers{depth.get_frame_number()};
+    for (const SideStream& side : sides) {
+      const rs2::frame image = frames.first_or_default(side.type);
+      numbers.push_back(image ? image.get_frame_number() : 0);
+    }
+    const bool repeats = !last.empty() && last[0] == numbers[0] && last != numbers;
+    last = std::move(numbers);
+    if (repeats) continue;
+    Arrival arrival = arrival_of(depth, frames, sides, unit);
+    if (asks_for_less)
+      arrival.recording.warnings.emplace_back(
+          "sent nothing with its infrared on, so that is left out; use a USB 3 port and cable");
+    inbox.deliver(std::move(arrival));
   }
 }
 
 }  // namespace
 
-Feed realsense_feed(std::string_view camera) {
-  return [request = parse_request(camera)](Inbox& inbox, const std::stop_token& stop) {
+Feed realsense_feed(std::string_view camera, const SourceOptions& options) {
+  Request request = parse_request(camera);
+  request.wants_infrared = options.infrared_topic != "none";
+  request.wants_confidence = options.confidence_topic != "none";
+  return [request, is_overloaded = false](Inbox& inbox, const std::stop_token& stop) mutable {
     try {
-      stream(request, inbox, stop);
+      stream(request, is_overloaded, inbox, stop);
     } catch (const rs2::error& error) {
       fail("librealsense fails ({}); check the cable, and that no other program has the camera",
            error.what());
@@ -140,7 +200,8 @@ Feed realsense_feed(std::string_view camera) {
 
 #else
 
-depthscope::live::Feed depthscope::live::realsense_feed(std::string_view /*camera*/) {
+depthscope::live::Feed depthscope::live::realsense_feed(std::string_view /*camera*/,
+                                                        const SourceOptions& /*options*/) {
   fail("this build has no librealsense; install it and build again, or open a .bag recording");
 }
 

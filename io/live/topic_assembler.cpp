@@ -10,7 +10,7 @@ namespace {
 
 using namespace ros;
 
-constexpr size_t max_topics = 1024, recent_images = 8;
+constexpr size_t max_topics = 1024, recent_images = 8, recent_infos = 32;
 
 // Of two as near, the later.
 const ImageMessage& nearest(const std::deque<ImageMessage>& images, int64_t stamp_ns) {
@@ -33,6 +33,14 @@ bool may_improve(const std::deque<ImageMessage>& images, int64_t stamp_ns) {
 }
 
 }  // namespace
+
+const CameraInfo& TopicAssembler::Entry::info_at(int64_t stamp_ns) const {
+  const auto found = std::find_if(infos.rbegin(), infos.rend(),
+                                  [&](const CameraInfo& one) { return one.stamp_ns <= stamp_ns; });
+  if (found != infos.rend()) return *found;
+  const bool is_other_clock = infos.front().stamp_ns - stamp_ns > ns_per_second;
+  return is_other_clock ? infos.back() : infos.front();
+}
 
 TopicAssembler::TopicAssembler(Inbox& inbox, const SourceOptions& options, Origin origin)
     : inbox_(inbox), options_(options), origin_(origin) {
@@ -64,12 +72,21 @@ void TopicAssembler::choose() {
   const Topic* before = choice_.depth;
   std::vector<std::string> warnings = std::move(choice_.warnings);
   const bool is_settled = !settled_depth_.empty();
-  choice_ = choose_topics(topics_, is_settled ? settled_depth_ : options_.depth_topic,
-                          options_.color_topic);
+  SourceOptions options = options_;
+  if (is_settled) options.depth_topic = settled_depth_;
+  choice_ = choose_topics(topics_, options);
   if (is_settled) choice_.warnings = std::move(warnings);
   if (choice_.depth == before) return;
   const auto* depth = static_cast<const Entry*>(choice_.depth);
-  held_ = is_settled || depth == nullptr ? 0 : std::min(depth->recent.size(), most_held());
+  held_ = 0;
+  if (!is_settled && depth != nullptr) held_ = std::min(depth->recent.size(), most_held());
+}
+
+std::vector<const TopicAssembler::Entry*> TopicAssembler::chosen() const {
+  std::vector<const Entry*> all;
+  if (choice_.depth != nullptr) all.push_back(static_cast<const Entry*>(choice_.depth));
+  for (const auto& [name, topic] : choice_.others) all.push_back(static_cast<const Entry*>(topic));
+  return all;
 }
 
 void TopicAssembler::receive(const std::string& name, const Blob& message) {
@@ -77,9 +94,15 @@ void TopicAssembler::receive(const std::string& name, const Blob& message) {
   if (entry == entries_.end()) return;
   try {
     if (entry->holds_images()) receive_image(*entry, message);
-    if (entry->content == Content::camera_info)
-      entry->info = parse_camera_info(message.bytes, *entry);
-    if (entry->content == Content::static_transforms) frames_.add(message.bytes, *entry);
+    if (entry->content == Content::camera_info) {
+      entry->infos.push_back(parse_camera_info(message.bytes, *entry));
+      if (entry->infos.size() > recent_infos) entry->infos.pop_front();
+    }
+    // In a stream, /tf may come before the depth that tells whose it is.
+    const bool is_own_tf = entry->content == Content::moving_transforms &&
+                           (&*entry == choice_.poses || choice_.depth == nullptr);
+    if (entry->content == Content::static_transforms || is_own_tf)
+      poses_.receive(message.bytes, *entry);
   } catch (const Error& error) {
     // Without any other message, frames go on, with a warning where that matters.
     if (&*entry == choice_.depth) {
@@ -91,10 +114,12 @@ void TopicAssembler::receive(const std::string& name, const Blob& message) {
 }
 
 void TopicAssembler::receive_image(Entry& entry, const Blob& message) {
-  if (&entry == choice_.depth && held_ == most_held() && !is_warming_up()) deliver_oldest();
+  const bool replaces = is_warming_up();
+  while (&entry == choice_.depth && !replaces && held_ >= most_held()) deliver_oldest();
   const ImageMessage image = parse_image(message, entry);
   if (entry.recent.size() == recent_images) {
-    while (&entry == choice_.color && held_ > 0 &&
+    const bool is_partner = &entry != choice_.depth && std::ranges::count(chosen(), &entry) > 0;
+    while (is_partner && held_ > 0 &&
            &nearest(entry.recent, oldest_held().header.stamp_ns) == &entry.recent.front())
       deliver_oldest();
     entry.recent.pop_front();
@@ -105,7 +130,7 @@ void TopicAssembler::receive_image(Entry& entry, const Blob& message) {
     choose();
   }
   if (&entry == choice_.depth) {
-    held_ = std::min({held_ + 1, most_held(), entry.recent.size()});
+    held_ = replaces ? 1 : std::min(held_ + 1, entry.recent.size());
     if (!first_depth_at_) first_depth_at_ = Clock::now();
   }
   constexpr int64_t patience = 100;
@@ -118,20 +143,19 @@ const TopicAssembler::Entry* TopicAssembler::info_for(const Topic& image) const 
   const std::deque<ImageMessage>& recent = static_cast<const Entry&>(image).recent;
   const std::string_view frame = recent.empty() ? "" : recent.back().header.frame_id;
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-    return entry.info && !frame.empty() && entry.info->frame_id == frame;
+    return !entry.infos.empty() && !frame.empty() && entry.infos.back().frame_id == frame;
   });
   return found == entries_.end() ? nullptr : &*found;
 }
 
 bool TopicAssembler::has_every_part() const {
   const bool has_heard_every_info = std::ranges::none_of(entries_, [](const Entry& entry) {
-    return entry.content == Content::camera_info && !entry.info;
+    return entry.content == Content::camera_info && entry.infos.empty();
   });
-  return std::ranges::all_of(std::array{choice_.depth, choice_.color}, [&](const Topic* image) {
-    if (image == nullptr) return true;
+  return std::ranges::all_of(chosen(), [&](const Entry* image) {
     const Entry* info = info_for(*image);
-    return !static_cast<const Entry*>(image)->recent.empty() &&
-           (info == nullptr ? has_heard_every_info : info->info.has_value());
+    return !image->recent.empty() &&
+           (info == nullptr ? has_heard_every_info : !info->infos.empty());
   });
 }
 
@@ -143,7 +167,22 @@ bool TopicAssembler::is_warming_up() const {
          (!first_depth_at_ || Clock::now() - *first_depth_at_ < longest);
 }
 
-size_t TopicAssembler::most_held() const { return origin_ == Origin::stream ? recent_images : 1; }
+size_t TopicAssembler::most_held() const {
+  return origin_ == Origin::stream || awaits_pose() ? recent_images : 1;
+}
+
+bool TopicAssembler::awaits_pose() const {
+  return held_ > 0 && choice_.poses != nullptr && poses_.are_awaited(oldest_held().header);
+}
+
+// Only a CameraInfo that has been coming with each image is waited for.
+bool TopicAssembler::awaits_lens(const Entry& images, int64_t stamp_ns) const {
+  const Entry* info = info_for(images);
+  if (info == nullptr || info->infos.empty()) return false;
+  const int64_t newest_ns = info->infos.back().stamp_ns;
+  return newest_ns < nearest(images.recent, stamp_ns).header.stamp_ns &&
+         nearest(images.recent, newest_ns).header.stamp_ns == newest_ns;
+}
 
 const ImageMessage& TopicAssembler::oldest_held() const {
   const std::deque<ImageMessage>& recent = static_cast<const Entry*>(choice_.depth)->recent;
@@ -158,29 +197,33 @@ bool TopicAssembler::is_ready() const {
   const int64_t waited_ns =
       static_cast<const Entry*>(choice_.depth)->recent.back().header.stamp_ns - stamp_ns;
   if (waited_ns < 0 || waited_ns > longest_wait_ns) return true;
-  const auto* color = static_cast<const Entry*>(choice_.color);
+  const bool has_every_lens = std::ranges::all_of(
+      chosen(), [&](const Entry* images) { return info_for(*images) != nullptr; });
   // A stream's other topics may not have shown themselves yet.
   const bool may_lack_parts =
-      origin_ == Origin::stream ? held_ == 1 || color == nullptr : !has_every_part();
-  if (settled_depth_.empty() && may_lack_parts) return false;
-  return color == nullptr || color->recent.empty() || !may_improve(color->recent, stamp_ns);
+      origin_ == Origin::stream ? held_ == 1 || !choice_.others.contains("color") || !has_every_lens
+                                : !has_every_part();
+  if ((settled_depth_.empty() && may_lack_parts) || awaits_pose()) return false;
+  return std::ranges::none_of(chosen(), [&](const Entry* images) {
+    return !images->recent.empty() &&
+           (may_improve(images->recent, stamp_ns) || awaits_lens(*images, stamp_ns));
+  });
 }
 
-const ImageMessage& TopicAssembler::partner_for(int64_t stamp_ns,
-                                                std::vector<std::string>& warnings) const {
-  const auto& color = static_cast<const Entry&>(*choice_.color);
-  const ImageMessage& near = nearest(color.recent, stamp_ns);
-  const int64_t apart = std::abs(near.header.stamp_ns - stamp_ns), period = period_of(color.recent);
+const ImageMessage& TopicAssembler::partner_for(const Entry& entry, int64_t stamp_ns,
+                                                std::vector<std::string>& warnings) {
+  const ImageMessage& near = nearest(entry.recent, stamp_ns);
+  const int64_t apart = std::abs(near.header.stamp_ns - stamp_ns), period = period_of(entry.recent);
   if (apart > ns_per_second) {
     warnings.push_back(fmt::format(
-        "{} has stalled or has another clock, so its newest image is taken", color.name));
-    return color.recent.back();
+        "{} has stalled or has another clock, so its newest image is taken", entry.name));
+    return entry.recent.back();
   }
-  if (color.is_ours()) return color.recent.back();
+  if (entry.is_ours()) return entry.recent.back();
   if (period > 0 && apart > period + period / 1000)
     warnings.push_back(fmt::format(
         "some frames have no image of {} within one period, and take the nearest that has come",
-        color.name));
+        entry.name));
   return near;
 }
 
@@ -200,26 +243,28 @@ void TopicAssembler::deliver_oldest() {
                   oldest.header.stamp_ns};
   Recording& recording = arrival.recording;
   if (const int64_t count = std::exchange(left_out_, 0); count > 0)
-    recording.warnings.push_back(fmt::format("leaves out {} from before the colour topic began",
+    recording.warnings.push_back(fmt::format("leaves out {} from before every named topic began",
                                              counted(count, "depth image")));
 
   const auto add = [&](const Entry& entry, const ImageMessage& image, Track& track) {
     track.read = [image](size_t) { return decode(image); };
     arrival.bytes += image.pixels.bytes.size();
     const Entry* info = info_for(entry);
-    return Stream{entry, std::string(image.header.frame_id),
-                  info == nullptr ? std::nullopt : info->info};
+    Stream stream{entry, std::string(image.header.frame_id)};
+    if (info != nullptr && !info->infos.empty()) stream.info = info->info_at(image.header.stamp_ns);
+    return stream;
   };
   Streams streams{add(depth, oldest, recording.depth)};
-  if (const auto* color = static_cast<const Entry*>(choice_.color);
-      color && !color->recent.empty()) {
-    const ImageMessage& image = partner_for(arrival.stamp_ns, recording.warnings);
-    streams.color = add(*color, image, recording.others["color"]);
-    recording.others["color"].stamps_ns = {image.header.stamp_ns};
+  for (const auto& [name, topic] : choice_.others) {
+    const auto& entry = static_cast<const Entry&>(*topic);
+    if (entry.recent.empty()) continue;
+    const ImageMessage& image = partner_for(entry, arrival.stamp_ns, recording.warnings);
+    streams.others[name] = add(entry, image, recording.others[name]);
+    recording.others[name].stamps_ns = {image.header.stamp_ns};
   }
-  if (const auto* mask = static_cast<const Entry*>(choice_.mask); mask && !mask->recent.empty())
-    streams.mask = add(*mask, mask->recent.back(), recording.others["mask"]);
-  std::ranges::copy(calibrate(recording, streams, frames_), std::back_inserter(recording.warnings));
+  std::ranges::copy(calibrate(recording, streams, poses_.frames()),
+                    std::back_inserter(recording.warnings));
+  if (options_.poses.empty()) poses_.place(recording, depth, oldest.header, choice_.poses);
   inbox_.deliver(std::move(arrival));
 }
 
@@ -227,8 +272,8 @@ std::set<std::string> TopicAssembler::wanted() const {
   std::set<std::string> names;
   if (!problem().empty()) return names;
   bool seeks_info = false;  // one that is named otherwise is known only by its messages
-  for (const Topic* image : {choice_.depth, choice_.color, choice_.mask}) {
-    if (image == nullptr) continue;
+  if (choice_.poses != nullptr) names.insert(choice_.poses->name);
+  for (const Entry* image : chosen()) {
     names.insert(image->name);
     const Entry* info = info_for(*image);
     if (info != nullptr) names.insert(info->name);

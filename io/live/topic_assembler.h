@@ -6,14 +6,15 @@
 #include <set>
 
 #include "io/live/feed.h"
+#include "io/live/recent_poses.h"
 #include "io/ros/calibration.h"
 #include "io/ros/images.h"
 
 namespace depthscope::live {
 
-// Makes frames from ROS messages as they come. It holds depth back until the colour that is
-// nearest to it has arrived: one image from a bridge, and a few from a stream, which is often a
-// file.
+// Makes frames from ROS messages as they come. It holds depth back until the other images that
+// are nearest to it, its lens and its pose have arrived: one image from a bridge, unless /tf is
+// behind, and a few from a stream, which is often a file.
 class TopicAssembler {
  public:
   // A bridge lists its topics first; a stream reveals each with its first message.
@@ -36,7 +37,10 @@ class TopicAssembler {
 
   struct Entry : ros::Topic {
     std::deque<ros::ImageMessage> recent;
-    std::optional<ros::CameraInfo> info;
+    std::deque<ros::CameraInfo> infos;
+
+    // The last one stamped no later than this.
+    [[nodiscard]] const ros::CameraInfo& info_at(int64_t stamp_ns) const;
   };
 
   void choose();
@@ -44,9 +48,14 @@ class TopicAssembler {
   void deliver_oldest();
   [[nodiscard]] const ros::ImageMessage& oldest_held() const;
   [[nodiscard]] size_t most_held() const;
-  const ros::ImageMessage& partner_for(int64_t stamp_ns, std::vector<std::string>& warnings) const;
+  static const ros::ImageMessage& partner_for(const Entry& entry, int64_t stamp_ns,
+                                              std::vector<std::string>& warnings);
+  // The depth's topic, if there is one, then the others.
+  [[nodiscard]] std::vector<const Entry*> chosen() const;
   [[nodiscard]] const Entry* info_for(const ros::Topic& image) const;
   [[nodiscard]] bool has_every_part() const;
+  [[nodiscard]] bool awaits_lens(const Entry& images, int64_t stamp_ns) const;
+  [[nodiscard]] bool awaits_pose() const;
   [[nodiscard]] bool is_ready() const;
   [[nodiscard]] bool is_warming_up() const;
 
@@ -56,7 +65,7 @@ class TopicAssembler {
   std::list<Entry> entries_;  // in the order declared
   std::vector<const ros::Topic*> topics_;
   ros::TopicChoice choice_;
-  ros::FrameTree frames_;
+  RecentPoses poses_;
   size_t held_ = 0;            // the newest images of the chosen topic that are not yet delivered
   int64_t left_out_ = 0;       // since the last delivery
   std::string settled_depth_;  // the topic of the frames delivered so far

@@ -15,6 +15,7 @@ void forget_poses(Recording& recording) {
   recording.world_pose = nullptr;
   recording.poses_origin.clear();
   recording.poses_fault.clear();
+  recording.poses_are_costly = false;
 }
 
 // Numbered frames start at 0 seconds. A trajectory that starts with the first one's stamp instead
@@ -98,6 +99,7 @@ void ride_with(const Recording& leader, Recording& follower) {
     return pose ? std::optional(*pose * to_leader) : std::nullopt;
   };
   follower.poses_origin = fmt::format("camera '{}'", leader.name);
+  follower.poses_are_costly = leader.poses_are_costly;
 }
 
 }  // namespace

@@ -37,6 +37,10 @@ Blob BagTopic::read(size_t index, size_t most_bytes) const {
                       most_bytes);
 }
 
+size_t BagTopic::count_until(int64_t logged_ns) const {
+  return std::ranges::upper_bound(messages, logged_ns, {}, &Message::logged_ns) - messages.begin();
+}
+
 BagTopic* Bag::declare(const Topic& topic) {
   if (topic.content == Content::unused) return nullptr;
   BagTopic& entry = topics.try_emplace(topic.name, BagTopic{topic}).first->second;

@@ -30,6 +30,8 @@ class Store {
   [[nodiscard]] virtual Blob read(const Message& message, size_t most_bytes) const = 0;
   // Roughly how long reading the start of an image takes, counted in bytes of zstd unpacked.
   [[nodiscard]] virtual size_t cost_of_peek(const Message& message) const = 0;
+  // The bytes that are unpacked or checked to read any whole message of this one's chunk.
+  [[nodiscard]] virtual size_t cost_of_chunk(const Message& /*message*/) const { return 0; }
 };
 
 inline constexpr size_t cost_of_disk_read = size_t{16} << 10;
@@ -49,6 +51,13 @@ class ChunkCache {
 struct BagTopic : Topic {
   // A message, or at least its first `most_bytes`. Errors do not name the file.
   [[nodiscard]] Blob read(size_t index, size_t most_bytes = SIZE_MAX) const;
+  // How many messages were recorded up to and at this time.
+  [[nodiscard]] size_t count_until(int64_t logged_ns) const;
+  // Whether depthscope wrote it with one message just before each of `leader`'s. In a file that is
+  // cut off it may have one more.
+  [[nodiscard]] bool follows_in_order(const BagTopic& leader) const {
+    return is_ours() && messages.size() - leader.messages.size() <= 1;
+  }
 
   std::vector<Message> messages;
 };

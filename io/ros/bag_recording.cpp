@@ -1,6 +1,6 @@
-#include <cmath>
-
 #include "core/text.h"
+#include "io/ros/bag_lenses.h"
+#include "io/ros/bag_poses.h"
 #include "io/ros/bag_stamps.h"
 #include "io/ros/calibration.h"
 #include "io/ros/images.h"
@@ -43,7 +43,7 @@ class Assembly {
   [[nodiscard]] std::vector<Recording> recordings(const SourceOptions& options) const {
     std::vector<Recording> all;
     for (const std::vector<const Topic*>& topics : cameras(options)) {
-      const TopicChoice choice = choose_topics(topics, options.depth_topic, options.color_topic);
+      const TopicChoice choice = choose_topics(topics, options);
       if (!choice.problem.empty()) fail_with(choice.problem);
       all.push_back(assemble(choice, options));
     }
@@ -73,7 +73,7 @@ class Assembly {
     constexpr size_t most_messages = 64;
     for (size_t i = 0; i < std::min(topic.messages.size(), most_messages); ++i) {
       try {
-        frames_.add(topic.read(i).bytes, topic);
+        frames_.add_static(topic.read(i).bytes, topic);
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a missing link draws a warning
       }
     }
@@ -87,12 +87,18 @@ class Assembly {
         by_place[{to_integer(topic->note(place_key)).value_or(0), name}].push_back(topic);
     if (by_place.size() > max_cameras)
       fail("{}: is past the limit of {} cameras; split it", address_, max_cameras);
-    if (by_place.empty() || !options.depth_topic.empty() || !options.color_topic.empty())
+    const auto is_named = [&](const char* stream) { return !named_topic(options, stream).empty(); };
+    if (by_place.empty() ||
+        std::ranges::any_of(std::array{"depth", "color", "infrared", "confidence"}, is_named))
       return {topics_};
     std::vector<std::vector<const Topic*>> groups;
-    for (auto& [place, topics] : by_place)
-      if (groups.empty() || choose_topics(topics, "", "").depth != nullptr)
+    for (auto& [place, topics] : by_place) {
+      std::ranges::copy_if(topics_, std::back_inserter(topics), [](const Topic* topic) {
+        return topic->content == Content::moving_transforms;
+      });
+      if (groups.empty() || choose_topics(topics, {}).depth != nullptr)
         groups.push_back(std::move(topics));
+    }
     return groups;
   }
 
@@ -121,22 +127,6 @@ class Assembly {
     return stream;
   }
 
-  // A recording has one camera for each track, which only follows the size of the images.
-  [[nodiscard]] bool is_recalibrated(const Stream& stream) const {
-    if (!stream.info || !stream.info->raw) return false;
-    const BagTopic& topic = bag_->topics.at(stream.info->topic);
-    try {
-      const auto last = parse_camera_info(topic.read(topic.messages.size() - 1).bytes, topic).raw;
-      if (!last) return false;
-      Camera first = *stream.info->raw;
-      if (first.size != Size{} && last->size != Size{}) first = first.resized(last->size);
-      return std::max({std::abs(first.fx - last->fx), std::abs(first.fy - last->fy),
-                       std::abs(first.cx - last->cx), std::abs(first.cy - last->cy)}) > 1;
-    } catch (const Error&) {
-      return false;
-    }
-  }
-
   [[nodiscard]] Track track_of(const BagTopic& topic, RealSenseUnits units = {}) const {
     Track track;
     track.read = [bag = bag_, &topic, units = std::move(units)](size_t index) {
@@ -150,11 +140,27 @@ class Assembly {
     return track;
   }
 
-  // We write a frame's depth last, so in a file that is cut off the others may have one more.
-  static void pair_in_order(const BagTopic& topic, const BagTopic& depth, Track& track) {
-    const size_t count = depth.messages.size();
-    if (!topic.is_ours() || topic.messages.size() - count > 1) return;
-    for (size_t i = 0; i < count; ++i) track.partners.push_back(i);
+  // A topic that nobody asked for must not keep the recording from opening.
+  static void add_track(Recording& recording, const std::string& name, Track track,
+                        const BagTopic& topic, bool is_needed) {
+    track.stamps_ns.resize(topic.messages.size());  // until they are known
+    if (is_needed)
+      recording.others[name] = std::move(track);
+    else
+      add_if_readable(recording, name, [&] { return track; });
+  }
+
+  void follow_lenses(Recording& recording, const Streams& streams) const {
+    const Stream& calibrated = streams.with_depth_lens();
+    follow_lens(recording.depth, bag_->topics.at(streams.depth.topic.name), calibrated, *bag_);
+    for (const auto& [name, stream] : streams.others) {
+      Track& track = *recording.find(name);
+      // With the depth's own CameraInfo it stays registered to the depth, and follows that.
+      if (track.camera && track.camera == recording.depth.camera && track.camera->size != Size{} &&
+          stream.info->topic == calibrated.info->topic)
+        continue;
+      follow_lens(track, bag_->topics.at(stream.topic.name), stream, *bag_);
+    }
   }
 
   [[nodiscard]] Recording assemble(const TopicChoice& choice, const SourceOptions& options) const {
@@ -166,31 +172,40 @@ class Assembly {
         .unit_origin = is_realsense ? "the Depth Units option" : "the encoding",
         .warnings = bag_->warnings,
         .inputs = bag_->files};
-    Streams streams{stream_of(depth)};
-    std::vector<Track*> tracks{&recording.depth};
-    std::vector<const BagTopic*> topics{&depth};
-    const auto add = [&](const Topic* topic, const char* name, std::optional<Stream>& stream) {
-      if (topic == nullptr) return;
-      topics.push_back(&entry_of(*topic));
-      tracks.push_back(&(recording.others[name] = track_of(*topics.back())));
-      pair_in_order(*topics.back(), depth, *tracks.back());
-      stream = stream_of(*topic);
-    };
-    add(choice.color, "color", streams.color);
-    add(choice.mask, "mask", streams.mask);
-
     const auto warn = [&](const std::string& text) {
       recording.warnings.push_back(fmt::format("{}: {}", address_, text));
     };
+    Streams streams{stream_of(depth)};
+    std::vector<Track*> tracks{&recording.depth};
+    std::vector<const BagTopic*> topics{&depth};
+    size_t main_count = 1;
+    for (const auto& [name, chosen] : choice.others) {
+      const BagTopic& topic = entry_of(*chosen);
+      const bool is_field = stream_kind(name) == Kind::field;
+      add_track(recording, name, track_of(topic), topic,
+                !is_field || !named_topic(options, name).empty());
+      Track* track = recording.find(name);
+      if (track == nullptr) continue;
+      if (topic.follows_in_order(depth))
+        for (size_t i = 0; i < depth.messages.size(); ++i) track->partners.push_back(i);
+      const size_t at = is_field ? topics.size() : main_count++;
+      topics.insert(topics.begin() + at, &topic);
+      tracks.insert(tracks.begin() + at, track);
+      streams.others[name] = stream_of(topic);
+    }
+
     std::ranges::for_each(choice.warnings, warn);
     std::ranges::for_each(in_file(address_, [&] { return calibrate(recording, streams, frames_); }),
                           warn);
-    for (const std::optional<Stream>& stream : {std::optional(streams.depth), streams.color})
-      if (stream && is_recalibrated(*stream))
-        warn(fmt::format("{} changes by more than a pixel, and only its first message is used",
-                         stream->info->topic));
+    follow_lenses(recording, streams);
     // Leaving frames out changes their numbers, which must not rest on estimates.
-    if (const auto warning = stamp_tracks(tracks, topics, options.skip_unpaired)) warn(*warning);
+    std::ranges::for_each(stamp_tracks(tracks, topics, main_count, options.skip_unpaired), warn);
+    if (options.poses.empty()) {
+      const BagTopic* moving = choice.poses == nullptr ? nullptr : &entry_of(*choice.poses);
+      if (const auto warning =
+              use_transforms(recording, depth, streams.depth.frame_id, moving, frames_))
+        warn(*warning);
+    }
     return recording;
   }
 

@@ -11,15 +11,6 @@ namespace {
 // About a tenth of a second's work.
 constexpr size_t peek_budget = size_t{96} << 20;
 
-std::optional<int64_t> header_stamp(const BagTopic& topic, size_t index) {
-  try {
-    const Blob start = topic.read(index, MessageReader::stamp_bytes);
-    return MessageReader(start.bytes, topic.wire).stamp_ns();
-  } catch (const Error&) {
-    return std::nullopt;  // reading the frame reports it
-  }
-}
-
 // How long before its arrival a message was stamped.
 struct Delay {
   size_t index;
@@ -76,34 +67,37 @@ std::vector<int64_t> stamps_from(const BagTopic& topic, const std::vector<Delay>
 }
 
 std::optional<std::string> find_fault(std::span<const BagTopic* const> topics,
-                                      const std::vector<std::vector<Delay>>& delays) {
+                                      const std::vector<std::vector<Delay>>& delays, size_t t) {
   constexpr double other_clock_s = 10;
-  if (topics[0]->is_ours()) return std::nullopt;
-  for (size_t t = 0; t < topics.size(); ++t) {
-    if (delays[t].empty()) continue;
-    const auto stamp = [&](const Delay& at) {
-      return topics[t]->messages[at.index].logged_ns - at.ns;
-    };
-    if (delays[t].size() > 1 && std::ranges::all_of(delays[t], [&](const Delay& at) {
-          return stamp(at) == stamp(delays[t][0]);
-        }))
-      return fmt::format("the stamps of {} never change", topics[t]->name);
-    const auto typical_s = [&](size_t of) {
-      const Delay& middle = delays[of][delays[of].size() / 2];
-      return middle.ns * 1e-9;
-    };
-    if (!delays[0].empty() && std::abs(typical_s(t) - typical_s(0)) > other_clock_s)
-      return fmt::format("{} and {} are stamped by different clocks", topics[0]->name,
-                         topics[t]->name);
-  }
+  if (topics[0]->is_ours() || delays[t].empty()) return std::nullopt;
+  const auto stamp = [&](const Delay& at) {
+    return topics[t]->messages[at.index].logged_ns - at.ns;
+  };
+  if (delays[t].size() > 1 && std::ranges::all_of(delays[t], [&](const Delay& at) {
+        return stamp(at) == stamp(delays[t][0]);
+      }))
+    return fmt::format("the stamps of {} never change", topics[t]->name);
+  const auto typical_s = [&](size_t of) { return delays[of][delays[of].size() / 2].ns * 1e-9; };
+  if (!delays[0].empty() && std::abs(typical_s(t) - typical_s(0)) > other_clock_s)
+    return fmt::format("{} and {} are stamped by different clocks", topics[0]->name,
+                       topics[t]->name);
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<std::string> stamp_tracks(std::span<Track* const> tracks,
-                                        std::span<const BagTopic* const> topics,
-                                        bool must_be_exact) {
+std::optional<int64_t> header_stamp(const BagTopic& topic, size_t index) {
+  try {
+    const Blob start = topic.read(index, MessageReader::stamp_bytes);
+    return MessageReader(start.bytes, topic.wire).stamp_ns();
+  } catch (const Error&) {
+    return std::nullopt;  // reading the frame reports it
+  }
+}
+
+std::vector<std::string> stamp_tracks(std::span<Track* const> tracks,
+                                      std::span<const BagTopic* const> topics, size_t main_count,
+                                      bool must_be_exact) {
   size_t cost = 0;
   for (const BagTopic* topic : topics)
     for (const Message& message : topic->messages) cost += message.store->cost_of_peek(message);
@@ -115,15 +109,24 @@ std::optional<std::string> stamp_tracks(std::span<Track* const> tracks,
     std::ranges::transform(topics, std::back_inserter(delays),
                            [](const BagTopic* topic) { return sampled_delays(*topic); });
 
-  const std::optional<std::string> fault = find_fault(topics, delays);
+  std::vector<std::string> warnings;
+  std::optional<std::string> fault;
+  for (size_t t = 0; t < main_count && !fault; ++t) fault = find_fault(topics, delays, t);
+  if (fault)
+    warnings.push_back(*fault + ", so frames are timed and paired by when they were recorded");
   for (size_t t = 0; t < topics.size(); ++t) {
-    if (fault) delays[t].clear();
+    const auto own_fault = fault || t < main_count ? std::nullopt : find_fault(topics, delays, t);
+    if (fault || own_fault) delays[t].clear();
+    if (own_fault) {
+      warnings.push_back(
+          fmt::format("{}, so {} is paired by when it was recorded", *own_fault, topics[t]->name));
+      if (!delays[0].empty()) delays[t] = {{0, delays[0][delays[0].size() / 2].ns}};
+    }
     tracks[t]->stamps_ns = stamps_from(*topics[t], delays[t]);
-    if (!is_exact && !fault)
+    if (!is_exact && !fault && !own_fault)
       tracks[t]->exact_stamp_ns = [topic = topics[t]](size_t i) { return header_stamp(*topic, i); };
   }
-  if (!fault) return std::nullopt;
-  return *fault + ", so frames are timed and paired by when they were recorded";
+  return warnings;
 }
 
 }  // namespace depthscope::ros

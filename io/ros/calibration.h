@@ -1,35 +1,20 @@
 #pragma once
 
 #include "io/recording.h"
-#include "io/ros/wire.h"
+#include "io/ros/frame_tree.h"
 
 namespace depthscope::ros {
 
 struct CameraInfo {
   std::string topic, frame_id;
+  int64_t stamp_ns = 0;
   std::optional<Camera> raw, rectified;  // absent for an uncalibrated camera
   std::string unknown_lens;              // the distortion model, where it is not one of ours
 };
 
 CameraInfo parse_camera_info(Bytes message, const Topic& topic);
-
-// Static transforms between named frames of reference.
-class FrameTree {
- public:
-  // A TFMessage, or the Transform of a RealSense stream.
-  void add(Bytes message, const Topic& topic);
-  // What takes points from one frame to the other, if they are connected.
-  [[nodiscard]] std::optional<Pose> between(std::string_view from, std::string_view to) const;
-
- private:
-  struct Link {
-    std::string parent;
-    Pose to_parent;
-  };
-  [[nodiscard]] Link to_root(std::string_view frame) const;
-
-  std::map<std::string, Link, std::less<>> links_;
-};
+// The rectified camera for a topic that is named so, else the raw one.
+std::optional<Camera> lens_for(const Topic& images, const CameraInfo& info);
 
 // What is known about an image topic.
 struct Stream {
@@ -40,7 +25,10 @@ struct Stream {
 
 struct Streams {
   Stream depth;
-  std::optional<Stream> color, mask;
+  std::map<std::string, Stream> others;  // as in Recording
+
+  // The stream whose CameraInfo describes the depth.
+  [[nodiscard]] const Stream& with_depth_lens() const;
 };
 
 // Sets the cameras of the tracks, and the pose. Returns warnings, which do not name the source.

@@ -27,11 +27,17 @@ ChunkedFile::ChunkedFile(const Path& path, Bag& bag)
     : file_(path), bag_(bag), chunks_{{0, file_.size(), file_.size()}} {}
 
 size_t ChunkedFile::cost_of_peek(const Message& message) const {
-  constexpr size_t bz2_slowness = 30;
   const Chunk& chunk = chunks_[message.chunk];
   if (chunk.compression == Compression::none) return cost_of_disk_read;
-  const size_t share = std::min(chunk.bytes, max_block_bytes) / chunk.images;
-  return share * (chunk.compression == Compression::bz2 ? bz2_slowness : 1);
+  return cost_of_chunk(message) / chunk.images;
+}
+
+size_t ChunkedFile::cost_of_chunk(const Message& message) const {
+  constexpr size_t bz2_slowness = 30;
+  const Chunk& chunk = chunks_[message.chunk];
+  if (chunk.compression == Compression::none && chunk.crc == 0) return 0;
+  return std::min(chunk.bytes, max_block_bytes) *
+         (chunk.compression == Compression::bz2 ? bz2_slowness : 1);
 }
 
 Blob ChunkedFile::unpacked(const Chunk& chunk) const {

@@ -21,6 +21,7 @@ struct Chunk {
 class ChunkedFile : public Store {
  public:
   [[nodiscard]] size_t cost_of_peek(const Message& message) const override;
+  [[nodiscard]] size_t cost_of_chunk(const Message& message) const override;
 
  protected:
   // The file as a whole counts as a plain chunk.

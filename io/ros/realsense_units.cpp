@@ -1,7 +1,5 @@
 #include "io/ros/realsense_units.h"
 
-#include <algorithm>
-
 #include "io/ros/images.h"
 #include "io/ros/realsense_text.h"
 #include "io/support/lines.h"
@@ -36,10 +34,7 @@ RealSenseUnits::RealSenseUnits(const Bag& bag, const Topic& depth) {
 std::optional<double> RealSenseUnits::at(int64_t logged_ns) const {
   if (frame_notes_ != nullptr) {
     // Notes follow their image with the same time, so a file that is cut off may lack the last.
-    const std::vector<Message>& all = frame_notes_->messages;
-    const size_t count =
-        std::ranges::upper_bound(all, logged_ns, {}, &Message::logged_ns) - all.begin();
-    if (count > 0) {
+    if (const size_t count = frame_notes_->count_until(logged_ns); count > 0) {
       const Blob message = frame_notes_->read(count - 1);
       const RealSenseText notes(message.bytes, frame_notes_->wire);
       const std::optional<double> unit = to_number(notes.find("depth_units").value_or(""));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "io/poses/trajectory.h"
 #include "io/ros/byte_writer.h"
 
 namespace depthscope::ros {
@@ -83,22 +84,6 @@ std::string color_message(const Header& header, const PlaneView& plane, const Pl
   });
 }
 
-// x, y, z, w. Each row below is the quaternion times one of its own parts, so the row with the
-// largest such part loses least.
-std::array<double, 4> quaternion_of(const Pose& pose) {
-  const Vec3 a = pose.row_x, b = pose.row_y, c = pose.row_z;
-  const std::array<double, 4> rows[] = {{1.0 + a.x - b.y - c.z, a.y + b.x, a.z + c.x, c.y - b.z},
-                                        {a.y + b.x, 1.0 - a.x + b.y - c.z, b.z + c.y, a.z - c.x},
-                                        {a.z + c.x, b.z + c.y, 1.0 - a.x - b.y + c.z, b.x - a.y},
-                                        {c.y - b.z, a.z - c.x, b.x - a.y, 1.0 + a.x + b.y + c.z}};
-  int best = 0;
-  for (int i = 1; i < 4; ++i)
-    if (rows[i][i] > rows[best][best]) best = i;
-  const auto [x, y, z, w] = rows[best];
-  const double length = std::sqrt(x * x + y * y + z * z + w * w);
-  return {x / length, y / length, z / length, w / length};
-}
-
 }  // namespace
 
 MessageType image_type() {
@@ -146,15 +131,19 @@ std::string image_message(const Header& header, const PlaneView& plane, const Pl
                   });
 }
 
-std::optional<std::string> millimetre_message(const Header& header, const PlaneView& depth) {
+std::optional<std::string> whole_number_message(const Header& header, const PlaneView& plane) {
+  const bool is_depth = plane.kind == Kind::depth;
+  const float per_unit = is_depth ? 1000 : 1, unit = is_depth ? 0.001F : 1;
+  const float most = is_depth ? 65534 : 65535;  // depth's last value means no reading
   bool is_exact = true;
   std::string message =
-      image_of(header, depth.size, "16UC1", [&is_exact, metres = depth.as<float>()](int x, int y) {
-        const float rounded = std::fmin(metres.at(x, y) * 1000 + 0.5F, 65534.0F);
-        const auto millimetres = static_cast<uint16_t>(std::max(rounded, 0.0F));
-        is_exact &= millimetres * 0.001F == metres.at(x, y);
-        return millimetres;
-      });
+      image_of(header, plane.size, is_depth ? "16UC1" : "mono16",
+               [=, &is_exact, values = plane.as<float>()](int x, int y) {
+                 const float rounded = std::fmin(values.at(x, y) * per_unit + 0.5F, most);
+                 const auto whole = static_cast<uint16_t>(std::max(rounded, 0.0F));
+                 is_exact &= whole * unit == values.at(x, y);
+                 return whole;
+               });
   return is_exact ? std::optional(std::move(message)) : std::nullopt;
 }
 
@@ -177,9 +166,9 @@ std::string transforms_message(const Header& header, const std::map<std::string,
   MessageWriter fields;
   fields.put<uint32_t>(children.size());
   for (const auto& [name, pose] : children) {
-    const auto [x, y, z, w] = quaternion_of(pose);
-    const Vec3 at = pose.translation;
-    fields.header(header).text(name).doubles({at.x, at.y, at.z, x, y, z, w});
+    const auto [stamp, at, turn] = stamped(pose, header.stamp_ns);
+    fields.header(header).text(name).doubles({at[0], at[1], at[2]});
+    fields.doubles({turn[0], turn[1], turn[2], turn[3]});
   }
   return fields.take();
 }

@@ -17,8 +17,8 @@ MessageType transforms_type();
 
 // A plane other than a tensor. `alpha`, if present, goes into colour.
 std::string image_message(const Header& header, const PlaneView& plane, const PlaneView& alpha);
-// Depth as 16UC1; nothing when millimetres would lose anything.
-std::optional<std::string> millimetre_message(const Header& header, const PlaneView& depth);
+// Depth as 16UC1 millimetres, or a field as mono16; nothing when that would lose anything.
+std::optional<std::string> whole_number_message(const Header& header, const PlaneView& plane);
 std::string camera_info_message(const Header& header, const Camera& camera);
 // The pose of each named frame of reference, in the header's.
 std::string transforms_message(const Header& header, const std::map<std::string, Pose>& children);

@@ -1,6 +1,7 @@
 #include "io/ros/topic.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "core/text.h"
@@ -18,6 +19,8 @@ Content content_of(std::string_view name, std::string_view type) {
   if (package == "sensor_msgs" && message == "CompressedImage") return Content::compressed_image;
   if (package == "sensor_msgs" && message == "CameraInfo") return Content::camera_info;
   if (message == "TFMessage" && name.ends_with("tf_static")) return Content::static_transforms;
+  if ((message == "TFMessage" || message == "tfMessage") && file_name_of(name) == "tf")
+    return Content::moving_transforms;
   const bool is_text = is_string(type), is_realsense = !realsense_stream_of(name).empty();
   if (is_realsense && is_text && name.ends_with("/camera_info")) return Content::camera_info;
   if (is_realsense && (is_text || message == "Transform") && contains(name, "/tf/"))
@@ -87,6 +90,31 @@ int color_likelihood(const Topic& topic) {
   }
 }
 
+// "infrared", "confidence" or nothing. The last word that says anything counts, and in
+// "aligned_depth_to_infra1" and "ir_to_rgb" what follows "to" is only the point of view.
+std::string_view field_named_by(const Topic& topic) {
+  const std::string name = lower_case(topic.name);
+  std::string_view field;
+  for (const std::string_view part : split(name, "/")) {
+    for (const std::string_view word : split(part.substr(0, part.find("_to_")), "_")) {
+      if (word == "ir" || word.starts_with("infra") || word == "amplitude" || word == "intensity")
+        field = "infrared";
+      else if (word == "confidence")
+        field = "confidence";
+      else if (word == "depth" || word == "disparity" || word == "thermal" || word == "color" ||
+               word == "colour" || word == "rgb")
+        field = {};
+    }
+  }
+  return field;
+}
+
+int field_likelihood(const Topic& topic, std::string_view stream) {
+  if (topic.is_ours()) return topic.note(kind_key) == "field" && topic.note(plane_key) == stream;
+  if (field_named_by(topic) != stream || look_of(topic.encoding) == Look::unreadable) return 0;
+  return look_of(topic.encoding) == Look::color ? 1 : 2;
+}
+
 // How many leading parts two names share.
 ptrdiff_t kinship(const std::string& a, const std::string& b) {
   return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
@@ -98,7 +126,8 @@ bool is_main_plane(const Topic& topic) {
 
 // The candidates, best first. `rank` gives a tuple, all of it 0 or false at worst.
 template <class Rank>
-std::vector<const Topic*> ranked(Topics topics, int (*likelihood)(const Topic&), const Rank& rank) {
+std::vector<const Topic*> ranked(Topics topics, const std::function<int(const Topic&)>& likelihood,
+                                 const Rank& rank) {
   std::vector<const Topic*> list;
   for (const Topic* topic : topics)
     if (topic->holds_images() && likelihood(*topic) > 0) list.push_back(topic);
@@ -132,6 +161,20 @@ const Topic* pick(Topics topics, Topics candidates, std::string_view name, std::
   return candidates.empty() ? nullptr : candidates[0];
 }
 
+// Those that the user has not called infrared or confidence.
+std::vector<const Topic*> unnamed(Topics topics, const SourceOptions& options) {
+  std::vector<const Topic*> rest;
+  std::ranges::copy_if(topics, std::back_inserter(rest), [&](const Topic* topic) {
+    return !is_same_name(topic->name, options.infrared_topic) &&
+           !is_same_name(topic->name, options.confidence_topic);
+  });
+  return rest;
+}
+
+bool is_foreign(const Topic& topic, const Topic& depth) {
+  return &topic == &depth || topic.note(camera_key) != depth.note(camera_key);
+}
+
 // Colour that was recorded should not go missing without a word.
 void warn_of_unread_color(Topics topics, TopicChoice& choice) {
   for (const Topic* topic : topics)
@@ -141,6 +184,44 @@ void warn_of_unread_color(Topics topics, TopicChoice& choice) {
       choice.warnings.push_back(fmt::format(
           "{} is left out, as its encoding '{}' is not read as colour; record rgb8 or bgr8",
           topic->name, topic->encoding.substr(0, 40)));
+}
+
+// Unnamed, it is the best that no other camera's depth is closer to. A stereo camera has two, so
+// the others draw no warning, and the order of names puts the left one first.
+void choose_field(const std::string& stream, Topics topics, Topics depths,
+                  const SourceOptions& options, TopicChoice& choice) {
+  if ((stream == "infrared" ? options.infrared_topic : options.confidence_topic) == "none") return;
+  if (const std::string_view name = named_topic(options, stream); !name.empty()) {
+    if (const Topic* named = pick(topics, {}, name, {}, {}, choice)) choice.others[stream] = named;
+    return;
+  }
+  const Topic& depth = *choice.depth;
+  const auto likelihood = [&](const Topic& topic) { return field_likelihood(topic, stream); };
+  std::vector<const Topic*> by_name = unnamed(topics, options);
+  std::ranges::sort(by_name, {}, &Topic::name);
+  for (const Topic* topic : ranked(by_name, likelihood, [&](const Topic& one) {
+         return std::tuple(kinship(one.name, depth.name), likelihood(one));
+       })) {
+    const auto is_closer = [&](const Topic* other) {
+      return kinship(topic->name, other->name) > kinship(topic->name, depth.name);
+    };
+    if (is_foreign(*topic, depth) || std::ranges::any_of(depths, is_closer)) continue;
+    choice.others[stream] = topic;
+    return;
+  }
+}
+
+// Where several robots each have a /tf, with the same names in it, the camera's own is wanted.
+const Topic* transforms_for(const Topic& depth, Topics topics) {
+  const Topic* best = nullptr;
+  const auto rank = [&](const Topic& topic) {
+    return std::tuple(kinship(topic.name, depth.name), -std::ssize(topic.name));
+  };
+  for (const Topic* topic : topics)
+    if (topic->content == Content::moving_transforms &&
+        (best == nullptr || rank(*topic) > rank(*best)))
+      best = topic;
+  return best;
 }
 
 }  // namespace
@@ -157,17 +238,26 @@ std::string_view Topic::note(const char* key) const {
   return found == metadata.end() ? std::string_view() : found->second;
 }
 
-TopicChoice choose_topics(Topics topics, std::string_view depth_name, std::string_view color_name) {
+std::string_view named_topic(const SourceOptions& options, std::string_view stream) {
+  if (stream == "depth") return options.depth_topic;
+  if (stream == "color") return options.color_topic;
+  if (stream == "infrared" && options.infrared_topic != "none") return options.infrared_topic;
+  if (stream == "confidence" && options.confidence_topic != "none") return options.confidence_topic;
+  return {};
+}
+
+TopicChoice choose_topics(Topics topics, const SourceOptions& options) {
   TopicChoice choice;
   if (image_names(topics).empty()) {
     choice.problem =
         "has no sensor_msgs Image or CompressedImage; record or publish the camera's depth topic";
     return choice;
   }
-  const auto depths = ranked(topics, depth_likelihood, [](const Topic& topic) {
+  const std::vector<const Topic*> others = unnamed(topics, options);
+  const auto depths = ranked(others, depth_likelihood, [](const Topic& topic) {
     return std::tuple(depth_likelihood(topic), mentions(topic, {"aligned", "registered"}));
   });
-  choice.depth = pick(topics, depths, depth_name, "depth", "--depth-topic", choice);
+  choice.depth = pick(topics, depths, options.depth_topic, "depth", "--depth-topic", choice);
   if (choice.depth == nullptr) {
     if (choice.problem.empty())
       choice.problem = fmt::format("has no topic that looks like depth; --depth-topic chooses {}",
@@ -175,19 +265,22 @@ TopicChoice choose_topics(Topics topics, std::string_view depth_name, std::strin
     return choice;
   }
   const Topic& depth = *choice.depth;
-  const auto is_foreign = [&](const Topic* topic) {
-    return topic == &depth || topic->note(camera_key) != depth.note(camera_key);
-  };
-  auto colors = ranked(topics, color_likelihood, [&](const Topic& topic) {
+  auto colors = ranked(others, color_likelihood, [&](const Topic& topic) {
     return std::tuple(kinship(topic.name, depth.name), color_likelihood(topic));
   });
-  std::erase_if(colors, is_foreign);
-  choice.color = pick(topics, colors, color_name, "colour", "--color-topic", choice);
-  if (choice.color == nullptr) warn_of_unread_color(topics, choice);
+  std::erase_if(colors, [&](const Topic* topic) { return is_foreign(*topic, depth); });
+  if (const Topic* color =
+          pick(topics, colors, options.color_topic, "colour", "--color-topic", choice))
+    choice.others["color"] = color;
+  else
+    warn_of_unread_color(others, choice);
   for (const Topic* topic : topics)
-    if (topic->holds_images() && topic->note(kind_key) == "mask" && !is_foreign(topic) &&
-        (choice.mask == nullptr || is_main_plane(*topic)))
-      choice.mask = topic;
+    if (topic->holds_images() && topic->note(kind_key) == "mask" && !is_foreign(*topic, depth) &&
+        (!choice.others.contains("mask") || is_main_plane(*topic)))
+      choice.others["mask"] = topic;
+  for (const char* stream : {"infrared", "confidence"})
+    choose_field(stream, topics, depths, options, choice);
+  if (options.poses.empty()) choice.poses = transforms_for(depth, topics);
   return choice;
 }
 

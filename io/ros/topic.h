@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "io/source.h"
+
 namespace depthscope::ros {
 
 // How messages are serialised.
@@ -16,12 +18,13 @@ enum class Content {
   compressed_image,
   camera_info,
   static_transforms,
+  moving_transforms,
   realsense_transform,
   realsense_unit,
   realsense_frame_notes,  // of a depth stream
 };
 
-// Keys in the metadata of the image channels that depthscope writes.
+// Keys in the metadata of the channels that depthscope writes. All but the first are for images.
 inline constexpr const char* version_key = "depthscope.version";
 inline constexpr const char* camera_key = "depthscope.camera";  // in a rig only
 inline constexpr const char* place_key = "depthscope.place";    // the camera's, from 0
@@ -52,15 +55,19 @@ struct Topic {
 
 using Topics = std::span<const Topic* const>;
 
-// The topics that make up one camera. Any may be null.
+// The topics that make up one camera.
 struct TopicChoice {
-  const Topic *depth = nullptr, *color = nullptr, *mask = nullptr;
-  std::string problem;                // why there is no depth, or a named topic is absent
-  std::vector<std::string> warnings;  // about other candidates
+  const Topic* depth = nullptr;
+  std::map<std::string, const Topic*> others;  // by stream
+  const Topic* poses = nullptr;                // its robot's /tf, unless the options give poses
+  std::string problem;                         // why there is no depth, or a named topic is absent
+  std::vector<std::string> warnings;           // about other candidates
 };
 
-// The named topics, else the likeliest.
-TopicChoice choose_topics(Topics topics, std::string_view depth_name, std::string_view color_name);
+// The topics that the options name, else the likeliest.
+TopicChoice choose_topics(Topics topics, const SourceOptions& options);
+// The topic that the options name for a stream; empty where they name none.
+std::string_view named_topic(const SourceOptions& options, std::string_view stream);
 // The CameraInfo topic that ROS's or RealSense's naming puts with an image topic, or null.
 const Topic* camera_info_for(const Topic& image, Topics topics);
 

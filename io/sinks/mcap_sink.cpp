@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <future>
 
 #include "core/parallel.h"
@@ -17,7 +18,8 @@ namespace ros {
 namespace {
 
 constexpr size_t chunk_budget_bytes = size_t{64} << 20;
-constexpr std::string_view world_frame = "world_optical";  // x right, y down, z forward
+constexpr std::string_view rig_frame = "world_optical";  // x right, y down, z forward
+constexpr std::string_view fixed_frame = "map";          // that of the poses
 
 enum Schema : uint16_t { image_schema = 1, camera_info_schema, transforms_schema };
 constexpr uint16_t transforms_channel = 1;
@@ -50,7 +52,7 @@ std::string pose_text(const Pose& pose) {
 struct PlaneTopics {
   uint16_t image = 0, camera_info = 0;
   std::string frame_id;
-  bool tries_millimetres = false;
+  bool tries_whole_numbers = false;
 };
 
 struct CameraTopics {
@@ -60,9 +62,23 @@ struct CameraTopics {
   std::map<std::pair<std::string, Kind>, PlaneTopics> planes;
 };
 
+struct WrittenPose {
+  int64_t frame = 0, stamp_ns = 0;
+  Pose pose;
+
+  // Each camera works the rig's pose out for itself, so they differ by rounding.
+  [[nodiscard]] bool is_repeated_by(const WrittenPose& other) const {
+    return frame == other.frame && stamp_ns == other.stamp_ns &&
+           std::ranges::equal(matrix_of(pose), matrix_of(other.pose), [](float a, float b) {
+             return std::abs(a - b) <= 2e-6F * std::max(1.0F, std::abs(a));
+           });
+  }
+};
+
 // One frame of one camera, with the declarations that it is the first to need.
 struct Batch {
   std::vector<std::string> declarations;
+  mcap::ChunkWriter pose;  // apart, so that a path is read without unpacking the images
   mcap::ChunkWriter chunk;
   std::packaged_task<void()> sealing;
 };
@@ -75,12 +91,11 @@ class McapSink final : public Sink {
         writer_([this](std::initializer_list<std::string_view> parts) { file_->append(parts); }),
         sealers_(thread_count(), chunk_budget_bytes),
         appender_(1, chunk_budget_bytes) {
-    // A pass may leave whole millimetres in one frame and not the next, and a topic should keep to
+    // A pass may leave whole numbers in one frame and not the next, and a topic should keep to
     // one encoding.
-    const bool is_unfiltered =
+    is_unfiltered_ =
         !options.preset || std::ranges::none_of(options.preset->passes, &PassEntry::enabled);
-    for (const RigCamera& camera : rig.cameras())
-      add_camera(camera, rig.cameras().size() > 1, is_unfiltered);
+    for (const RigCamera& camera : rig.cameras()) add_camera(camera, rig.cameras().size() > 1);
     if (options.preset)
       writer_.attach(preset_file_name, "application/toml",
                      to_toml(*options.preset, folder_of(options.path)));
@@ -107,8 +122,9 @@ class McapSink final : public Sink {
     const auto batch = std::make_shared<Batch>();
     for (const OutputPlane& plane : frame.planes) declare(frame.camera, plane, *batch);
     if (!batch->declarations.empty())
-      add(*batch, transforms_channel, frame, frame.stamp_ns,
-          transforms_message({frame.stamp_ns, world_frame}, poses_));
+      add(batch->chunk, transforms_channel, frame, frame.stamp_ns,
+          transforms_message({frame.stamp_ns, rig_frame}, places_));
+    if (frame.pose) add_pose(*batch, frame);
     // Depth is last, so that wherever it is whole, the rest of its frame is too.
     for (const bool wants_depth : {false, true})
       for (const OutputPlane& plane : frame.planes)
@@ -125,11 +141,11 @@ class McapSink final : public Sink {
   }
 
  private:
-  void add_camera(const RigCamera& camera, bool is_in_rig, bool is_unfiltered) {
+  void add_camera(const RigCamera& camera, bool is_in_rig) {
     const SourceInfo& info = camera.source->info();
     CameraTopics topics{is_in_rig ? ros_name(camera.name) : "camera", {{version_key, "1"}}};
-    topics.is_millimetres = is_unfiltered && info.depth_sample == Sample::u16 &&
-                            static_cast<float>(info.depth_scale) == 0.001F;
+    topics.is_millimetres =
+        info.depth_sample == Sample::u16 && static_cast<float>(info.depth_scale) == 0.001F;
     if (is_in_rig)
       topics.metadata.insert(
           {{camera_key, camera.name}, {place_key, std::to_string(cameras_.size())}});
@@ -149,42 +165,58 @@ class McapSink final : public Sink {
     };
     // Names that differ only in what ROS does not allow must still be told apart.
     std::string name = ros_name(plane.name);
-    for (int n = 2; poses_.contains(frame_id(name)); ++n)
+    for (int n = 2; places_.contains(frame_id(name)); ++n)
       name = ros_name(fmt::format("{}_{}", plane.name, n));
     const uint16_t image = ++last_channel_, camera_info = ++last_channel_;
-    entry->second = {image, camera_info, frame_id(name),
-                     camera.is_millimetres && plane.pixels.kind == Kind::depth};
-    poses_[frame_id(name)] = plane.camera.to_rig;
+    const Kind kind = plane.pixels.kind;
+    entry->second = {
+        image, camera_info, frame_id(name),
+        is_unfiltered_ && (kind == Kind::field || (kind == Kind::depth && camera.is_millimetres))};
+    places_[frame_id(name)] = plane.camera.to_rig;
 
     std::map<std::string, std::string> metadata = camera.metadata;
     metadata.insert({{plane_key, plane.name},
-                     {kind_key, kind_name(plane.pixels.kind)},
+                     {kind_key, kind_name(kind)},
                      {pose_key, pose_text(plane.camera.to_rig)}});
     const std::string base = fmt::format("/{}/{}/", camera.name, name);
-    batch.declarations.push_back(
-        mcap::channel_record(camera_info, camera_info_schema, base + "camera_info", {}));
+    batch.declarations.push_back(mcap::channel_record(camera_info, camera_info_schema,
+                                                      base + "camera_info", {{version_key, "1"}}));
     batch.declarations.push_back(
         mcap::channel_record(image, image_schema, base + "image_raw", metadata));
   }
 
-  static void add(Batch& batch, uint16_t channel, const OutputFrame& frame, int64_t stamp_ns,
-                  const std::string& message) {
-    batch.chunk.add(channel, frame.index, std::max<int64_t>(stamp_ns, 0), message);
-    if (batch.chunk.bytes() > max_block_bytes)
+  static void add(mcap::ChunkWriter& chunk, uint16_t channel, const OutputFrame& frame,
+                  int64_t stamp_ns, const std::string& message) {
+    chunk.add(channel, frame.index, std::max<int64_t>(stamp_ns, 0), message);
+    if (chunk.bytes() > max_block_bytes)
       fail("frame {} is past the limit of {} GiB for a recording; write fewer planes", frame.index,
            max_block_bytes >> 30);
+  }
+
+  // Cameras that fire together share one message, as tf2 warns of a repeated stamp.
+  void add_pose(Batch& batch, const OutputFrame& frame) {
+    const WrittenPose pose{frame.index, frame.stamp_ns, *frame.pose};
+    if (!last_pose_) {
+      poses_channel_ = ++last_channel_;
+      batch.declarations.push_back(
+          mcap::channel_record(poses_channel_, transforms_schema, "/tf", {{version_key, "1"}}));
+    }
+    if (last_pose_ && last_pose_->is_repeated_by(pose)) return;
+    last_pose_ = pose;
+    add(batch.pose, poses_channel_, frame, frame.stamp_ns,
+        transforms_message({frame.stamp_ns, fixed_frame}, {{std::string(rig_frame), *frame.pose}}));
   }
 
   void add_plane(Batch& batch, const OutputFrame& frame, const OutputPlane& plane) {
     PlaneTopics& topics = cameras_[frame.camera].planes[{plane.name, plane.pixels.kind}];
     const Header header{plane.stamp_ns, topics.frame_id};
     std::optional<std::string> image;
-    if (topics.tries_millimetres) image = millimetre_message(header, plane.pixels);
-    topics.tries_millimetres = image.has_value();
+    if (topics.tries_whole_numbers) image = whole_number_message(header, plane.pixels);
+    topics.tries_whole_numbers = image.has_value();
     if (!image) image = image_message(header, plane.pixels, frame.alpha);
-    add(batch, topics.camera_info, frame, header.stamp_ns,
+    add(batch.chunk, topics.camera_info, frame, header.stamp_ns,
         camera_info_message(header, plane.camera));
-    add(batch, topics.image, frame, header.stamp_ns, *image);
+    add(batch.chunk, topics.image, frame, header.stamp_ns, *image);
   }
 
   // Frames are compressed side by side, and appended in order.
@@ -197,6 +229,10 @@ class McapSink final : public Sink {
     appender_.add(bytes, [this, batch, sealed] {
       sealed.get();
       for (const std::string& declaration : batch->declarations) writer_.declare(declaration);
+      if (batch->pose.bytes() > 0) {
+        batch->pose.seal(false);
+        writer_.write(batch->pose);
+      }
       writer_.write(batch->chunk);
       file_->count_frame();
     });
@@ -211,9 +247,10 @@ class McapSink final : public Sink {
   std::shared_ptr<GrowingFile> file_;
   mcap::Writer writer_;
   std::vector<CameraTopics> cameras_;
-  std::map<std::string, Pose> poses_;  // by frame_id
-  uint16_t last_channel_ = transforms_channel;
-  bool is_finished_ = false;
+  std::map<std::string, Pose> places_;  // by frame_id
+  std::optional<WrittenPose> last_pose_;
+  uint16_t last_channel_ = transforms_channel, poses_channel_ = 0;
+  bool is_unfiltered_ = false, is_finished_ = false;
   WorkQueue sealers_, appender_;  // last, since their jobs use the rest
 };
 

@@ -21,11 +21,11 @@ from seeds import SEEDS  # noqa: E402
 BUILD = TESTS.parent / "build-fuzz"
 # Each parser's seeds. One of tests/io/samples.py stands for the source that it belongs to.
 PARSERS = {
-    "bag": ["plain.bag", "lz4.bag", "bz2.bag"],
-    "mcap": ["unchunked.mcap", "zstd.mcap"],
+    "bag": ["plain.bag", "lz4.bag", "bz2.bag", "robot.bag"],
+    "mcap": ["unchunked.mcap", "zstd.mcap", "own-posed.mcap"],
     "db3": ["plain.db3", "realsense.db3"],
-    "raw-frames": ["raw"],
-    "bridge": ["bridge"],
+    "raw-frames": ["raw", "raw-posed"],
+    "bridge": ["bridge", "robot-bridge"],
     "preset": ["preset"],
     "png": ["images/u16.png", "0.png/color/0.png"],
     "netpbm": ["images/u16.pgm", "images/text.pgm", "images/f32.pfm"],

@@ -9,10 +9,12 @@ from bags import (
     SDK_COLOR,
     SDK_DEPTH,
     START,
+    camera_info,
     clip,
     compressed,
     image,
     mcap_tool,
+    moving_transform,
     raw_frame,
     rvl,
     sdk_calibration,
@@ -21,6 +23,7 @@ from bags import (
     text,
     write,
     write_db3,
+    write_ros1,
 )
 from program import ROOT, depth_image, save
 
@@ -50,16 +53,45 @@ def raw(folder, name):
     return save(folder / name, raw_frame(0))
 
 
+def raw_posed(folder, name):
+    line = "frame size=2x2 depth=u16 infrared=u8 confidence=f32 depth_scale=0.001 pose={}\n"
+    poses = ["1,2,3,0,0,0,1", "1,0,0,1,0,1,0,2,0,0,1,3,0,0,0,1"]
+    return save(
+        folder / name, b"".join(line.format(pose).encode() + bytes(range(28)) for pose in poses)
+    )
+
+
+def own_posed(folder, name):
+    return save(folder / name, (ROOT / "tests/ros/posed.mcap").read_bytes())
+
+
+def robot_messages():
+    pixels = depth_image(0, 2, 2)
+    return [
+        moving_transform(START - 10**7, "odom", "depth", (0, 0, 0)),
+        camera_info("/camera/depth/camera_info"),
+        image("/camera/ir/image_raw", START, pixels, "mono16"),
+        image(DEPTH, START, pixels, "16UC1"),
+        camera_info("/camera/depth/camera_info", START + 10**7, [9, 9, 1, 1]),
+        moving_transform(START + 10**7, "odom", "depth", (1, 0, 0)),
+    ]
+
+
+def robot(folder, name):
+    return write_ros1(folder / name, robot_messages())
+
+
 def bridge(folder, name):
+    played = robot_messages() if name == "robot-bridge" else messages()
     channels = [
         {"id": i, "topic": topic, "encoding": "cdr", "schemaName": kind.replace("/", "/msg/")}
-        for i, (topic, kind, _, _) in enumerate(messages())
+        for i, (topic, kind, _, _) in enumerate(played)
     ]
     sent = [json.dumps({"op": "advertise", "channels": channels}).encode()]
     # The client numbers its subscriptions from 1, in the order of their topics.
     topics = sorted(channel["topic"] for channel in channels)
-    bodies = json.loads(mcap_tool("cdr", messages=messages()))
-    for message, body in zip(messages(), bodies, strict=True):
+    bodies = json.loads(mcap_tool("cdr", messages=played))
+    for message, body in zip(played, bodies, strict=True):
         subscription = topics.index(message.topic) + 1
         sent.append(struct.pack("<BIQ", 1, subscription, 0) + base64.b64decode(body))
     sent.append(b'{"op":"unadvertise","channelIds":[3]}')
@@ -80,6 +112,10 @@ SEEDS = {
     "plain.db3": ("ros", recording),
     "realsense.db3": ("ros", realsense),
     "raw": ("ros", raw),
+    "raw-posed": ("ros", raw_posed),
+    "own-posed.mcap": ("ros", own_posed),
+    "robot.bag": ("ros", robot),
     "bridge": ("bridge", bridge),
+    "robot-bridge": ("bridge", bridge),
     "preset": ("preset", preset),
 }

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "io/image/image.h"
 #include "io/live.h"
 #include "io/support/bytes.h"
 #include "tests/support/error_text.h"
@@ -119,6 +120,28 @@ TEST_F(Live, ARawRecordingHasEveryFrameThoughNoneIsTaken) {
     EXPECT_EQ(load<float>(frame.depth().pixels.data), (i + 2) * 0.0005F);
     EXPECT_EQ(frame.stamp_ns(), (i + 2) * 1000);
   }
+}
+
+TEST_F(Live, ARawRecordingKeepsInfraredPosesAndLenses) {
+  const std::string words = "depth=u8 depth_scale=0.01 infrared=u8 intrinsics=";
+  source->start_recording({folder / "raw.mcap"});
+  send(1, words + "20,20,16,16 pose=1,2,3,0,0,1,0");
+  const Frame first = source->poll().value().frames.at(0).value();
+  send(2, words + "40,40,16,16");
+  source->stop_recording();
+
+  const auto recording = open_source(folder / "raw.mcap");
+  const Frame kept = recording->read(0), zoomed = recording->read(1);
+  EXPECT_EQ(kept.pose, (Pose{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {1, 2, 3}}));
+  EXPECT_EQ(kept.pose, first.pose);
+  EXPECT_FALSE(zoomed.pose);
+  EXPECT_EQ(kept.shape(), first.shape());
+  EXPECT_EQ(zoomed.depth().camera.fx, 40);
+  ASSERT_TRUE(zoomed.find("infrared"));
+  EXPECT_EQ(zoomed.find("infrared")->camera, zoomed.depth().camera);
+  for (int x = 0; x < 32; ++x)
+    EXPECT_EQ(sample_at(kept.find("infrared")->pixels, x, 9),
+              sample_at(first.find("infrared")->pixels, x, 9));
 }
 
 TEST_F(Live, DestroyingTheSourceCompletesItsRecording) {

@@ -17,11 +17,10 @@ from bags import (
     NODE_ENVIRONMENT,
     PERIOD,
     START,
-    as_json,
+    bridge,
     camera_info,
     clip,
     image,
-    node_command,
     raw_frame,
     read_mcap,
     write,
@@ -205,25 +204,9 @@ def test_a_pipeline_of_filters_equals_one_run(tmp_path, temporal):
     assert len(read_mcap(tmp_path / "piped.mcap")["topics"]["/camera/depth/image_raw"]) == 8
 
 
-@contextlib.contextmanager
-def bridge(messages, *arguments):
-    """Gives the address, and a list that will hold the topics subscribed to."""
-    command, pipe, subscribed = node_command("bridge.js", *arguments), subprocess.PIPE, []
-    with subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, env=NODE_ENVIRONMENT, text=True
-    ) as server:
-        try:
-            server.stdin.write(as_json(messages))
-            server.stdin.close()
-            yield f"ws://127.0.0.1:{int(server.stdout.readline())}", subscribed
-        finally:
-            server.kill()
-        subscribed += server.stdout.read().split()
-
-
 @pytest.mark.parametrize("subprotocol", [OLD, NEW])
 def test_a_robot_through_either_subprotocol(tmp_path, subprotocol):
-    other = image("/camera/infra1/image_raw", START, depth_image(), "mono16")
+    other = image("/camera/thermal/image_raw", START, depth_image(), "mono16")
     out = tmp_path / "out.mcap"
     with bridge([other, *clip(100)], subprotocol) as (address, subscribed):
         run("process", address, "-o", out, "--frames", ":10")

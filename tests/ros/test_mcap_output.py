@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from bags import COLOR, DEPTH, LENS, PERIOD, START, clip, image, read_mcap, write_ros1
+from bags import COLOR, DEPTH, LENS, PERIOD, START, clip, image, read_mcap, stamp_of, write_ros1
 from program import (
     PROGRAM,
     color_image,
@@ -51,10 +51,6 @@ def pixels(message, kind):
     )
 
 
-def stamp(message):
-    return message["header"]["stamp"]["sec"] * 10**9 + message["header"]["stamp"]["nanosec"]
-
-
 def cameras(facts):
     return [
         facts[side] and facts[side] | {"type": None, "scale": None} for side in ("depth", "color")
@@ -74,7 +70,7 @@ def test_another_reader_finds_images_cameras_stamps_and_the_preset(tmp_path, sou
     ):
         images = topics[f"/camera/{name}/image_raw"]
         assert {message["encoding"] for message in images} == {encoding}
-        assert [stamp(message) for message in images] == [
+        assert [stamp_of(message) for message in images] == [
             START + i * PERIOD + offset for i in range(4)
         ]
         assert [m["header"] for m in topics[f"/camera/{name}/camera_info"]] == [

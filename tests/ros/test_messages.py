@@ -279,14 +279,6 @@ def test_registered_depth_shares_the_colour_camera(bag):
     )
 
 
-def test_a_camera_that_changes_draws_a_warning_unless_it_is_only_resized(bag):
-    topic, later = "/camera/depth/camera_info", START + PERIOD
-    halved = camera_info(topic, later, [10.25, 10.75, 3.375, 2.625], size=(8, 6))
-    assert warnings(bag(camera_info(topic), A_DEPTH, halved)) == ""
-    zoomed = camera_info(topic, later, [40, 40, 7.25, 5.75])
-    assert f"{topic} changes" in warnings(bag(camera_info(topic), A_DEPTH, zoomed))
-
-
 def test_what_is_missing_from_the_calibration_is_said(bag):
     assert "no static transform joins 'color' to 'depth'" in warnings(bag(*clip(1)[1:]))
     topic = "/camera/depth/camera_info"

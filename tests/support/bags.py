@@ -86,6 +86,19 @@ def static_transforms(*links):
     return Message("/tf_static", "tf2_msgs/TFMessage", START, {"transforms": transforms})
 
 
+def moving_transform(stamp, parent, child, position, rotation=(0, 0, 0, 1), delay=0, topic="/tf"):
+    link = {
+        "header": header(stamp, parent),
+        "child_frame_id": child,
+        "transform": transform(position, rotation),
+    }
+    return Message(topic, "tf2_msgs/TFMessage", stamp + delay, {"transforms": [link]})
+
+
+def in_order(messages):
+    return sorted(messages, key=lambda message: message.logged)
+
+
 # The colour camera is 5 cm to the right of the depth camera, and turned a quarter about z.
 COLOR_POSE = [0, -1, 0, 0.05, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 
@@ -165,6 +178,26 @@ def write_mcap(path, messages, **options):
 
 def read_mcap(path):
     return json.loads(mcap_tool("read", path))
+
+
+def stamp_of(message):
+    return message["header"]["stamp"]["sec"] * 10**9 + message["header"]["stamp"]["nanosec"]
+
+
+@contextlib.contextmanager
+def bridge(messages, *arguments):
+    """Gives the address, and a list that will hold the topics subscribed to."""
+    command, pipe, subscribed = node_command("bridge.js", *arguments), subprocess.PIPE, []
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, env=NODE_ENVIRONMENT, text=True
+    ) as server:
+        try:
+            server.stdin.write(as_json(messages))
+            server.stdin.close()
+            yield f"ws://127.0.0.1:{int(server.stdout.readline())}", subscribed
+        finally:
+            server.kill()
+        subscribed += server.stdout.read().split()
 
 
 def open_db3(path):

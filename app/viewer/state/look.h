@@ -30,7 +30,7 @@ struct Look {
   bool needs_survey = true, needs_world_survey = true;
   render::Stage in_rig{render::FixedTo::rig}, in_world{render::FixedTo::world};
   bool has_poses = false;     // any frame so far
-  int64_t last_on_path = -1;  // the last live frame that extended it
+  int64_t last_on_path = -1;  // the last frame that extended a path not known beforehand
   render::Quantiles quantiles{};
   Range range{0.3F, 5};
   float difference_reach_m = 0.02F;

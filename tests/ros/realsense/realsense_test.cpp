@@ -16,7 +16,7 @@ constexpr int width = 16, height = 12, frame_count = 30;
 constexpr float unit = 0.00025F;
 
 // The SDK's own recorder writes the bag, from a camera made in software. Every depth pixel of frame
-// N is 1000 + N, and every colour byte N.
+// N is 1000 + N, every colour byte N, every infrared one 100 + N and every confidence 200 + N.
 void record(const std::string& file) {
   rs2::software_device device;
   rs2::software_sensor depth = device.add_sensor("Stereo Module"), color = device.add_sensor("RGB");
@@ -27,22 +27,32 @@ void record(const std::string& file) {
       {RS2_STREAM_DEPTH, 0, 0, width, height, 30, 2, RS2_FORMAT_Z16, depth_lens}, true);
   const rs2::stream_profile color_stream = color.add_video_stream(
       {RS2_STREAM_COLOR, 0, 1, width, height, 30, 3, RS2_FORMAT_RGB8, color_lens}, true);
+  const rs2::stream_profile infrared_stream = depth.add_video_stream(
+      {RS2_STREAM_INFRARED, 1, 2, width, height, 30, 1, RS2_FORMAT_Y8, depth_lens}, true);
+  const rs2::stream_profile confidence_stream = depth.add_video_stream(
+      {RS2_STREAM_CONFIDENCE, 0, 3, width, height, 30, 1, RS2_FORMAT_RAW8, depth_lens}, true);
+  for (const rs2::stream_profile& stream : {infrared_stream, confidence_stream})
+    depth_stream.register_extrinsics_to(stream, {{1, 0, 0, 0, 1, 0, 0, 0, 1}, {}});
   depth.add_read_only_option(RS2_OPTION_DEPTH_UNITS, unit);
   depth_stream.register_extrinsics_to(color_stream,
                                       {{0.6F, 0.8F, 0, -0.8F, 0.6F, 0, 0, 0, 1}, {0.05F, 0, 0}});
 
   std::vector<std::vector<uint16_t>> depths;
-  std::vector<std::vector<uint8_t>> colors;
+  std::vector<std::vector<uint8_t>> bytes;
   const rs2::recorder recorder(file, device);
-  depth.open(depth_stream);
+  depth.open({depth_stream, infrared_stream, confidence_stream});
   color.open(color_stream);
   depth.start([](const rs2::frame&) {});
   color.start([](const rs2::frame&) {});
   for (int n = 0; n < frame_count; ++n) {
     const double time_ms = 1000 + n * 33.0;
     const auto domain = RS2_TIMESTAMP_DOMAIN_HARDWARE_CLOCK;
-    color.on_video_frame({colors.emplace_back(width * height * 3, n).data(), [](void*) {},
-                          width * 3, 3, time_ms, domain, n, color_stream.get()});
+    color.on_video_frame({bytes.emplace_back(width * height * 3, n).data(), [](void*) {}, width * 3,
+                          3, time_ms, domain, n, color_stream.get()});
+    for (const auto& [stream, level] :
+         {std::pair(&infrared_stream, 100), std::pair(&confidence_stream, 200)})
+      depth.on_video_frame({bytes.emplace_back(width * height, level + n).data(), [](void*) {},
+                            width, 1, time_ms, domain, n, stream->get()});
     depth.on_video_frame({depths.emplace_back(width * height, 1000 + n).data(), [](void*) {},
                           width * 2, 2, time_ms, domain, n, depth_stream.get(), unit});
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -70,21 +80,24 @@ Frame expect_playback_equals_file(const std::string& file) {
   const auto recording = open_source(file);
   const auto live = open_live({"realsense:" + file});
   Frame played;
-  for (int taken = 0; taken < 3 || !played.find("color"); ++taken) {
+  for (int taken = 0; taken < 3 || played.streams.size() < recording->info().shape.streams.size();
+       ++taken) {
     played = live->next().value().frames.at(0).value();
     int64_t index = 0;
     while (std::abs(recording->stamp_ns(index) - played.stamp_ns()) > 1000) ++index;
     const Frame read = recording->read(index);
     EXPECT_TRUE(has_same_pixels(played.depth(), read.depth()));
     EXPECT_EQ(played.depth().camera, read.depth().camera);
-    if (!played.find("color")) continue;
-    if (std::abs(played.find("color")->stamp_ns - read.find("color")->stamp_ns) <= 1000) {
-      EXPECT_TRUE(has_same_pixels(*played.find("color"), *read.find("color")));
+    for (const StreamImage& image : std::span(played.streams).subspan(1)) {
+      const StreamImage& stored = *read.find(image.name);
+      if (std::abs(image.stamp_ns - stored.stamp_ns) <= 1000) {
+        EXPECT_TRUE(has_same_pixels(image, stored)) << image.name;
+      }
+      Camera camera = image.camera;
+      expect_near(camera.to_rig, stored.camera.to_rig);
+      camera.to_rig = stored.camera.to_rig;
+      EXPECT_EQ(camera, stored.camera) << image.name;
     }
-    Camera camera = played.find("color")->camera;
-    expect_near(camera.to_rig, read.find("color")->camera.to_rig);
-    camera.to_rig = read.find("color")->camera.to_rig;
-    EXPECT_EQ(camera, read.find("color")->camera);
   }
   EXPECT_FALSE(live->description(0)->info().unit.is_assumed);
   return played;
@@ -101,6 +114,23 @@ TEST(RealSense, PlaysWhatTheSdkRecorded) {
   EXPECT_EQ(frame.find("color")->camera.distortion.k1, 0.125F);
   const Pose depth_to_color{{0.6F, -0.8F, 0}, {0.8F, 0.6F, 0}, {0, 0, 1}, {0.05F, 0, 0}};
   expect_near(frame.find("color")->camera.to_rig, depth_to_color.inverse());
+}
+
+TEST(RealSense, InfraredAndConfidenceAreRegisteredAndCanBeDeclined) {
+  const testing::ScratchFolder folder;
+  const std::string file = folder / "made.bag";
+  record(file);
+  const Frame frame = open_source(file)->read(4);
+  const int number = load<uint16_t>(frame.depth().pixels.data) - 1000;
+  for (const auto& [name, level] : {std::pair("infrared", 100), std::pair("confidence", 200)}) {
+    ASSERT_TRUE(frame.find(name));
+    EXPECT_EQ(load<uint8_t>(frame.find(name)->pixels.data), level + number);
+    EXPECT_EQ(frame.find(name)->camera, frame.depth().camera);
+  }
+  const auto live = open_live({"realsense:" + file}, {.infrared_topic = "none"});
+  Frame played;
+  while (!played.find("confidence")) played = live->next().value().frames.at(0).value();
+  EXPECT_FALSE(played.find("infrared"));
 }
 
 TEST(RealSense, PlaysARealRecording) {
