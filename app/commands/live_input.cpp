@@ -1,5 +1,6 @@
 #include "app/commands/live_input.h"
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -15,6 +16,18 @@ bool has_failed_to_start(const LiveStatus& status) {
          (status.state == LiveStatus::State::retrying || status.state == LiveStatus::State::ended);
 }
 
+// The first that has every camera. Should one stall, any will do once all have been seen.
+std::optional<Moment> opening_moment(LiveRig& live, const std::stop_token& stop) {
+  constexpr int moments_of_patience = 30;
+  for (int passed = 0;;) {
+    std::optional<Moment> moment = live.next(stop);
+    if (!moment) return moment;
+    const bool is_whole =
+        std::ranges::all_of(moment->frames, [](const auto& frame) { return frame.has_value(); });
+    if (is_whole || (live.described() && ++passed > moments_of_patience)) return moment;
+  }
+}
+
 }  // namespace
 
 LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options)
@@ -22,8 +35,7 @@ LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOpti
       live_(open_live(addresses, options, {.wants_every_frame = true})),
       tallies_(addresses.size()),
       watcher_([this](const std::stop_token& done) { watch(done); }) {
-  do first_ = live_->next(stop_.get_token());
-  while (first_ && !live_->described());
+  first_ = opening_moment(*live_, stop_.get_token());
   if (first_) {
     if (addresses.size() > 1) first_index_ = first_->index;
     return;
@@ -35,7 +47,7 @@ LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOpti
     if (!status.reason.empty()) fail("{}", status.reason);
     fail("{}: ended before its first frame; check what sends it", addresses[camera]);
   }
-  fail("{}: the cameras ended before each had a frame in step with the others; check their clocks",
+  fail("{}: the cameras ended before they had a moment in common; check their clocks",
        addresses[0]);
 }
 

@@ -14,7 +14,7 @@ namespace depthscope {
 // breaks are reported on standard error, and SIGINT or SIGTERM ends the stream.
 class LiveInput {
  public:
-  // Waits until every camera has sent a frame, and starts with that moment. Throws Error when a
+  // Waits for a moment that has every camera, and starts with that. Throws Error when a
   // first attempt to connect fails.
   LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options);
 

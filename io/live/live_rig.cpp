@@ -122,16 +122,16 @@ class PairedRig final : public LiveRig {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> all;
     for (size_t camera = 0; camera < members_.size(); ++camera) {
-      const Member& member = members_[camera];
-      if (member.description)
-        std::ranges::copy(member.description->info().warnings, std::back_inserter(all));
-      if (!member.damage.empty()) all.push_back(member.damage);
+      if (!members_[camera].damage.empty()) all.push_back(members_[camera].damage);
       if (pairer_.shift_ns(camera) != 0)
         all.push_back(fmt::format(
             "{}: its stamps do not keep time with the other cameras', so they are shifted to match "
             "as its frames arrive; give the cameras one clock to pair them exactly",
-            member.connection->label()));
+            members_[camera].connection->label()));
     }
+    for (const Member& member : members_)
+      if (member.description)
+        std::ranges::copy(member.description->info().warnings, std::back_inserter(all));
     return without_repeats(all);
   }
 

@@ -80,7 +80,7 @@ def test_frames_pair_by_stamp_and_not_by_arrival(tmp_path, cameras):
     run_live(cameras, send, "process", "-o", out, "--frames", ":30", "--format", "npy")
     left, right = (distances(out, camera) for camera in cameras)
     both = left.keys() & right.keys()
-    assert both and all(left[frame] == right[frame] for frame in both)
+    assert 0 in both and all(left[frame] == right[frame] for frame in both)
 
 
 @pytest.mark.parametrize(
