@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "cpu/backend.h"
-#include "engine/run_range.h"
+#include "engine/exact_playhead.h"
 #include "render/orbit.h"
 #include "render/studio.h"
 
@@ -16,7 +16,7 @@ using namespace depthscope::render;
 constexpr Size canvas{1280, 720};
 
 struct Shot {
-  OwnedPlane depth, color;
+  Result depth, color;
 };
 
 struct Case {
@@ -33,12 +33,13 @@ constexpr std::array<Case, 5> cases{{{"nothing", false, {}},
                                      {"mesh alone", false, {0, 0, canvas}, Surface::mesh}}};
 
 std::vector<Shot> read_shots(const std::shared_ptr<const Source>& source) {
-  Engine engine(cpu::make_backend());
+  Engine engine(cpu::make_backend);
   engine.configure({}, {{"depth", "color"}});
   std::vector<Shot> shots;
-  run_range(engine, source, 0, std::min<int64_t>(source->info().frames, 30), [&](const Frame&) {
-    shots.push_back({OwnedPlane(engine.read("depth")), OwnedPlane(engine.read("color"))});
-  });
+  run_range(engine, source, 0, std::min<int64_t>(source->info().frames, 30),
+            [&](const CameraResult& frame) {
+              shots.push_back({frame.plane("depth").pixels, frame.plane("color").pixels});
+            });
   return shots;
 }
 

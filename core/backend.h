@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/owned_plane.h"
 #include "core/plan.h"
+#include "core/result.h"
 
 namespace depthscope {
 
@@ -10,6 +11,7 @@ namespace depthscope {
 struct StepHistory {
   uint64_t fingerprint = 0;
   std::vector<OwnedPlane> planes;
+  std::vector<std::byte> object;
 };
 
 // The time that one kernel took, which covers several steps when they are fused.
@@ -19,15 +21,8 @@ struct StageTime {
   float ms = 0;
 };
 
-// The GPU has failed, and the backend has carried on with the CPU. Its plan is loaded, but its
-// history and its last run are lost: stage the frame and run it again.
-class MovedToCpu : public Error {
- public:
-  using Error::Error;
-};
-
 // Runs plans. One thread uses a backend at a time. Once a plan has run a few times, run() and
-// read() allocate nothing. Failures throw Error.
+// take() allocate nothing. Failures throw Error.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -42,8 +37,14 @@ class Backend {
   virtual void run(const Frame& frame) = 0;
   // Waits for all that was started.
   virtual void finish() = 0;
-  // A wanted plane of the last run, in host memory, valid until the next run or load.
-  virtual PlaneView read(PlaneId plane) = 0;
+  // A wanted plane of the last run, whose pixels are there after finish(). Only a backend on a GPU
+  // can leave it on the device.
+  virtual Result take(PlaneId plane, Place place) = 0;
+  Result read(PlaneId plane) {
+    Result result = take(plane, Place::host);
+    finish();
+    return result;
+  }
 
   // Makes what the last run left the history that the next one starts from.
   virtual void advance() = 0;
@@ -51,13 +52,14 @@ class Backend {
   virtual std::vector<StepHistory> save_history() = 0;
   // Steps that `history` has no entry for start afresh, so an empty one resets all.
   virtual void restore_history(const std::vector<StepHistory>& history) = 0;
-  // Why it has moved from the GPU to the CPU; empty unless it has.
-  [[nodiscard]] virtual std::string_view gpu_fault() const { return {}; }
 
   // Asks for stage_times(). It may cost a little speed.
   virtual void measure_stages(bool enabled) = 0;
   // Of the latest finished run; never waits.
   virtual std::span<const StageTime> stage_times() = 0;
 };
+
+// Gives a new backend each time, all of one kind. Any thread may call it.
+using BackendMaker = std::function<std::shared_ptr<Backend>()>;
 
 }  // namespace depthscope

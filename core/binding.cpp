@@ -14,13 +14,21 @@ PlaneView padded_view(Kind kind, Size size, void* data) {
 
 }  // namespace
 
+Binding::Binding(Memory& memory)
+    : memory_(memory), spares_([&memory](size_t bytes) { return memory.allocate(bytes); }) {}
+
 void Binding::load(std::shared_ptr<const Plan> plan, std::span<const StepTypes> kernels) {
   schedule_ = make_schedule(*plan, kernels);
   plan_ = std::move(plan);
   place_buffers();
   place_tables();
   place_history();
-  calls_ = {bind(0), bind(1)};
+  place_objects();
+  spares_.on_load();
+  for (const int parity : {0, 1}) {
+    calls_[parity].assign(plan_->steps.size(), {});
+    bind(parity);
+  }
 }
 
 void Binding::place_buffers() {
@@ -74,11 +82,25 @@ void Binding::place_history() {
   history_ = std::move(placed);
 }
 
-std::vector<Call> Binding::bind(int parity) const {
-  std::vector<PlaneView> planes(plan_->planes.size());
-  std::vector<Call> calls;
+void Binding::place_objects() {
+  std::map<uint64_t, Object> placed;
   for (const Step& step : plan_->steps) {
-    Call& call = calls.emplace_back();
+    if (!step.object) continue;
+    const Camera& camera = plan_->planes[step.output].camera;
+    Object& known = objects_[step.entry_id];
+    const bool fits =
+        known.object && known.key == step.object->key && is_same_view(known.camera, camera);
+    placed[step.entry_id] = {step.object->key, camera,
+                             fits ? std::move(known.object) : step.object->make()};
+  }
+  objects_ = std::move(placed);
+}
+
+void Binding::bind(int parity) {
+  planes_.resize(plan_->planes.size());
+  auto next = calls_[parity].begin();
+  for (const Step& step : plan_->steps) {
+    Call& call = *next++;
     const PlaneInfo& output = plan_->planes[step.output];
     const Size size = output.camera.size;
     for (size_t i = 0; i < step.history.size(); ++i) {
@@ -89,29 +111,66 @@ std::vector<Call> Binding::bind(int parity) const {
     const int buffer = schedule_.buffer_of_plane[step.output];
     call.out = padded_view(output.kind, size, buffer < 0 ? nullptr : buffers_[buffer].memory.get());
     if (step.output_is_history) call.out = call.after[0];
-    planes[step.output] = call.out;
+    planes_[step.output] = call.out;
     for (size_t i = 0; i < step.inputs.size(); ++i)
-      if (step.inputs[i] != no_plane) call.in.at(i) = planes[step.inputs[i]];
+      if (step.inputs[i] != no_plane) call.in.at(i) = planes_[step.inputs[i]];
     for (size_t i = 0; i < step.tables.size(); ++i)
       call.tables.at(i) = tables_.at(step.tables[i].key).memory.get();
     call.parameter_block = step.parameters.data();
   }
-  return calls;
 }
 
-PlaneView Binding::wanted_plane(PlaneId plane) const {
-  for (size_t i = 0; plan_ && i < plan_->steps.size(); ++i)
-    if (plan_->steps[i].output == plane && plan_->planes[plane].is_wanted)
-      return calls_[parity_][i].out;
+Result Binding::wanted_plane(PlaneId plane) const {
+  for (size_t i = 0; plan_ && i < plan_->steps.size(); ++i) {
+    const Step& step = plan_->steps[i];
+    if (step.output != plane || !plan_->planes[plane].is_wanted) continue;
+    const Buffer& buffer = step.output_is_history ? history_.at(step.entry_id).sides[parity_ ^ 1][0]
+                                                  : buffers_[schedule_.buffer_of_plane[plane]];
+    return {calls_[parity_][i].out, buffer.memory};
+  }
   fail("a plane can be read only if the plan was asked to keep it");
+}
+
+void Binding::replace_lent_buffers() {
+  spares_.on_run();
+  replace_lent(parity_ ^ 1);
+}
+
+void Binding::replace_lent(int history_side) {
+  bool has_replaced = false;
+  const auto replace = [&](Buffer& buffer) {
+    if (!buffer.is_lent()) return;
+    spares_.give_back(std::exchange(buffer, spares_.take(buffer.bytes)));
+    has_replaced = true;
+  };
+  std::ranges::for_each(buffers_, replace);
+  for (auto& [id, history] : history_) std::ranges::for_each(history.sides[history_side], replace);
+  if (!has_replaced) return;
+  bind(0);
+  bind(1);
+}
+
+RawView Binding::run_object(int step, const Call& on_host) {
+  const RawView image = objects_.at(plan_->steps[step].entry_id).object->run(on_host);
+  if (image.size != on_host.out.size)
+    fail("a pass gave an image of {}x{} in place of {}x{}", image.size.width, image.size.height,
+         on_host.out.size.width, on_host.out.size.height);
+  return image;
+}
+
+void Binding::advance() {
+  parity_ ^= 1;
+  for (auto& [id, placed] : objects_) placed.object->advance();
 }
 
 std::vector<StepHistory> Binding::save_history() const {
   std::vector<StepHistory> saved;
   for (size_t i = 0; i < calls_[parity_].size(); ++i) {
     const Step& step = plan_->steps[i];
-    if (step.history.empty()) continue;
+    if (!step.is_stateful()) continue;
     StepHistory& history = saved.emplace_back(StepHistory{step.fingerprint});
+    if (step.object && step.object->replay == Replay::from_checkpoint)
+      history.object = objects_.at(step.entry_id).object->save();
     for (size_t k = 0; k < step.history.size(); ++k) {
       const PlaneView& plane = calls_[parity_][i].before[k];
       memory_.download(plane, history.planes.emplace_back(plane.kind, plane.size).view());
@@ -121,10 +180,14 @@ std::vector<StepHistory> Binding::save_history() const {
 }
 
 void Binding::restore_history(const std::vector<StepHistory>& history) {
+  replace_lent(parity_);
   for (size_t i = 0; i < calls_[parity_].size(); ++i) {
     const Step& step = plan_->steps[i];
     const Call& call = calls_[parity_][i];
     const auto saved = std::ranges::find(history, step.fingerprint, &StepHistory::fingerprint);
+    if (step.object)
+      objects_.at(step.entry_id)
+          .object->restore(saved == history.end() ? std::span<const std::byte>() : saved->object);
     for (size_t k = 0; k < step.history.size(); ++k) {
       if (saved != history.end() && saved->planes.at(k).view().size == call.before[k].size) {
         memory_.upload(saved->planes[k].view(), call.before[k]);

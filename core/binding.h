@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/backend.h"
+#include "core/buffer_pool.h"
 #include "core/call.h"
 #include "core/schedule.h"
 
@@ -20,10 +21,11 @@ class Memory {
   virtual void download(const PlaneView& from, const PlaneView& host) = 0;
 };
 
-// A plan's buffers, tables and history in one backend's memory, and the calls that point at them.
+// A plan's buffers, tables and history in one backend's memory, its objects, and the calls that
+// point at them.
 class Binding {
  public:
-  explicit Binding(Memory& memory) : memory_(memory) {}
+  explicit Binding(Memory& memory);
 
   // Reuses the buffers, tables and history that still fit. The backend must be idle.
   void load(std::shared_ptr<const Plan> plan, std::span<const StepTypes> kernels);
@@ -38,27 +40,35 @@ class Binding {
   // History has two sides that swap on advance(), so there are two sets of calls.
   [[nodiscard]] int parity() const { return parity_; }
   // Throws Error unless the plane is wanted.
-  [[nodiscard]] PlaneView wanted_plane(PlaneId plane) const;
+  [[nodiscard]] Result wanted_plane(PlaneId plane) const;
+  // Before a run, for a backend that hands those out: replaces each buffer that the run would write
+  // to and a caller still holds.
+  void replace_lent_buffers();
+  // `on_host` is the step's call, with its inputs in host memory. Throws Error.
+  RawView run_object(int step, const Call& on_host);
 
-  void advance() { parity_ ^= 1; }
+  void advance();
   [[nodiscard]] std::vector<StepHistory> save_history() const;
   void restore_history(const std::vector<StepHistory>& history);
 
  private:
-  struct Buffer {
-    std::shared_ptr<std::byte> memory;
-    size_t bytes = 0;
-  };
   struct History {
     std::vector<Kind> kinds;
     Camera camera;
     std::array<std::vector<Buffer>, 2> sides;
   };
+  struct Object {
+    uint64_t key = 0;
+    Camera camera;
+    std::unique_ptr<StageObject> object;
+  };
 
   void place_buffers();
   void place_tables();
   void place_history();
-  [[nodiscard]] std::vector<Call> bind(int parity) const;
+  void place_objects();
+  void replace_lent(int history_side);
+  void bind(int parity);
 
   Memory& memory_;
   std::shared_ptr<const Plan> plan_;
@@ -66,6 +76,9 @@ class Binding {
   std::vector<Buffer> buffers_;
   std::map<uint64_t, Buffer> tables_;    // by key
   std::map<uint64_t, History> history_;  // by entry id
+  std::map<uint64_t, Object> objects_;   // by entry id
+  BufferPool spares_;
+  std::vector<PlaneView> planes_;  // kept for its memory
   std::array<std::vector<Call>, 2> calls_;
   int parity_ = 0;
 };

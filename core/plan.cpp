@@ -22,7 +22,7 @@ std::vector<bool> needed_planes(Plan& plan) {
   add_upstream(plan.steps, needed);
   if (plan.request.history_only) {
     for (const Step& step : plan.steps)
-      if (step.history.empty()) needed[step.output] = false;
+      if (!step.is_stateful()) needed[step.output] = false;
     add_upstream(plan.steps, needed);
   }
   return needed;
@@ -101,9 +101,14 @@ PlaneId Plan::find(std::string_view name) const {
 uint64_t Plan::history_key() const {
   std::optional<Hash> hash;
   for (const Step& step : steps)
-    if (!step.history.empty())
-      hash = hash.value_or(Hash()).add(step.fingerprint).add(step.entry_id);
+    if (step.is_stateful()) hash = hash.value_or(Hash()).add(step.fingerprint).add(step.entry_id);
   return hash ? hash->value() : 0;
+}
+
+bool Plan::can_checkpoint() const {
+  return std::ranges::none_of(steps, [](const Step& step) {
+    return step.object && step.object->replay == Replay::from_start;
+  });
 }
 
 Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest& request,

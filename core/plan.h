@@ -6,6 +6,7 @@
 #include "core/frame.h"
 #include "core/owned_plane.h"
 #include "core/preset.h"
+#include "core/stage_object.h"
 
 namespace depthscope {
 
@@ -32,7 +33,7 @@ struct Table {
   std::shared_ptr<const std::vector<std::byte>> bytes;
 };
 
-// One kernel's worth of work: a pass, or "ingest_<kind>" for a stream of the source.
+// One kernel's worth of work: a pass, or "ingest_<kind>" for a stream or an object's image.
 struct Step {
   std::string type;
   uint64_t entry_id = 0;        // of its PassEntry; 0 for ingest
@@ -46,6 +47,11 @@ struct Step {
   uint64_t fingerprint = 0;        // of its settings and all those upstream
   int stream = -1;                 // for ingest, a position in Frame::streams
   bool reads_motion = false;
+  std::optional<ObjectDeclaration> object;
+
+  [[nodiscard]] bool is_stateful() const {
+    return !history.empty() || (object && object->replay != Replay::needless);
+  }
 };
 
 // What became of one entry of the preset.
@@ -90,6 +96,8 @@ struct Plan {
   [[nodiscard]] PlaneId find(std::string_view name) const;
   // Equal keys mean equal history after the same frames. 0 when no step keeps any.
   [[nodiscard]] uint64_t history_key() const;
+  // Whether all of its history can be saved.
+  [[nodiscard]] bool can_checkpoint() const;
 };
 
 // The depth of a saved scene that a pass names. Throws Error.

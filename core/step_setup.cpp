@@ -63,6 +63,11 @@ void StepSetup::add_ray_table(const Camera& camera) {
   });
 }
 
+void StepSetup::run_object(ObjectDeclaration object) {
+  step_.type = std::string("ingest_") + kind_name(output_.kind);
+  step_.object = std::move(object);
+}
+
 void StepSetup::keep_history(std::vector<Kind> kinds, bool first_is_output) {
   step_.history = std::move(kinds);
   step_.output_is_history = first_is_output;

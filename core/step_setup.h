@@ -76,6 +76,8 @@ class StepSetup {
   void keep_history(std::vector<Kind> kinds, bool first_is_output);
   // The kernel gets Call::motion.
   void read_motion() { step_.reads_motion = true; }
+  // An object does the work, in place of a kernel. Its output cannot be a tensor.
+  void run_object(ObjectDeclaration object);
   // There is nothing to do: the output is `in` itself.
   void hand_on(std::string reason) { handed_on_ = std::move(reason); }
   [[nodiscard]] const std::string& handed_on() const { return handed_on_; }

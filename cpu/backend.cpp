@@ -62,6 +62,7 @@ class CpuBackend final : public Backend {
     using Clock = std::chrono::steady_clock;
     const std::vector<Step>& steps = binding_.plan().steps;
     const Motion motion = motion_of(frame);
+    binding_.replace_lent_buffers();
     for (size_t i = 0; i < steps.size(); ++i) {
       Call& call = binding_.calls()[i];
       if (const RawView* image = ingested_image(steps[i], frame)) call.raw = *image;
@@ -70,6 +71,8 @@ class CpuBackend final : public Backend {
     times_.clear();
     for (const Stage& stage : binding_.stages()) {
       const Clock::time_point start = Clock::now();
+      if (Call& first = binding_.calls()[stage.first_step]; steps[stage.first_step].object)
+        first.raw = binding_.run_object(stage.first_step, first);
       workspace_.release_all();
       kernels_.kernels[stage.kernel](binding_.calls(stage), workspace_);
       const std::chrono::duration<float, std::milli> took = Clock::now() - start;
@@ -78,7 +81,11 @@ class CpuBackend final : public Backend {
   }
 
   void finish() override {}
-  PlaneView read(PlaneId plane) override { return binding_.wanted_plane(plane); }
+  Result take(PlaneId plane, Place place) override {
+    if (place == Place::device)
+      fail("the passes run on the CPU, so no result is in device memory; read it on the host");
+    return binding_.wanted_plane(plane);
+  }
   void advance() override { binding_.advance(); }
   std::vector<StepHistory> save_history() override { return binding_.save_history(); }
   void restore_history(const std::vector<StepHistory>& history) override {

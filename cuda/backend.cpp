@@ -1,8 +1,11 @@
 #include "cuda/backend.h"
 
+#include <utility>
+
 #include "cuda/device_memory.h"
 #include "cuda/graph_cache.h"
 #include "cuda/kernel_list.h"
+#include "cuda/result_copies.h"
 #include "cuda/stage_clock.h"
 
 namespace depthscope::cuda {
@@ -10,7 +13,7 @@ namespace {
 
 class GraphBackend final : public Backend {
  public:
-  explicit GraphBackend(Device device) : device_(std::move(device)) {}
+  GraphBackend(Device device, Vet vet) : device_(std::move(device)), vet_(std::move(vet)) {}
   ~GraphBackend() override { GraphBackend::forget_surfaces(); }
 
   [[nodiscard]] std::string name() const override { return "cuda"; }
@@ -18,10 +21,12 @@ class GraphBackend final : public Backend {
   [[nodiscard]] cudaStream_t stream() const override { return stream_.get(); }
 
   void load(std::shared_ptr<const Plan> plan) override {
+    if (vet_) vet_(*plan);
     finish();
     graphs_.start_plan();
     clock_.reset();
-    readback_.expire();
+    copies_.on_load();
+    object_images_.resize(plan->steps.size());
     binding_.load(std::move(plan), kernel_table().types);
   }
 
@@ -29,13 +34,21 @@ class GraphBackend final : public Backend {
 
   void run_into(const Frame& frame, std::span<const SurfaceTarget> surfaces) override {
     use_device(device_.ordinal);
-    readback_.expire();
+    copies_.on_run();
     if (binding_.stages().empty()) return;
     aim_at(surfaces);
     clock_.collect(uploader_, binding_.stages());
     const int slot = uploader_.send(frame, binding_);
-    graphs_.launch(
-        binding_, is_measuring_ ? clock_.start(slot, binding_.stages()) : std::span<const Event>());
+    const std::span<const Stage> stages = binding_.stages();
+    const auto marks = is_measuring_ ? clock_.start(slot, stages) : std::span<const Event>();
+    // An object runs on the host, so the graph is split before each.
+    size_t first = 0;
+    for (size_t stage = 0; stage < stages.size(); ++stage) {
+      if (!binding_.plan().steps[stages[stage].first_step].object) continue;
+      graphs_.launch(binding_, {std::exchange(first, stage), stage}, marks);
+      run_object(stages[stage].first_step, frame);
+    }
+    graphs_.launch(binding_, {first, stages.size()}, marks);
     uploader_.release(slot);
   }
 
@@ -50,9 +63,9 @@ class GraphBackend final : public Backend {
     synchronize(stream(), idle_);
   }
 
-  PlaneView read(PlaneId plane) override {
+  Result take(PlaneId plane, Place place) override {
     use_device(device_.ordinal);
-    return readback_.read(plane, binding_.wanted_plane(plane));
+    return copies_.take(plane, binding_.wanted_plane(plane), place);
   }
 
   void advance() override { binding_.advance(); }
@@ -87,12 +100,35 @@ class GraphBackend final : public Backend {
     }
   }
 
+  void run_object(int step, const Frame& frame) {
+    Call& call = binding_.calls()[step];
+    const Motion motion = motion_of(frame);
+    Call on_host{.out = call.out, .parameter_block = call.parameter_block, .motion = &motion};
+    const std::vector<PlaneId>& inputs = binding_.plan().steps[step].inputs;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (inputs[i] != no_plane)
+        on_host.in[i] = copies_.take(inputs[i], call.in[i], Place::host).view();
+    }
+    finish();
+    const RawView image = binding_.run_object(step, on_host);
+
+    Buffer& buffer = object_images_[step];
+    const size_t pitch = staged_pitch(image), bytes = pitch * image.size.height;
+    if (buffer.bytes != bytes) buffer = {memory_.allocate(bytes), bytes};
+    const Size in_bytes{static_cast<int>(image.row_bytes()), image.size.height};
+    memory_.upload({Kind::mask, in_bytes, const_cast<std::byte*>(image.data), image.pitch},
+                   {Kind::mask, in_bytes, buffer.memory.get(), pitch});
+    call.raw = {buffer.memory.get(), image.size, pitch, image.format};
+  }
+
   Device device_;
+  Vet vet_;
   Stream stream_ = make_stream();
   Event idle_ = make_event();
   DeviceMemory memory_{stream_.get()};
   Binding binding_{memory_};
-  Readback readback_{memory_};
+  ResultCopies copies_{stream_.get()};
+  std::vector<Buffer> object_images_;  // for each step
   Uploader uploader_{stream_.get()};
   StageClock clock_;
   GraphCache graphs_{stream_.get()};
@@ -101,9 +137,9 @@ class GraphBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(const Device& device) {
+std::unique_ptr<Backend> make_backend(const Device& device, const Vet& vet) {
   use_device(device.ordinal);
-  return std::make_unique<GraphBackend>(device);
+  return std::make_unique<GraphBackend>(device, vet);
 }
 
 std::span<const StepTypes> kernel_types() { return kernel_table().types; }

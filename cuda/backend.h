@@ -26,8 +26,11 @@ class Backend : public depthscope::Backend {
   [[nodiscard]] virtual CUstream_st* stream() const = 0;
 };
 
+// Sees each plan before it is loaded, and throws Failure to refuse it.
+using Vet = std::function<void(const Plan&)>;
+
 // Throws Error.
-std::unique_ptr<Backend> make_backend(const Device& device);
+std::unique_ptr<Backend> make_backend(const Device& device, const Vet& vet = {});
 
 // The steps that each of its kernels runs.
 std::span<const StepTypes> kernel_types();

@@ -27,20 +27,4 @@ void DeviceMemory::copy(const PlaneView& from, const PlaneView& to, cudaMemcpyKi
   synchronize(stream_, copied_);
 }
 
-PlaneView Readback::read(PlaneId id, const PlaneView& plane) {
-  PlaneView host = plane;
-  for (const Copy& copy : std::span(copies_).first(used_)) {
-    host.data = copy.memory.get();
-    if (copy.id == id) return host;
-  }
-  if (used_ == copies_.size()) copies_.emplace_back();
-  Copy& copy = copies_[used_];
-  if (copy.bytes < plane.bytes()) copy = {id, allocate_pinned(plane.bytes()), plane.bytes()};
-  copy.id = id;
-  host.data = copy.memory.get();
-  memory_.download(plane, host);
-  ++used_;
-  return host;
-}
-
 }  // namespace depthscope::cuda

@@ -22,24 +22,4 @@ class DeviceMemory final : public Memory {
   Event copied_ = make_event();
 };
 
-// Host copies of the last run's planes, in pinned memory that is kept from frame to frame.
-class Readback {
- public:
-  explicit Readback(Memory& memory) : memory_(memory) {}
-
-  PlaneView read(PlaneId id, const PlaneView& plane);
-  void expire() { used_ = 0; }
-
- private:
-  struct Copy {
-    PlaneId id = no_plane;
-    PinnedBytes memory;
-    size_t bytes = 0;
-  };
-
-  Memory& memory_;
-  std::vector<Copy> copies_;
-  size_t used_ = 0;
-};
-
 }  // namespace depthscope::cuda

@@ -6,20 +6,24 @@ namespace depthscope::cuda {
 namespace {
 
 // Two sides of history, two upload slots and four sets of surfaces.
-constexpr size_t max_graphs = 16;
+constexpr size_t graphs_for_a_range = 16;
 
 }  // namespace
 
-void GraphCache::launch(Binding& binding, std::span<const Event> marks) {
+void GraphCache::launch(const Binding& binding, StageRange range, std::span<const Event> marks) {
+  key_.range = range;
   key_.parity = binding.parity();
   key_.first_mark = marks.empty() ? nullptr : marks.front().get();
   key_.calls.clear();
-  for (const Call& call : binding.calls()) {
-    key_.calls.push_back({call.raw.data, call.raw.format, call.motion, call.surface});
+  for (const Stage& stage : binding.stages().subspan(range.first, range.end - range.first)) {
+    for (const Call& call : binding.calls(stage))
+      key_.calls.push_back({call.raw.data, call.raw.format, call.motion, call.surface});
   }
-  Entry& entry = entry_for_key();
+  const size_t objects = std::ranges::count_if(
+      binding.plan().steps, [](const Step& step) { return step.object.has_value(); });
+  Entry& entry = entry_for_key(graphs_for_a_range * (1 + objects));
   entry.last_used = ++launches_;
-  if (!entry.is_current) adopt(entry, recorder_.record(binding, marks));
+  if (!entry.is_current) adopt(entry, recorder_.record(binding, range, marks));
   check(cudaGraphLaunch(entry.graph.get(), stream_), "start the passes");
 }
 
@@ -28,11 +32,11 @@ void GraphCache::start_plan() {
   recorder_.start_plan();
 }
 
-GraphCache::Entry& GraphCache::entry_for_key() {
+GraphCache::Entry& GraphCache::entry_for_key(size_t most_entries) {
   for (Entry& entry : entries_) {
     if (entry.key == key_) return entry;
   }
-  if (entries_.size() < max_graphs) return entries_.emplace_back(Entry{key_});
+  if (entries_.size() < most_entries) return entries_.emplace_back(Entry{key_});
   Entry& oldest = *std::ranges::min_element(entries_, {}, &Entry::last_used);
   oldest.key = key_;
   oldest.is_current = false;

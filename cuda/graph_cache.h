@@ -10,8 +10,8 @@ class GraphCache {
  public:
   explicit GraphCache(cudaStream_t stream) : stream_(stream) {}
 
-  // Queues the binding's calls as they now stand. See Recorder::record for `marks`.
-  void launch(Binding& binding, std::span<const Event> marks);
+  // Queues those stages' calls as they now stand. See Recorder::record for `marks`.
+  void launch(const Binding& binding, StageRange range, std::span<const Event> marks);
   // For another plan. The graphs stay, since updating one is much quicker than making one.
   void start_plan();
   void clear() { entries_.clear(); }
@@ -25,6 +25,7 @@ class GraphCache {
     bool operator==(const CallKey&) const = default;
   };
   struct Key {
+    StageRange range;
     int parity = 0;
     cudaEvent_t first_mark = nullptr;
     std::vector<CallKey> calls;
@@ -37,7 +38,7 @@ class GraphCache {
     uint64_t last_used = 0;
   };
 
-  Entry& entry_for_key();
+  Entry& entry_for_key(size_t most_entries);
   static void adopt(Entry& entry, const Graph& graph);
 
   cudaStream_t stream_;

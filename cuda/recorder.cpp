@@ -4,22 +4,23 @@
 
 namespace depthscope::cuda {
 
-Graph Recorder::record(const Binding& binding, std::span<const Event> marks) {
+Graph Recorder::record(const Binding& binding, StageRange range, std::span<const Event> marks) {
   cudaGraph_t empty = nullptr;
   check(cudaGraphCreate(&empty, 0), "start a graph");
   graph_.reset(empty);
   last_ = nullptr;
-  auto next_mark = marks.begin();
-  const auto mark = [&] {
-    if (!marks.empty()) append(cudaGraphAddEventRecordNode, (next_mark++)->get(), "time a pass");
+  const auto mark = [&](size_t position) {
+    if (!marks.empty()) append(cudaGraphAddEventRecordNode, marks[position].get(), "time a pass");
   };
-  for (const Stage& stage : binding.stages()) {
-    mark();
+  if (range.first == 0) mark(0);
+  for (size_t position = range.first; position < range.end; ++position) {
+    const Stage& stage = binding.stages()[position];
     for (Block& block : blocks_) block.is_taken = false;
     kernel_table().kernels[stage.kernel](*this, binding.calls(stage));
+    mark(position + 1);
   }
-  mark();
-  std::erase_if(blocks_, [](const Block& block) { return !block.is_needed; });
+  if (range.end == binding.stages().size())
+    std::erase_if(blocks_, [](const Block& block) { return !block.is_needed; });
   return std::move(graph_);
 }
 

@@ -6,13 +6,19 @@
 
 namespace depthscope::cuda {
 
+// The stages that one graph runs: all of a plan's, unless it has objects.
+struct StageRange {
+  size_t first = 0, end = 0;
+  bool operator==(const StageRange&) const = default;
+};
+
 // Turns a bound plan into a graph, and owns the scratch memory that the graph's kernels use.
 // Nodes are added one by one, since capturing a stream fails if another thread of the program
 // calls cudaDeviceSynchronize meanwhile.
 class Recorder final : private Context {
  public:
-  // `marks` is empty, or has an event for before each stage and one for after the last.
-  Graph record(const Binding& binding, std::span<const Event> marks);
+  // `marks` is empty, or has an event for before the plan's first stage and one for after each.
+  Graph record(const Binding& binding, StageRange range, std::span<const Event> marks);
   // The graphs so far will not run again, so scratch memory that the next one leaves unused can go.
   void start_plan();
 

@@ -12,11 +12,6 @@ namespace {
 constexpr size_t motion_bytes = 256;
 static_assert(sizeof(Motion) <= motion_bytes);
 
-// Rows are copied to pinned memory anyway, so they are aligned and padded for wide loads for free.
-size_t staged_pitch(const RawView& raw) {
-  return round_up(raw.size.width, 16) * raw.format.pixel_bytes();
-}
-
 size_t staged_bytes(const RawView& raw) {
   return round_up(staged_pitch(raw) * raw.size.height, size_t{256});
 }

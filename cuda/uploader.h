@@ -5,6 +5,11 @@
 
 namespace depthscope::cuda {
 
+// Rows are copied on their way to the GPU anyway, so they are padded for wide loads for free.
+inline size_t staged_pitch(const RawView& raw) {
+  return round_up(raw.size.width, 16) * raw.format.pixel_bytes();
+}
+
 // Carries raw frames to the GPU on a stream of its own. There are two slots, so one frame travels
 // while the kernels read the one before.
 class Uploader {

@@ -1,22 +1,24 @@
 #include "engine/backend_choice.h"
 
 #include "cpu/backend.h"
-#include "engine/fallback_backend.h"
+#include "engine/kernel_trust.h"
 #include "engine/self_test.h"
 
 namespace depthscope {
 
 BackendChoice choose_backend(BackendRequest request) {
-  if (request == BackendRequest::cpu) return {cpu::make_backend(), "asked for with --backend cpu"};
+  if (request == BackendRequest::cpu)
+    return {"cpu", cpu::make_backend, "asked for with --backend cpu"};
   const cuda::Survey survey = cuda::survey_devices();
   std::string first_problem = survey.problem;
   for (const cuda::Device& device : survey.devices) {
     const std::string problem = problem_of(device);
-    if (problem.empty()) return {make_gpu_backend(device), device.name + " passed its self-test"};
+    if (problem.empty())
+      return {"cuda", trusting_backends(device), device.name + " passed its self-test"};
     if (first_problem.empty()) first_problem = problem;
   }
   require_cpu_allowed(request, first_problem);
-  return {cpu::make_backend(), first_problem};
+  return {"cpu", cpu::make_backend, first_problem};
 }
 
 void require_cpu_allowed(BackendRequest request, const std::string& cuda_problem) {

@@ -7,7 +7,8 @@ namespace depthscope {
 enum class BackendRequest { automatic, cuda, cpu };
 
 struct BackendChoice {
-  std::shared_ptr<Backend> backend;
+  std::string name;  // "cpu" or "cuda"
+  BackendMaker make_backend;
   std::string reason;  // why this one
 };
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "engine/engine.h"
+#include "engine/camera_chain.h"
 
 namespace depthscope {
 

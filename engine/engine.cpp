@@ -1,80 +1,169 @@
 #include "engine/engine.h"
 
-#include "core/error.h"
+#include <algorithm>
+#include <utility>
+
+#include "cpu/backend.h"
 #include "engine/saved_scene.h"
+#include "io/sink.h"
 
 namespace depthscope {
+namespace {
 
-size_t History::bytes() const {
-  size_t total = 0;
-  for (const StepHistory& step : steps)
-    for (const OwnedPlane& plane : step.planes) total += plane.view().bytes();
-  return total;
+std::string label_of(const Preset& preset, const Step& step) {
+  return preset.label(std::ranges::find(preset.passes, step.entry_id, &PassEntry::id) -
+                      preset.passes.begin());
 }
 
-Engine::Engine(std::shared_ptr<Backend> backend)
-    : backend_(std::move(backend)), load_scene_(make_scene_loader()) {}
+}  // namespace
 
-void Engine::configure(Preset preset, PlanRequest request) {
-  preset_ = std::move(preset);
-  request_ = std::move(request);
-  needs_planning_ = true;
+Engine::Engine(const BackendMaker& make_backend, size_t cameras, WarningListener on_warning)
+    : arrivals_(cameras), delivery_(cameras), on_warning_(std::move(on_warning)) {
+  // Shared, so that a rig reads a scene once.
+  const auto load_scene = [loader = std::make_shared<SceneLoader>(make_scene_loader())](
+                              const std::string& address) { return (*loader)(address); };
+  cameras_.resize(cameras, {CameraChain(load_scene)});
+  recovering([&] {
+    for (Member& camera : cameras_)
+      if (!camera.chain.backend()) camera.chain.move_to(make_backend());
+  });
 }
 
-const Plan& Engine::prepare(const FrameShape& shape) {
-  if (needs_planning_ || plan_->shape != shape) {
-    needs_planning_ = true;  // stays so if loading fails
-    auto plan =
-        std::make_shared<const Plan>(make_plan(preset_, shape, request_, plan_.get(), load_scene_));
-    if (!plan_ || plan->history_key() != plan_->history_key()) ++history_edits_;
-    backend_->load(plan);
-    plan_ = std::move(plan);
-    needs_planning_ = false;
+void Engine::configure(const Preset& preset, const PlanRequest& request) {
+  for (Member& camera : cameras_) camera.chain.configure(preset, request);
+}
+
+void Engine::reset() {
+  for (Member& camera : cameras_) camera.chain.reset();
+  progress_ = Progress::none;
+}
+
+void Engine::push(Playhead& playhead, Receiver* receiver) { start(&playhead, receiver); }
+
+void Engine::push(const Moment& moment, Receiver* receiver) {
+  arrivals_.receive(moment);
+  start(nullptr, receiver);
+}
+
+void Engine::push(const Frame& frame_of_only_camera) {
+  arrivals_.receive(frame_of_only_camera);
+  start(nullptr, nullptr);
+}
+
+void Engine::push_again(Receiver* receiver) { start(nullptr, receiver); }
+
+void Engine::start(Playhead* playhead, Receiver* receiver) {
+  playhead_ = playhead;
+  receiver_ = receiver;
+  recovering([&] { queue_cameras(); });
+}
+
+void Engine::queue_cameras() {
+  progress_ = Progress::none;
+  Playhead& playhead = playhead_ != nullptr ? *playhead_ : arrivals_;
+  for (size_t position = 0; position < cameras_.size(); ++position) {
+    Member& camera = cameras_[position];
+    CameraResult& result = delivery_[position];
+    result.planes.clear();  // first, so that their buffers can be written again
+    const std::shared_ptr<const Plan> last_plan = std::exchange(result.plan, nullptr);
+    const Playhead::Staged staged =
+        camera.is_resting ? Playhead::Staged{} : playhead.stage(position, camera.chain);
+    camera.frame = staged.frame;
+    if (staged.frame == nullptr) continue;
+    const Frame& frame = *staged.frame;
+    const std::shared_ptr<Backend>& backend = camera.chain.backend();
+    result.plan = camera.chain.plan();
+    result.index = frame.index;
+    result.stamp_ns = frame.stamp_ns();
+    result.pose = frame.pose;
+    result.is_exact = staged.is_exact;
+    warn_of_shortfalls(camera, result.plan != last_plan);
+    backend->measure_stages(is_measuring_);
+    receiver_ != nullptr ? receiver_->start(position, backend, *result.plan, frame)
+                         : backend->run(frame);
   }
-  return *plan_;
+  progress_ = Progress::queued;
 }
 
-void Engine::close_frame() {
-  if (frame_is_open_) backend_->advance();
-  frame_is_open_ = false;
+template <class Choose>
+void Engine::collect(const Choose& is_chosen, Place place) {
+  if (progress_ == Progress::none) fail("there is no frame to read from; push one first");
+  recovering([&] {
+    if (progress_ == Progress::lost) {
+      progress_ = Progress::none;
+      if (playhead_ == nullptr && !arrivals_.owns_pixels())
+        fail("this frame was lost on the GPU, as {}; the next one runs on the CPU", gpu_fault_);
+      queue_cameras();
+    }
+    for (size_t position = 0; position < cameras_.size(); ++position) {
+      CameraResult& result = delivery_[position];
+      if (!result) continue;
+      for (const std::string& name : result.plan->request.wanted) {
+        const PlaneId id = result.plan->find(name);
+        if (id == no_plane || !is_chosen(position, name) || result.plane(name, place)) continue;
+        const auto& [kind, camera, is_wanted] = result.plan->planes[id];
+        result.planes.push_back({chain(position).backend()->take(id, place), camera,
+                                 plane_stamp_ns(*cameras_[position].frame, name, kind), id});
+      }
+    }
+    // All is queued, so these waits overlap.
+    for (size_t position = 0; position < cameras_.size(); ++position) {
+      if (!delivery_[position]) continue;
+      Backend& backend = *chain(position).backend();
+      backend.finish();
+      const std::span<const StageTime> times = backend.stage_times();
+      delivery_[position].times.assign(times.begin(), times.end());
+    }
+  });
+  if (std::exchange(progress_, Progress::collected) == Progress::queued && receiver_ != nullptr)
+    receiver_->collect(delivery_);
 }
 
-void Engine::stage_next(const Frame& frame) {
-  close_frame();
-  if (needs_planning_ || !frame.has_shape(plan_->shape)) prepare(frame.shape());
-  const FrameShape& shape = plan_->shape;
-  if (frame.restarts || last_shape_ != shape || frame.stamp_ns() < last_stamp_ns_)
-    backend_->restore_history({});
-  last_shape_ = shape;
-  last_stamp_ns_ = frame.stamp_ns();
-  frame_is_open_ = true;
+const Delivery& Engine::deliver(Place place) {
+  collect([](size_t /*camera*/, const std::string& /*name*/) { return true; }, place);
+  return delivery_;
 }
 
-void Engine::push(const Frame& frame) {
-  stage_next(frame);
-  backend_->run(frame);
+const Delivery& Engine::deliver(std::span<const std::string> planes, Place place) {
+  collect([&](size_t /*camera*/,
+              const std::string& name) { return std::ranges::count(planes, name) > 0; },
+          place);
+  return delivery_;
 }
 
-PlaneView Engine::read(std::string_view plane_name) {
-  if (!frame_is_open_) fail("there is no frame to read '{}' from; push one first", plane_name);
-  const PlaneId plane = plan_->find(plane_name);
-  if (plane == no_plane) fail("there is no plane '{}' to read", plane_name);
-  return backend_->read(plane);
+DeliveredPlane Engine::deliver_plane(std::string_view name, size_t camera, Place place) {
+  collect([&](size_t one, const std::string& wanted) { return one == camera && wanted == name; },
+          place);
+  const CameraResult& result = delivery_.at(camera);
+  if (!result) fail("camera {} sat this moment out, so it has no '{}' to read", camera, name);
+  DeliveredPlane plane = result.plane(name, place);
+  if (!plane) fail("there is no plane '{}' to read", name);
+  return plane;
 }
 
-History Engine::save() {
-  close_frame();
-  if (!last_shape_) return {};
-  return {last_shape_, last_stamp_ns_, backend_->save_history()};
+void Engine::warn_of_shortfalls(Member& camera, bool is_new_plan) {
+  const Preset& preset = camera.chain.preset();
+  for (const Step& step : camera.chain.plan()->steps) {
+    if (is_new_plan && step.object && !step.object->is_exact)
+      tell(fmt::format("{} is not exact, so its bytes may differ from one machine to another",
+                       label_of(preset, step)));
+    if (step.reads_motion && !camera.frame->pose && !camera.has_warned_of_pose) {
+      camera.has_warned_of_pose = true;
+      tell(fmt::format("{} needs the rig's pose, and frame {} has none; --poses gives a trajectory",
+                       label_of(preset, step), camera.frame->index));
+    }
+  }
 }
 
-void Engine::restore(const History& history) {
-  frame_is_open_ = false;
-  last_shape_ = history.shape;  // without one, the next frame restarts history
-  last_stamp_ns_ = history.stamp_ns;
-  if (!history.shape) return;
-  prepare(*history.shape);
-  backend_->restore_history(history.steps);
+void Engine::tell(const std::string& warning) {
+  if (warned_.insert(warning).second && on_warning_) on_warning_(warning);
+}
+
+void Engine::move_to_cpu(const cuda::Failure& failure) {
+  gpu_fault_ = failure.what();
+  for (Member& camera : cameras_) camera.chain.move_to(cpu::make_backend());
+  if (progress_ != Progress::none) progress_ = Progress::lost;
+  tell("the passes have moved to the CPU, because " + gpu_fault_);
 }
 
 }  // namespace depthscope

@@ -1,68 +1,100 @@
 #pragma once
 
-#include "core/backend.h"
+#include <set>
+
+#include "core/warning.h"
+#include "cuda/device.h"
+#include "engine/arrivals.h"
+#include "engine/delivery.h"
 
 namespace depthscope {
 
-// All that the frames so far have left behind. It can be restored on any backend.
-struct History {
-  std::optional<FrameShape> shape;  // of the last frame; none before the first
-  int64_t stamp_ns = 0;
-  std::vector<StepHistory> steps;
-
-  [[nodiscard]] size_t bytes() const;
-};
-
-// Runs a preset over one camera's frames. One thread uses it at a time.
+// Runs a preset over a rig, a moment at a time: push() queues every camera, and deliver() waits
+// once. A lone camera is a rig of one. One thread uses it at a time. Failures throw Error.
 class Engine {
  public:
-  explicit Engine(std::shared_ptr<Backend> backend);
+  // `on_warning` hears each warning once.
+  explicit Engine(const BackendMaker& make_backend, size_t cameras = 1,
+                  WarningListener on_warning = warn);
 
-  // Takes effect with the next frame. History is kept.
-  void configure(Preset preset, PlanRequest request);
-  // Plans for frames of this shape, unless that is already done.
-  const Plan& prepare(const FrameShape& shape);
+  // For every camera. Takes effect with the next moment. History is kept.
+  void configure(const Preset& preset, const PlanRequest& request);
+  // Asks for CameraResult::times. It may cost a little speed.
+  void measure_stages(bool enabled) { is_measuring_ = enabled; }
+  // A resting camera sits out whatever it is given.
+  void rest(size_t camera, bool is_resting) { cameras_.at(camera).is_resting = is_resting; }
+  // Forgets the moments so far.
+  void reset();
 
-  // Runs the next frame. History restarts when the frame says so, when its cameras differ from the
-  // last one's, or when time has run backwards.
-  void push(const Frame& frame);
-  // push() without the run, for callers that start the backend themselves. They must do so before
-  // staging another frame.
-  void stage_next(const Frame& frame);
-  // Readies the backend to run the last frame again, as after configure(), from the same history.
-  void stage_again(const Frame& frame) { prepare(frame.shape()); }
+  // Starts on a moment, without waiting. A playhead and a receiver must last until deliver().
+  void push(Playhead& playhead, Receiver* receiver = nullptr);
+  // Pixels without an owner are not needed after the call.
+  void push(const Moment& moment, Receiver* receiver = nullptr);
+  void push(const Frame& frame_of_only_camera);
+  // The last Moment, from the same history, as after configure().
+  void push_again(Receiver* receiver = nullptr);
 
-  // A wanted plane of the last frame, in host memory, valid until the next. Throws Error.
-  PlaneView read(std::string_view plane_name);
+  // Waits for the moment, and gives every wanted plane, or those of them named. It lasts until the
+  // next push(); copies of its parts last for good.
+  const Delivery& deliver(Place place = Place::host);
+  const Delivery& deliver(std::span<const std::string> planes, Place place = Place::host);
+  // With no plane: for a receiver, or for the times alone.
+  const Delivery& finish() { return deliver(std::span<const std::string>()); }
+  // One wanted plane of one camera.
+  DeliveredPlane deliver_plane(std::string_view name, size_t camera, Place place);
+  Result read(std::string_view name) { return deliver_plane(name, 0, Place::host).pixels; }
 
-  // What the next frame will start from. The last frame cannot be run again afterwards.
-  History save();
-  void restore(const History& history);
-  void reset() { restore({}); }
-
-  [[nodiscard]] const Preset& preset() const { return preset_; }
-  [[nodiscard]] const PlanRequest& request() const { return request_; }
-  // Null before the first frame or prepare().
-  [[nodiscard]] const std::shared_ptr<const Plan>& plan() const { return plan_; }
-  // Counts the plans that changed what history means, and the times that it was lost.
-  [[nodiscard]] uint64_t history_edits() const {
-    return history_edits_ + (backend_->gpu_fault().empty() ? 0 : 1);
+  // The one answer to a GPU that fails, or that a kernel disagrees on: every camera moves to the
+  // CPU, where it has no history, and `work` is done again.
+  template <class Work>
+  void recovering(const Work& work) {
+    try {
+      return work();
+    } catch (const cuda::Failure& failure) {
+      if (is_on_cpu()) throw;  // it was given a frame in device memory, which is out of reach
+      move_to_cpu(failure);
+    }
+    work();
   }
-  [[nodiscard]] Backend& backend() const { return *backend_; }
+
+  [[nodiscard]] size_t camera_count() const { return cameras_.size(); }
+  [[nodiscard]] CameraChain& chain(size_t camera = 0) { return cameras_.at(camera).chain; }
+  [[nodiscard]] const CameraChain& chain(size_t camera = 0) const {
+    return cameras_.at(camera).chain;
+  }
+  // Every camera's is of one kind.
+  [[nodiscard]] const Backend& backend() const { return *chain().backend(); }
+  [[nodiscard]] bool is_on_cpu() const { return chain().backend() && backend().name() == "cpu"; }
+  // What made the passes move to the CPU; empty unless they have.
+  [[nodiscard]] const std::string& gpu_fault() const { return gpu_fault_; }
 
  private:
-  void close_frame();
+  struct Member {
+    CameraChain chain;
+    bool is_resting = false;
+    const Frame* frame = nullptr;  // of the moment
+    bool has_warned_of_pose = false;
+  };
+  enum class Progress { none, lost, queued, collected };
 
-  std::shared_ptr<Backend> backend_;
-  Preset preset_;
-  PlanRequest request_;
-  std::shared_ptr<const Plan> plan_;
-  SceneLoader load_scene_;
-  uint64_t history_edits_ = 0;
-  bool needs_planning_ = true;
-  bool frame_is_open_ = false;  // the last run's results are not yet history
-  std::optional<FrameShape> last_shape_;
-  int64_t last_stamp_ns_ = 0;
+  void start(Playhead* playhead, Receiver* receiver);
+  void queue_cameras();
+  template <class Choose>
+  void collect(const Choose& is_chosen, Place place);
+  void warn_of_shortfalls(Member& camera, bool is_new_plan);
+  void tell(const std::string& warning);
+  void move_to_cpu(const cuda::Failure& failure);
+
+  std::vector<Member> cameras_;
+  Arrivals arrivals_;
+  Playhead* playhead_ = nullptr;  // null for arrivals_
+  Receiver* receiver_ = nullptr;
+  Progress progress_ = Progress::none;
+  Delivery delivery_;
+  bool is_measuring_ = false;
+  WarningListener on_warning_;
+  std::set<std::string> warned_;
+  std::string gpu_fault_;
 };
 
 }  // namespace depthscope

@@ -1,50 +1,25 @@
 #include "engine/export.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "core/error.h"
-#include "core/parallel.h"
+#include "engine/exact_playhead.h"
 #include "engine/output_planes.h"
-#include "engine/run_range.h"
 
 namespace depthscope {
 namespace {
 
-// The cameras share the threads and the memory that one would have.
-FrameCache::Options cache_options(const Rig& rig, size_t camera, int64_t end) {
-  const size_t cameras = rig.cameras().size();
-  const int threads = divide_up(thread_count(), static_cast<int>(cameras));
-  const int frames_ahead = std::max(4, 2 * threads);
-  // No frame is asked for twice, so none is kept once it has passed.
-  const size_t frame_bytes = rig.cameras()[camera].source->info().shape.bytes();
-  return {.budget_bytes = std::min(frame_bytes * (frames_ahead + 1), (size_t{256} << 20) / cameras),
-          .frames_ahead = frames_ahead,
-          .threads = threads,
-          .end = camera == 0 ? end : -1};
-}
-
-struct CameraRun {
-  CameraRun(const Rig& rig, size_t camera, const ExportJob& job, std::shared_ptr<Backend> backend)
-      : engine(std::move(backend)),
-        planes(engine, job, rig.cameras()[camera].source->info().shape),
-        run(engine, rig.cameras()[camera].source, cache_options(rig, camera, job.end), job.warmup) {
-  }
-
-  Engine engine;
-  OutputPlanes planes;
-  ExactRun run;
-  bool has_run = false;
-};
-
 class Export {
  public:
   Export(const Rig& rig, const ExportJob& job, const ExportControl& control)
-      : rig_(rig), job_(job), control_(control) {
-    for (size_t camera = 0; camera < rig.cameras().size(); ++camera) {
-      const CameraRun& added = cameras_.emplace_back(rig, camera, job, control.make_backend());
-      if (added.planes.warning()) warn(*added.planes.warning());
-    }
+      : rig_(rig),
+        job_(job),
+        control_(control),
+        engine_(control.make_backend, rig.cameras().size(),
+                [this](const std::string& warning) { warn(warning); }),
+        planes_(engine_, job, rig),
+        playhead_(rig, {job.end, job.warmup, control.on_progress, control.stop}) {
+    for (const std::string& warning : planes_.warnings()) warn(warning);
     sink_ = open_sink(sink_options_of(job), rig);
   }
 
@@ -70,9 +45,8 @@ class Export {
 
  private:
   [[nodiscard]] bool is_there(int64_t index) const {
-    for (size_t camera = 0; camera < cameras_.size(); ++camera)
-      if (rig_.frame_of(camera, index) &&
-          !sink_->has(index, camera, cameras_[camera].planes.names()))
+    for (size_t camera = 0; camera < rig_.cameras().size(); ++camera)
+      if (rig_.frame_of(camera, index) && !sink_->has(index, camera, planes_.names(camera)))
         return false;
     return true;
   }
@@ -80,40 +54,28 @@ class Export {
   // Each camera's first frame is made again: the sink compares it with what is there, which shows
   // that this is the same job, and it is where a warm-up is counted from.
   [[nodiscard]] bool can_pass_over(int64_t index) const {
-    for (size_t camera = 0; camera < cameras_.size(); ++camera)
-      if (rig_.frame_of(camera, index) && !cameras_[camera].has_run) return false;
+    for (size_t camera = 0; camera < rig_.cameras().size(); ++camera)
+      if (rig_.frame_of(camera, index) && !playhead_.has_staged(camera)) return false;
     return true;
   }
 
   // False when it was stopped first.
   bool write(int64_t index) {
-    frames_.clear();
-    for (size_t camera = 0; camera < cameras_.size(); ++camera) {
-      const std::optional<int64_t> own = rig_.frame_of(camera, index);
-      if (!own) continue;
-      const Frame* frame = nullptr;
-      do {
-        if (control_.stop.stop_requested()) return false;
-        frame = &cameras_[camera].run.step_towards(*own, [&](const Frame& reached) {
-          frames_.push_back(cameras_[camera].planes.read(reached));
-        });
-        if (control_.on_progress) control_.on_progress(camera == 0 ? frame->index : index);
-      } while (frame->index != *own);
-      cameras_[camera].has_run = true;
-      frames_.back().index = index;
-      frames_.back().camera = camera;
-    }
-    sink_->write_together(frames_);
+    engine_.push(playhead_.at(index));
+    const Delivery& delivery = engine_.deliver();
+    if (playhead_.was_stopped()) return false;
+    sink_->write_together(planes_.read(delivery, index));
     return true;
   }
 
   const Rig& rig_;
   const ExportJob& job_;
   const ExportControl& control_;
-  std::deque<CameraRun> cameras_;
-  std::unique_ptr<Sink> sink_;
-  std::vector<OutputFrame> frames_;
   std::vector<std::string> warned_;
+  Engine engine_;
+  OutputPlanes planes_;
+  ExactPlayhead playhead_;
+  std::unique_ptr<Sink> sink_;
 };
 
 }  // namespace

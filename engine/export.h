@@ -26,7 +26,7 @@ struct ExportJob {
 
 // All of these are called on the exporting thread. Only `make_backend` is required.
 struct ExportControl {
-  std::function<std::shared_ptr<Backend>()> make_backend;  // once for each camera
+  BackendMaker make_backend;
   // The rig's frame just reached, which is before `first` while history catches up.
   std::function<void(int64_t frame)> on_progress;
   std::function<void(const std::string&)> on_warning;

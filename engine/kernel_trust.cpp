@@ -65,4 +65,11 @@ void KernelTrust::remember(const std::string& line) {
   std::ofstream(file_, std::ios::app) << line + "\n";
 }
 
+BackendMaker trusting_backends(const cuda::Device& device, Outlet outlet) {
+  return [=] {
+    return cuda::make_backend(device, [trust = KernelTrust(device, outlet)](
+                                          const Plan& plan) mutable { trust.require(plan); });
+  };
+}
+
 }  // namespace depthscope

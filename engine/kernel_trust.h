@@ -29,4 +29,7 @@ class KernelTrust {
   std::set<std::string> trusted_;
 };
 
+// Backends on `device` that load no kernel before it is trusted.
+BackendMaker trusting_backends(const cuda::Device& device, Outlet outlet = Outlet::planes);
+
 }  // namespace depthscope

@@ -6,52 +6,69 @@
 #include "core/text.h"
 
 namespace depthscope {
+namespace {
 
-OutputPlanes::OutputPlanes(Engine& engine, const ExportJob& job, const FrameShape& shape)
-    : engine_(engine), names_(without_repeats(job.planes)), alpha_(job.alpha) {
-  const bool is_cloud = job.sink.format == "ply" || holds_one_frame(job.sink);
-  if (names_.empty()) names_ = default_outputs(is_cloud ? Preset{} : job.preset, shape);
-  PlanRequest request{names_};
-  if (!alpha_.empty()) request.wanted.push_back(alpha_);
-  engine.configure(job.preset, request);
-  require_runnable(job.preset, engine.prepare(shape));
-  if (!alpha_.empty()) check_alpha();
-  for (const std::string& name : names_) {
-    planes_.push_back({name});
-    if (!is_cloud && !warning_ && info_of(name).camera != info_of(names_[0]).camera)
-      warning_ = fmt::format(
-          "'{}' and '{}' are seen from different cameras, so their pixels do not line up; an align "
-          "pass registers them",
-          names_[0], name);
-  }
-}
-
-OutputFrame OutputPlanes::read(const Frame& frame) {
-  for (OutputPlane& plane : planes_) {
-    plane.pixels = engine_.read(plane.name);
-    plane.camera = info_of(plane.name).camera;
-    plane.stamp_ns = plane_stamp_ns(frame, plane.name, plane.pixels.kind);
-  }
-  if (!alpha_.empty()) check_alpha();  // the frame's shape may be new
-  return {frame.index, frame.stamp_ns(),
-          planes_,     alpha_.empty() ? PlaneView{} : engine_.read(alpha_),
-          0,           frame.pose};
-}
-
-const PlaneInfo& OutputPlanes::info_of(const std::string& name) const {
-  const Plan& plan = *engine_.plan();
+const PlaneInfo& info_of(const Plan& plan, const std::string& name) {
   return plan.planes[plan.find(name)];
 }
 
-void OutputPlanes::check_alpha() const {
-  const PlaneInfo& alpha = info_of(alpha_);
+}  // namespace
+
+OutputPlanes::OutputPlanes(Engine& engine, const ExportJob& job, const Rig& rig)
+    : preset_(job.preset), alpha_(job.alpha), cameras_(engine.camera_count()) {
+  const bool is_cloud = job.sink.format == "ply" || holds_one_frame(job.sink);
+  for (size_t camera = 0; camera < cameras_.size(); ++camera) {
+    const FrameShape& shape = rig.cameras()[camera].source->info().shape;
+    auto& [names, planes] = cameras_[camera];
+    names = without_repeats(job.planes);
+    if (names.empty()) names = default_outputs(is_cloud ? Preset{} : preset_, shape);
+    PlanRequest request{names};
+    if (!alpha_.empty()) request.wanted.push_back(alpha_);
+    engine.chain(camera).configure(preset_, request);
+    const Plan& plan = engine.chain(camera).prepare(shape);
+    check(plan, cameras_[camera]);
+    for (const std::string& name : names) planes.push_back({name});
+    const Camera& first = info_of(plan, names[0]).camera;
+    const auto apart = std::ranges::find_if(
+        names, [&](const std::string& name) { return info_of(plan, name).camera != first; });
+    if (!is_cloud && apart != names.end())
+      warnings_.push_back(fmt::format(
+          "'{}' and '{}' are seen from different cameras, so their pixels do not line up; an align "
+          "pass registers them",
+          names[0], *apart));
+  }
+  warnings_ = without_repeats(warnings_);
+}
+
+std::span<const OutputFrame> OutputPlanes::read(const Delivery& delivery, int64_t index) {
+  frames_.clear();
+  for (size_t camera = 0; camera < cameras_.size(); ++camera) {
+    const CameraResult& result = delivery[camera];
+    if (!result) continue;
+    check(*result.plan, cameras_[camera]);
+    for (OutputPlane& plane : cameras_[camera].planes) {
+      const DeliveredPlane delivered = result.plane(plane.name);
+      plane.pixels = delivered.pixels.view();
+      plane.camera = delivered.camera;
+      plane.stamp_ns = delivered.stamp_ns;
+    }
+    frames_.push_back({index, result.stamp_ns, cameras_[camera].planes,
+                       result.plane(alpha_).pixels.view(), camera, result.pose});
+  }
+  return frames_;
+}
+
+void OutputPlanes::check(const Plan& plan, const Outputs& outputs) const {
+  require_runnable(preset_, plan);
+  if (alpha_.empty()) return;
+  const PlaneInfo& alpha = info_of(plan, alpha_);
   if (alpha.kind != Kind::mask)
     fail("--alpha {}: it is a {} plane; name a mask", alpha_, kind_name(alpha.kind));
   bool has_color = false;
-  for (const std::string& name : names_) {
-    if (info_of(name).kind != Kind::color) continue;
+  for (const std::string& name : outputs.names) {
+    if (info_of(plan, name).kind != Kind::color) continue;
     has_color = true;
-    if (info_of(name).camera != alpha.camera)
+    if (info_of(plan, name).camera != alpha.camera)
       fail("--alpha {}: it and '{}' are seen from different cameras; add an align pass", alpha_,
            name);
   }

@@ -5,27 +5,34 @@
 
 namespace depthscope {
 
-// The planes that an export takes from one camera's engine.
+// The planes that an export takes from each camera of an engine.
 class OutputPlanes {
  public:
-  // Configures the engine to make them. Throws Error when it cannot, for frames of this shape.
-  OutputPlanes(Engine& engine, const ExportJob& job, const FrameShape& shape);
+  // Configures the engine to make them. Throws Error when it cannot, for the rig's frames.
+  OutputPlanes(Engine& engine, const ExportJob& job, const Rig& rig);
 
-  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-  // When the planes' pixels do not line up.
-  [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
-  // Of the frame that the engine ran last, and valid until it runs another.
-  OutputFrame read(const Frame& frame);
+  [[nodiscard]] const std::vector<std::string>& names(size_t camera) const {
+    return cameras_[camera].names;
+  }
+  // Of planes whose pixels do not line up.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  // For Sink::write_together, as frame `index`. Valid while the delivery is, until the next call.
+  // Throws Error for a frame of a new shape that the preset cannot run on.
+  std::span<const OutputFrame> read(const Delivery& delivery, int64_t index);
 
  private:
-  [[nodiscard]] const PlaneInfo& info_of(const std::string& name) const;
-  void check_alpha() const;
+  struct Outputs {
+    std::vector<std::string> names;
+    std::vector<OutputPlane> planes;
+  };
 
-  Engine& engine_;
-  std::vector<std::string> names_;
+  void check(const Plan& plan, const Outputs& outputs) const;
+
+  Preset preset_;
   std::string alpha_;
-  std::vector<OutputPlane> planes_;
-  std::optional<std::string> warning_;
+  std::vector<Outputs> cameras_;
+  std::vector<OutputFrame> frames_;
+  std::vector<std::string> warnings_;
 };
 
 // The job's sink, with the preset to record and the files of the preset to leave alone.

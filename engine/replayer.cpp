@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "engine/engine.h"
 #include "io/frame_cache.h"
 
 namespace depthscope {
@@ -15,10 +16,12 @@ constexpr int64_t margin = 3;
 }  // namespace
 
 // What a replay holds while there is work, and lets go of when there is none.
-class Replayer::Replay {
+class Replayer::Rerun {
  public:
-  Replay(std::shared_ptr<Backend> backend, const std::shared_ptr<const Source>& source)
-      : engine(std::move(backend)), cache(source, {.budget_bytes = 24 << 20, .frames_ahead = 4}) {}
+  // The engine that plays has the same to warn of.
+  Rerun(const BackendMaker& make_backend, const std::shared_ptr<const Source>& source)
+      : engine(make_backend, 1, nullptr),
+        cache(source, {.budget_bytes = 24 << 20, .frames_ahead = 4}) {}
 
   void run_next() {
     std::optional<Frame> frame;
@@ -27,12 +30,13 @@ class Replayer::Replay {
     } catch (const Error&) {
       return;  // playback steps over a damaged frame in the same way, and reports it
     }
-    engine.push(*frame);
+    engine.chain().stage_next(*frame);
+    engine.chain().backend()->run(*frame);
   }
 
   Engine engine;
   FrameCache cache;
-  uint64_t key = 0;
+  uint64_t key = 0, history_losses = 0;
   int64_t start = 0;
   int64_t next = -1;
 };
@@ -43,13 +47,13 @@ Replayer::Replayer(std::shared_ptr<const Source> source, Seeker::Options options
       checkpoints_(options_.checkpoint_budget_bytes),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
-void Replayer::request(const Engine& engine, uint64_t key, int64_t target) {
+void Replayer::request(const CameraChain& chain, uint64_t key, int64_t target) {
   const std::scoped_lock lock(mutex_);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   if (!job_.settings || job_.settings->key != key) {
-    PlanRequest request = engine.request();
+    PlanRequest request = chain.request();
     request.history_only = true;
-    job_.settings = std::make_shared<const Settings>(Settings{key, engine.preset(), request});
+    job_.settings = std::make_shared<const Settings>(Settings{key, chain.preset(), request});
     progress_ = 0;
   }
   job_.target = target;
@@ -63,7 +67,7 @@ void Replayer::cancel() {
 }
 
 void Replayer::work(const std::stop_token& stop) {
-  std::unique_ptr<Replay> replay;
+  std::unique_ptr<Rerun> replay;
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [&] { return job_.settings || replay; }) &&
          !stop.stop_requested()) {
@@ -75,7 +79,8 @@ void Replayer::work(const std::stop_token& stop) {
     std::exception_ptr failure;
     bool has_more = false;
     try {
-      has_more = job.settings && step(job, replay);
+      if (job.settings && !replay) replay = std::make_unique<Rerun>(options_.make_backend, source_);
+      if (job.settings) replay->engine.recovering([&] { has_more = step(job, *replay); });
     } catch (...) {
       failure = std::current_exception();
     }
@@ -90,29 +95,30 @@ void Replayer::work(const std::stop_token& stop) {
   }
 }
 
-bool Replayer::step(const Job& job, std::unique_ptr<Replay>& replay) {
+bool Replayer::step(const Job& job, Rerun& replay) {
   const uint64_t key = job.settings->key;
-  if (!replay) replay = std::make_unique<Replay>(options_.make_backend(), source_);
-  if (replay->key != key) {
-    replay->engine.configure(job.settings->preset, job.settings->request);
-    replay->key = key;
-    replay->next = -1;
+  CameraChain& chain = replay.engine.chain();
+  if (replay.key != key || replay.history_losses != chain.history_losses()) {
+    chain.configure(job.settings->preset, job.settings->request);
+    replay.key = key;
+    replay.history_losses = chain.history_losses();
+    replay.next = -1;
   }
   const Checkpoint nearest = checkpoints_.nearest(key, job.target);
   if (nearest.index == job.target) {
     if (announced_ != job.number && options_.on_caught_up) options_.on_caught_up();
     announced_ = job.number;
     const int64_t end = std::min(job.target + margin, source_->info().frames - 1);
-    if (replay->next < job.target || replay->next >= end) return false;
-  } else if (replay->next < nearest.index || replay->next >= job.target) {
-    replay->engine.restore(*nearest.history);
-    replay->start = replay->next = nearest.index;
+    if (replay.next < job.target || replay.next >= end) return false;
+  } else if (replay.next < nearest.index || replay.next >= job.target) {
+    chain.restore(*nearest.history);
+    replay.start = replay.next = nearest.index;
   }
-  replay->run_next();
-  if (replay->next % Checkpoints::interval == 0 || replay->next >= job.target - margin)
-    checkpoints_.add(key, replay->next, replay->engine.save(), job.target);
-  const int64_t length = std::max<int64_t>(1, job.target - replay->start);
-  progress_ = std::min(1.0F, static_cast<float>(replay->next - replay->start) / length);
+  replay.run_next();
+  if (replay.next % Checkpoints::interval == 0 || replay.next >= job.target - margin)
+    checkpoints_.add(key, replay.next, chain.save(), job.target);
+  const int64_t length = std::max<int64_t>(1, job.target - replay.start);
+  progress_ = std::min(1.0F, static_cast<float>(replay.next - replay.start) / length);
   return true;
 }
 

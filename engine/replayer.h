@@ -14,9 +14,9 @@ class Replayer {
  public:
   Replayer(std::shared_ptr<const Source> source, Seeker::Options options);
 
-  // Asks for the checkpoint of `target` under `engine`'s settings, in place of any earlier request.
+  // Asks for the checkpoint of `target` under `chain`'s settings, in place of any earlier request.
   // Throws what stopped the last replay, if something did.
-  void request(const Engine& engine, uint64_t key, int64_t target);
+  void request(const CameraChain& chain, uint64_t key, int64_t target);
   void cancel();
   [[nodiscard]] float progress() const { return progress_; }
   [[nodiscard]] Checkpoints& checkpoints() { return checkpoints_; }
@@ -32,11 +32,11 @@ class Replayer {
     int64_t target = 0;
     uint64_t number = 0;
   };
-  class Replay;
+  class Rerun;
 
   void work(const std::stop_token& stop);
   // Returns false when the job is done.
-  bool step(const Job& job, std::unique_ptr<Replay>& replay);
+  bool step(const Job& job, Rerun& replay);
 
   std::shared_ptr<const Source> source_;
   Seeker::Options options_;

@@ -24,7 +24,7 @@ std::vector<OwnedPlane> sample_depth(const Source& source) {
         "{}: the saved scene does not state its depth unit; write it out with `depthscope process "
         "--depth-scale M` and name that output",
         address);
-  Engine engine(cpu::make_backend());
+  Engine engine(cpu::make_backend);
   engine.configure({}, {{"depth"}});
   std::vector<OwnedPlane> frames;
   const int64_t count = std::min(info.frames, max_scene_frames);

@@ -17,50 +17,40 @@ pass = [{type = "scale_offset", scale = 1.1, offset = 0.01},
         {type = "color_adjust", scale = [1.2, 0.9, 1]}]
 )";
 
-std::vector<OwnedPlane> run_and_read(Backend& backend, const Plan& plan, const Frame& frame) {
-  backend.run(frame);
-  std::vector<OwnedPlane> planes;
-  planes.reserve(plan.request.wanted.size());
-  for (const std::string& name : plan.request.wanted) {
-    planes.emplace_back(backend.read(plan.find(name)));
-  }
-  return planes;
-}
-
 }  // namespace
 
-void self_test(Backend& backend, const Route& route) {
-  const std::vector<Frame> frames = random_frames({kernel_check_size, test_frames});
+void self_test(const BackendMaker& make_backend, Receiver* receiver, const FarEnd& far_end) {
+  const PlanRequest request{{"depth", "color", "mask"}};
   Preset preset = parse_preset(test_preset, "self-test");
-  const std::unique_ptr<Backend> reference = cpu::make_backend();
-  std::shared_ptr<const Plan> plan;
-  for (const Frame& frame : frames) {
+  Engine tested(make_backend, 1, nullptr), reference(cpu::make_backend);
+  for (const Frame& frame : random_frames({kernel_check_size, test_frames})) {
     // An edit has the graphs updated in place.
     if (frame.index == frames_before_edit) preset.passes.front().set("scale", 0.9F);
     if (frame.index % frames_before_edit == 0) {
-      plan = std::make_shared<const Plan>(
-          make_plan(preset, frame.shape(), {{"depth", "color", "mask"}}));
-      reference->load(plan);
-      backend.load(plan);
+      reference.configure(preset, request);
+      tested.configure(preset, request);
     }
-    const std::vector<OwnedPlane> expected = run_and_read(*reference, *plan, frame);
-    const std::vector<OwnedPlane> planes = route(plan, frame);
-    for (size_t plane = 0; plane < expected.size(); ++plane) {
-      if (planes.at(plane) == expected[plane]) continue;
-      fail("'{}' of frame {} differs from the CPU's", plan->request.wanted[plane], frame.index);
+    reference.push(frame);
+    tested.push(Moment{.frames = {frame}}, receiver);
+    std::vector<OwnedPlane> planes;
+    if (receiver != nullptr) {
+      tested.finish();
+      planes = far_end();
+    } else {
+      for (const std::string& name : request.wanted) planes.emplace_back(tested.read(name));
     }
-    reference->advance();
-    backend.advance();
+    if (!tested.gpu_fault().empty()) throw Error(tested.gpu_fault());
+    for (size_t plane = 0; plane < request.wanted.size(); ++plane) {
+      if (planes.at(plane) == OwnedPlane(reference.read(request.wanted[plane]))) continue;
+      fail("'{}' of frame {} differs from the CPU's", request.wanted[plane], frame.index);
+    }
   }
 }
 
 std::string problem_of(const cuda::Device& device) {
   if (!device.problem.empty()) return device.problem;
   try {
-    const std::unique_ptr<Backend> backend = cuda::make_backend(device);
-    self_test(*backend, [&](const auto& plan, const Frame& frame) {
-      return run_and_read(*backend, *plan, frame);
-    });
+    self_test([&] { return cuda::make_backend(device); });
     return {};
   } catch (const Error& error) {
     return fmt::format("{} failed its self-test: {}", device.name, error.what());

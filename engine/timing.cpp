@@ -28,13 +28,13 @@ PlanRequest request_for_every_pass(Engine& engine, const Preset& preset, const F
   PlanRequest request{default_outputs(preset, shape)};
   for (size_t i = preset.passes.size(); i-- > 0;) {
     engine.configure(preset, request);
-    if (engine.prepare(shape).passes[i].state == PassStatus::State::unread)
+    if (engine.chain().prepare(shape).passes[i].state == PassStatus::State::unread)
       request.wanted.push_back(preset.label(i) + ".out");
   }
   return request;
 }
 
-// Calls `measured` with the time of each run after the first few.
+// Calls `measured` with the time and the result of each run after the first few.
 template <class Measured>
 void run_in_turn(Engine& engine, std::span<const Frame> frames, int runs, Measured measured) {
   engine.reset();
@@ -43,21 +43,21 @@ void run_in_turn(Engine& engine, std::span<const Frame> frames, int runs, Measur
     frame.depth().stamp_ns = run;  // going round again must not restart history
     const auto start = std::chrono::steady_clock::now();
     engine.push(frame);
-    engine.backend().finish();
+    const CameraResult& result = engine.finish().front();
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
-    if (run >= warm_up_runs) measured(took.count());
+    if (run >= warm_up_runs) measured(took.count(), result);
   }
 }
 
 std::vector<PassTiming> time_passes(Engine& engine, std::span<const Frame> frames, int runs) {
-  const Preset& preset = engine.preset();
+  const Preset& preset = engine.chain().preset();
   // Row 0 is ingest, and row i + 1 the preset's pass i.
   std::vector<std::vector<double>> rows(preset.passes.size() + 1);
-  engine.backend().measure_stages(true);
-  run_in_turn(engine, frames, runs, [&](double /*chain_ms*/) {
+  engine.measure_stages(true);
+  run_in_turn(engine, frames, runs, [&](double /*chain_ms*/, const CameraResult& result) {
     rows[0].push_back(0);
-    for (const StageTime& stage : engine.backend().stage_times()) {
-      const uint64_t id = engine.plan()->steps[stage.first_step].entry_id;
+    for (const StageTime& stage : result.times) {
+      const uint64_t id = result.plan->steps[stage.first_step].entry_id;
       const auto entry = std::ranges::find(preset.passes, id, &PassEntry::id);
       if (entry == preset.passes.end()) {
         rows[0].back() += stage.ms;
@@ -66,7 +66,7 @@ std::vector<PassTiming> time_passes(Engine& engine, std::span<const Frame> frame
       }
     }
   });
-  engine.backend().measure_stages(false);
+  engine.measure_stages(false);
   std::vector<PassTiming> passes{{"ingest", "ingest", summarise(rows[0]).median_ms}};
   for (size_t i = 0; i < preset.passes.size(); ++i)
     if (!rows[i + 1].empty())
@@ -96,14 +96,14 @@ Durations summarise(std::vector<double> times_ms) {
   return {times_ms[times_ms.size() / 2], times_ms[rank - 1]};
 }
 
-ChainTiming time_chain(const std::shared_ptr<Backend>& backend, const Preset& preset,
-                       std::span<const Frame> frames, int runs) {
-  Engine engine(backend);
+ChainTiming time_chain(Engine& engine, const Preset& preset, std::span<const Frame> frames,
+                       int runs) {
   PlanRequest request = request_for_every_pass(engine, preset, frames.front().shape());
   engine.configure(preset, request);
-  require_runnable(preset, engine.prepare(frames.front().shape()));
+  require_runnable(preset, engine.chain().prepare(frames.front().shape()));
   std::vector<double> chain_ms;
-  run_in_turn(engine, frames, runs, [&](double ms) { chain_ms.push_back(ms); });
+  run_in_turn(engine, frames, runs,
+              [&](double ms, const CameraResult& /*result*/) { chain_ms.push_back(ms); });
   request.fuse = false;
   engine.configure(preset, request);
   return {summarise(chain_ms), time_passes(engine, frames, runs)};

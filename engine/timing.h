@@ -29,7 +29,7 @@ struct ChainTiming {
 
 // Runs `frames` in turn, `runs` times in all, keeping the preset's outputs and the result of any
 // pass that they do not need. Throws Error for a broken chain.
-ChainTiming time_chain(const std::shared_ptr<Backend>& backend, const Preset& preset,
-                       std::span<const Frame> frames, int runs);
+ChainTiming time_chain(Engine& engine, const Preset& preset, std::span<const Frame> frames,
+                       int runs);
 
 }  // namespace depthscope

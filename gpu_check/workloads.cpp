@@ -6,11 +6,11 @@
 
 namespace depthscope::gpu_check {
 
-Workload::Workload(const char* preset, Size size, const PlanRequest& request, bool is_registered)
-    : frames(random_frames({.size = size, .count = 5, .is_registered = is_registered})) {
-  const Preset parsed = parse_preset(preset, "gpu-check");
-  plan = std::make_shared<const Plan>(make_plan(parsed, frames[0].shape(), request));
-  require_runnable(parsed, *plan);
+Workload::Workload(const char* passes, Size size, const PlanRequest& request, bool is_registered)
+    : preset(parse_preset(passes, "gpu-check")),
+      frames(random_frames({.size = size, .count = 5, .is_registered = is_registered})) {
+  plan = std::make_shared<const Plan>(make_plan(preset, frames[0].shape(), request));
+  require_runnable(preset, *plan);
 }
 
 std::string Workload::stage_name(int first_step, int step_count) const {

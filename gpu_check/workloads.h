@@ -7,7 +7,7 @@ namespace depthscope::gpu_check {
 
 // A chain planned for a few frames that differ: 16-bit depth and 8-bit RGB.
 struct Workload {
-  Workload(const char* preset, Size size, const PlanRequest& request, bool is_registered = true);
+  Workload(const char* passes, Size size, const PlanRequest& request, bool is_registered = true);
 
   // They repeat.
   [[nodiscard]] const Frame& frame(int index) const { return frames[index % frames.size()]; }
@@ -18,6 +18,7 @@ struct Workload {
     return *reinterpret_cast<const Block*>(step(type).parameters.data());
   }
 
+  Preset preset;
   std::vector<Frame> frames;
   std::shared_ptr<const Plan> plan;
 

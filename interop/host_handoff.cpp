@@ -1,6 +1,7 @@
 #include "interop/host_handoff.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "render/transfer.h"
 
@@ -11,15 +12,26 @@ class HostSlot : public Slot {
  public:
   explicit HostSlot(const render::Device& device) : device_(device) {}
 
-  void fill(Backend& backend, const Plan& plan, const Frame& frame) override {
-    backend.run(frame);
-    size_t count = 0;
+  void start(const std::shared_ptr<Backend>& backend, const Plan& plan,
+             const Frame& frame) override {
+    backend->run(frame);
+    planes_.resize(std::ranges::count(plan.planes, true, &PlaneInfo::is_wanted));
+    auto next = planes_.begin();
     for (PlaneId id = 0; id < std::ssize(plan.planes); ++id) {
       if (!plan.planes[id].is_wanted) continue;
-      if (count == planes_.size()) planes_.emplace_back();
-      stage(id, backend.read(id), planes_[count++]);
+      next->id = id;
+      (next++)->pixels = backend->take(id, Place::host);
     }
-    planes_.resize(count);
+  }
+
+  void collect() override {
+    for (Plane& plane : planes_) {
+      const Result pixels = std::exchange(plane.pixels, {});
+      const render::ImageSpec spec = render::plane_image_spec(pixels.kind, pixels.size);
+      if (plane.image.spec() != spec) plane.image = {device_, spec};
+      stage_plane(device_, pixels, plane.staging);
+      plane.image.set_host_copy(plane.staging.data());
+    }
     needs_upload_ = true;
   }
 
@@ -37,17 +49,10 @@ class HostSlot : public Slot {
  private:
   struct Plane {
     PlaneId id = no_plane;
+    Result pixels;  // between start() and collect()
     render::HostBuffer staging;
     render::Image image;
   };
-
-  void stage(PlaneId id, const PlaneView& pixels, Plane& plane) const {
-    const render::ImageSpec spec = render::plane_image_spec(pixels.kind, pixels.size);
-    if (plane.image.spec() != spec) plane.image = {device_, spec};
-    plane.id = id;
-    stage_plane(device_, pixels, plane.staging);
-    plane.image.set_host_copy(plane.staging.data());
-  }
 
   const render::Device& device_;
   std::vector<Plane> planes_;
@@ -56,8 +61,10 @@ class HostSlot : public Slot {
 
 }  // namespace
 
-std::unique_ptr<Handoff> make_host_handoff(const render::Device& device, render::Queue& queue) {
-  return std::make_unique<Handoff>(queue, [&] { return make_host_slot(device); });
+std::unique_ptr<Handoff> make_host_handoff(const render::Device& device, render::Queue& queue,
+                                           size_t cameras) {
+  return std::make_unique<Handoff>(queue, cameras,
+                                   [&](size_t /*camera*/) { return make_host_slot(device); });
 }
 
 std::unique_ptr<Slot> make_host_slot(const render::Device& device) {

@@ -4,11 +4,12 @@
 
 namespace depthscope::interop {
 
-ShownFrame read_back(const render::Device& device, render::Queue& queue, Handoff& handoff) {
+ShownFrame read_back(const render::Device& device, render::Queue& queue, Handoff& handoff,
+                     size_t camera) {
   ShownFrame shown;
   std::vector<render::HostBuffer> buffers;
   render::Submission& submission = queue.begin();
-  if (const Delivery* delivery = handoff.acquire(submission)) {
+  if (const Delivery* delivery = handoff.acquire(submission)[camera]) {
     shown.index = delivery->index;
     for (const std::string& name : delivery->plan->request.wanted) {
       const PlaneId id = delivery->plan->find(name);

@@ -10,7 +10,8 @@ struct ShownFrame {
   std::vector<OwnedPlane> planes;  // those of the plan's request, in its order
 };
 
-// On the drawing thread: takes the newest frame and copies its images to the host.
-ShownFrame read_back(const render::Device& device, render::Queue& queue, Handoff& handoff);
+// On the drawing thread: takes the newest moment and copies one camera's images to the host.
+ShownFrame read_back(const render::Device& device, render::Queue& queue, Handoff& handoff,
+                     size_t camera = 0);
 
 }  // namespace depthscope::interop

@@ -1,6 +1,7 @@
 #include "interop/screen_path.h"
 
 #include "cpu/backend.h"
+#include "engine/kernel_trust.h"
 #include "engine/self_test.h"
 #include "interop/host_handoff.h"
 #include "interop/read_back.h"
@@ -14,45 +15,28 @@ ScreenPath open_path(Way way, const render::Instance& instance,
   constexpr const char* names[] = {"CUDA, zero-copy", "CUDA, copied through the host", "CPU"};
   ScreenPath path{render::open_device(instance, request), names[static_cast<int>(way)], "", way};
   path.make_backend = cpu::make_backend;
-  path.make_handoff = [&device = *path.device, &queue = *path.queue](const auto& /*backend*/) {
-    return make_host_handoff(device, queue);
+  path.make_handoff = [&device = *path.device, &queue = *path.queue](size_t cameras) {
+    return make_host_handoff(device, queue, cameras);
   };
   return path;
 }
 
-ScreenPath started(ScreenPath path, std::string reason) {
+ScreenPath because(ScreenPath path, std::string reason) {
   path.reason = std::move(reason);
-  path.backend = path.make_backend();
-  path.handoff = path.make_handoff(path.backend);
   return path;
 }
 
 void share_images(ScreenPath& path, const cuda::Device& gpu) {
-  path.make_handoff = [&device = *path.device, &queue = *path.queue, gpu](const auto& backend) {
-    auto served = std::dynamic_pointer_cast<FallbackBackend>(backend);
-    // A camera can be added after the GPU has failed.
-    if (!served || served->gpu() == nullptr) return make_host_handoff(device, queue);
-    return make_shared_handoff(device, queue, gpu, std::move(served));
+  path.make_handoff = [&device = *path.device, &queue = *path.queue, gpu](size_t cameras) {
+    return make_shared_handoff(device, queue, gpu, cameras);
   };
 }
 
-Outlet outlet_of(Way way) { return way == Way::zero_copy ? Outlet::surfaces_too : Outlet::planes; }
-
-// With a backend and a handoff of its own, so that nothing of it is ever on show.
-void test_path(const ScreenPath& path, const cuda::Device& gpu) {
-  std::string cause;
-  const auto backend = std::make_shared<FallbackBackend>(
-      gpu, [&](const cuda::Failure& failure) { cause = failure.what(); }, outlet_of(path.way));
-  const std::unique_ptr<Handoff> handoff = path.make_handoff(backend);
-  try {
-    self_test(*backend, [&](const auto& plan, const Frame& frame) {
-      if (!cause.empty()) throw Error(cause);  // loading the first plan does not throw
-      handoff->run(*backend, plan, frame);
-      return read_back(*path.device, *path.queue, *handoff).planes;
-    });
-  } catch (const MovedToCpu&) {
-    throw Error(cause);
-  }
+// With a handoff of its own, so that nothing of it is ever on show.
+void test_path(const ScreenPath& path) {
+  const std::unique_ptr<Handoff> handoff = path.make_handoff(1);
+  self_test(path.make_backend, handoff.get(),
+            [&] { return read_back(*path.device, *path.queue, *handoff).planes; });
 }
 
 // Nothing, with the `problem` set, unless the way works.
@@ -74,13 +58,14 @@ std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance
     ScreenPath path = open_path(way, instance, request);
     stage = fmt::format("{} failed the {}self-test: ", gpu.name,
                         way == Way::zero_copy ? "zero-copy " : "");
-    path.make_backend = [gpu, way] { return make_gpu_backend(gpu, outlet_of(way)); };
+    path.make_backend =
+        trusting_backends(gpu, way == Way::zero_copy ? Outlet::surfaces_too : Outlet::planes);
     if (way == Way::zero_copy) {
       problem = why_not_shared(instance, *path.device, gpu);
       if (!problem.empty()) return {};
       share_images(path, gpu);
     }
-    test_path(path, gpu);
+    test_path(path);
     return path;
   } catch (const Error& error) {
     problem = stage + error.what();
@@ -94,7 +79,7 @@ std::optional<ScreenPath> try_cuda_way(Way way, const render::Instance& instance
 ScreenPath choose_screen_path(const render::Instance& instance,
                               const render::DeviceRequest& drawing, BackendRequest request) {
   if (request == BackendRequest::cpu) {
-    return started(open_path(Way::cpu, instance, drawing), "asked for with --backend cpu");
+    return because(open_path(Way::cpu, instance, drawing), "asked for with --backend cpu");
   }
   const cuda::Survey survey = cuda::survey_devices();
   std::string why_no_faster = survey.problem;
@@ -105,7 +90,7 @@ ScreenPath choose_screen_path(const render::Instance& instance,
       if (!gpu.problem.empty()) continue;
       if (auto path = try_cuda_way(way, instance, drawing, gpu, problem, has_failed)) {
         path->has_failed_faster = has_failed;
-        return started(std::move(*path),
+        return because(std::move(*path),
                        way == Way::zero_copy ? gpu.name + " passed its self-test" : why_no_faster);
       }
     }
@@ -113,7 +98,7 @@ ScreenPath choose_screen_path(const render::Instance& instance,
   }
   ScreenPath path = open_path(Way::cpu, instance, drawing);
   require_cpu_allowed(request, why_no_faster);
-  return started(std::move(path), why_no_faster);
+  return because(std::move(path), why_no_faster);
 }
 
 }  // namespace depthscope::interop

@@ -12,18 +12,13 @@ enum class Way { zero_copy, host_copy, cpu };
 struct ScreenPath : render::OpenDevice {
   std::string name;    // for the status bar: "CUDA, zero-copy"
   std::string reason;  // why this way and no faster one
-  // As chosen at the start. When the GPU fails later, a backend or its handoff throws MovedToCpu,
-  // and both then go on working.
+  // As chosen at the start. An engine whose GPU fails later goes on with the same handoff.
   Way way = Way::cpu;
   bool has_failed_faster = false;  // a faster way was on offer, and did not work
 
-  std::shared_ptr<Backend> backend;
-  std::unique_ptr<Handoff> handoff;
-  // Another backend of the same kind. Any thread may call it.
-  std::function<std::shared_ptr<Backend>()> make_backend;
-  // For each further camera of a rig: a handoff that serves one backend from make_backend(). Call
-  // it on the drawing thread, and destroy what it gives before the path.
-  std::function<std::unique_ptr<Handoff>(const std::shared_ptr<Backend>&)> make_handoff;
+  BackendMaker make_backend;
+  // For one engine. Call it on the drawing thread, and destroy what it gives before the path.
+  std::function<std::unique_ptr<Handoff>(size_t cameras)> make_handoff;
 };
 
 // Takes the fastest way that works. Without a surface it draws off screen. Throws Error when

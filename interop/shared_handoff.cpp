@@ -1,24 +1,23 @@
 #include "interop/shared_handoff.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "cuda/backend.h"
 #include "interop/host_handoff.h"
 #include "interop/shared_objects.h"
 
 namespace depthscope::interop {
 namespace {
 
-// What one handoff's slots have in common. Each direction has its own timeline, since signals from
+// What one camera's slots have in common. Each direction has its own timeline, since signals from
 // two sides could reach a single one out of order.
 struct Link {
-  Link(const render::Device& vulkan, int cuda_ordinal, std::shared_ptr<FallbackBackend> served)
-      : device(vulkan), ordinal(cuda_ordinal), backend(std::move(served)) {}
-
   const render::Device& device;
   int ordinal;
-  std::shared_ptr<FallbackBackend> backend;
-  SharedTimeline filled{device, ordinal};  // CUDA signals the count of fills
-  SharedTimeline drawn{device, ordinal};   // Vulkan signals each submission's serial
+  // Made with the first frame, where the engine recovers from a failure.
+  std::optional<SharedTimeline> filled;  // CUDA signals the count of fills
+  std::optional<SharedTimeline> drawn;   // Vulkan signals each submission's serial
   uint64_t fills = 0;
 };
 
@@ -27,20 +26,29 @@ class SharedSlot : public Slot {
   explicit SharedSlot(std::shared_ptr<Link> link) : link_(std::move(link)) {}
   ~SharedSlot() override { forget_surfaces(); }
 
-  void fill(Backend& backend, const Plan& plan, const Frame& frame) override {
-    if (&backend != link_->backend.get()) fail("a handoff was given another camera's backend");
-    if (cuda::Backend* gpu = link_->backend->gpu()) {
-      link_->backend->guarded([&] { fill_on_gpu(*gpu, plan, frame); });
-      return;
+  void start(const std::shared_ptr<Backend>& backend, const Plan& plan,
+             const Frame& frame) override {
+    if (const auto gpu = std::dynamic_pointer_cast<cuda::Backend>(backend)) {
+      gpu_ = gpu;
+      return start_on_gpu(*gpu, plan, frame);
     }
     planes_.clear();
     if (!after_move_) after_move_ = make_host_slot(link_->device);
-    after_move_->fill(backend, plan, frame);
+    after_move_->start(backend, plan, frame);
+  }
+
+  // A kernel that faults never signals. The engine finds that out before the frame is on offer, so
+  // Vulkan never waits in vain, and the window is not held up by a slow pass.
+  void collect() override {
+    if (after_move_) return after_move_->collect();
+    link_->filled->vulkan.wait(filled_at_);
+    for (Plane& plane : planes_)
+      if (plane.first_pixels) plane.image->stage(std::exchange(plane.first_pixels, {}));
   }
 
   void acquire(render::Submission& submission) override {
     if (after_move_) return after_move_->acquire(submission);
-    submission.wait(link_->filled.vulkan.handle(), filled_at_);
+    submission.wait(link_->filled->vulkan.handle(), filled_at_);
     for (const Plane& plane : planes_) plane.image->acquire(submission.commands());
   }
 
@@ -48,7 +56,7 @@ class SharedSlot : public Slot {
     if (after_move_) return after_move_->release(submission);
     for (const Plane& plane : planes_) plane.image->release(submission.commands());
     drawn_at_ = submission.serial();
-    submission.signal(link_->drawn.vulkan.handle(), drawn_at_);
+    submission.signal(link_->drawn->vulkan.handle(), drawn_at_);
   }
 
   [[nodiscard]] const render::Image& image(PlaneId plane) const override {
@@ -60,24 +68,23 @@ class SharedSlot : public Slot {
   struct Plane {
     PlaneId id = no_plane;
     std::unique_ptr<SharedImage> image;
+    Result first_pixels;  // between start() and collect(), until the image is lent
   };
 
-  void fill_on_gpu(cuda::Backend& gpu, const Plan& plan, const Frame& frame) {
+  void start_on_gpu(cuda::Backend& gpu, const Plan& plan, const Frame& frame) {
+    for (std::optional<SharedTimeline>* timeline : {&link_->filled, &link_->drawn})
+      if (!*timeline) timeline->emplace(link_->device, link_->ordinal);
     fit_images(plan);
     targets_.clear();
     for (const Plane& plane : planes_) {
       if (plane.image->is_lent()) targets_.push_back({plane.id, plane.image->start_writing()});
     }
-    if (drawn_at_ > 0) link_->drawn.cuda->wait(gpu.stream(), drawn_at_);
+    if (drawn_at_ > 0) link_->drawn->cuda->wait(gpu.stream(), drawn_at_);
     gpu.run_into(frame, targets_);
-    link_->filled.cuda->signal(gpu.stream(), link_->fills + 1);
+    link_->filled->cuda->signal(gpu.stream(), link_->fills + 1);
     filled_at_ = ++link_->fills;
-    // A kernel that faults never signals. Finding that out here, before the frame is on offer,
-    // means that Vulkan never waits in vain, and that the window is not held up by a slow pass.
-    gpu.finish();
-    link_->filled.vulkan.wait(filled_at_);
-    for (const Plane& plane : planes_) {
-      if (!plane.image->is_lent()) plane.image->stage(gpu.read(plane.id));
+    for (Plane& plane : planes_) {
+      if (!plane.image->is_lent()) plane.first_pixels = gpu.take(plane.id, Place::host);
     }
   }
 
@@ -105,10 +112,11 @@ class SharedSlot : public Slot {
   }
 
   void forget_surfaces() const {
-    if (cuda::Backend* gpu = link_->backend->gpu()) gpu->forget_surfaces();
+    if (const auto gpu = gpu_.lock()) gpu->forget_surfaces();
   }
 
   std::shared_ptr<Link> link_;
+  std::weak_ptr<cuda::Backend> gpu_;
   std::vector<Plane> planes_;
   std::vector<cuda::SurfaceTarget> targets_;  // kept for its memory
   uint64_t filled_at_ = 0, drawn_at_ = 0;
@@ -146,10 +154,11 @@ std::string why_not_shared(const render::Instance& instance, const render::Devic
 }
 
 std::unique_ptr<Handoff> make_shared_handoff(const render::Device& device, render::Queue& queue,
-                                             const cuda::Device& gpu,
-                                             std::shared_ptr<FallbackBackend> backend) {
-  const auto link = std::make_shared<Link>(device, gpu.ordinal, std::move(backend));
-  return std::make_unique<Handoff>(queue, [&] { return std::make_unique<SharedSlot>(link); });
+                                             const cuda::Device& gpu, size_t cameras) {
+  std::vector<std::shared_ptr<Link>> links(cameras);
+  for (auto& link : links) link = std::make_shared<Link>(device, gpu.ordinal);
+  return std::make_unique<Handoff>(
+      queue, cameras, [&](size_t camera) { return std::make_unique<SharedSlot>(links[camera]); });
 }
 
 }  // namespace depthscope::interop

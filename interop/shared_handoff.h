@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/fallback_backend.h"
+#include "cuda/device.h"
 #include "interop/handoff.h"
 
 namespace depthscope::interop {
@@ -10,10 +10,9 @@ namespace depthscope::interop {
 std::string why_not_shared(const render::Instance& instance, const render::Device& device,
                            const cuda::Device& gpu);
 
-// Kernels write straight to the images that are drawn. It serves only `backend`, which runs on
-// `gpu`, and copies through the host once that has moved to the CPU. Throws Error.
+// Kernels on `gpu` write straight to the images that are drawn. Once the engine has moved to the
+// CPU, it copies through the host.
 std::unique_ptr<Handoff> make_shared_handoff(const render::Device& device, render::Queue& queue,
-                                             const cuda::Device& gpu,
-                                             std::shared_ptr<FallbackBackend> backend);
+                                             const cuda::Device& gpu, size_t cameras);
 
 }  // namespace depthscope::interop

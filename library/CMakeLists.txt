@@ -1,16 +1,18 @@
 # The installed libraries. Each holds all that it needs of ours, and shows only depthscope::api.
-add_library(depthscope_library STATIC convert.cpp)
+add_library(depthscope_library STATIC convert.cpp runner.cpp)
 depthscope_expose(depthscope_library library)
 target_include_directories(depthscope_library PUBLIC include)
 target_link_libraries(depthscope_library PUBLIC depthscope::engine depthscope_flags)
 
+set(engine_sources passes.cpp pipelines.cpp recordings.cpp)
+set(viewer_sources viewer.cpp)
 set(names engine)
 if(DEPTHSCOPE_VULKAN)
   list(APPEND names viewer)
 endif()
 foreach(name IN LISTS names)
   set(target depthscope_${name}_api)
-  add_library(${target} SHARED ${name}.cpp)
+  add_library(${target} SHARED ${${name}_sources})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME depthscope_${name} EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

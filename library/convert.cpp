@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "core/error.h"
-#include "cuda/backend.h"
 #include "io/image/image.h"
 
 namespace depthscope::library {
@@ -32,6 +30,17 @@ api::Image to_api(const RawImage& image) {
           shifted<api::Channels>(raw.format.channels, 1), library::to_api(image.camera)};
 }
 
+Pose pose_of(const std::array<float, 12>& m) {
+  return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[3], m[7], m[11]}};
+}
+
+// The streams beside depth.
+constexpr std::array<std::pair<const char*, std::optional<api::Image> api::Frame::*>, 4>
+    other_streams{{{"color", &api::Frame::color},
+                   {"mask", &api::Frame::mask},
+                   {"infrared", &api::Frame::infrared},
+                   {"confidence", &api::Frame::confidence}}};
+
 Camera camera_of(const api::Camera& camera) {
   const auto& k = camera.distortion;
   const auto& m = camera.to_world;
@@ -40,16 +49,13 @@ Camera camera_of(const api::Camera& camera) {
       !is_finite(camera.fx + camera.fy + camera.cx + camera.cy) ||
       !std::ranges::all_of(k, is_finite) || !std::ranges::all_of(m, is_finite))
     fail("its camera needs focal lengths, and finite numbers throughout");
-  return {checked_size(camera.width, camera.height),
-          camera.fx,
-          camera.fy,
-          camera.cx,
-          camera.cy,
-          {k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7]},
-          {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[3], m[7], m[11]}}};
+  return {
+      checked_size(camera.width, camera.height),        camera.fx, camera.fy, camera.cx, camera.cy,
+      {k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7]}, pose_of(m)};
 }
 
-RawImage image_of(Kind kind, const api::Image& image, void* stream) try {
+RawImage image_of(const char* name, const api::Image& image, void* stream) try {
+  const Kind kind = stream_kind(name);
   const Camera camera = camera_of(image.camera);
   const RawFormat format = format_of(kind, image);
   RawView raw{static_cast<const std::byte*>(image.pixels),
@@ -68,7 +74,7 @@ RawImage image_of(Kind kind, const api::Image& image, void* stream) try {
   if (kind == Kind::mask && format.sample != Sample::u8) fail("it must be u8");
   return {raw, camera};
 } catch (const Error& error) {
-  fail("Frame::{}: {}", kind_name(kind), error.what());
+  fail("Frame::{}: {}", name, error.what());
 }
 
 }  // namespace
@@ -91,37 +97,27 @@ api::Frame to_api(const Frame& frame) {
                     .invalid = frame.depth().pixels.format.invalid,
                     .stamp_ns = frame.stamp_ns(),
                     .owner = std::make_shared<Frame>(frame)};
-  if (const StreamImage* color = frame.find("color")) result.color = to_api(*color);
-  if (const StreamImage* mask = frame.find("mask")) result.mask = to_api(*mask);
+  for (const auto& [name, member] : other_streams)
+    if (const StreamImage* image = frame.find(name)) result.*member = to_api(*image);
+  if (frame.pose) result.pose = matrix_of(*frame.pose);
   return result;
 }
 
 BackendRequest from_api(api::Backend backend) { return static_cast<BackendRequest>(backend); }
 
-Frame from_api(const api::Frame& frame) {
-  Frame result;
-  result.set("depth", image_of(Kind::depth, frame.depth, frame.stream), frame.stamp_ns);
-  if (frame.color) result.set("color", image_of(Kind::color, *frame.color, frame.stream));
-  if (frame.mask) result.set("mask", image_of(Kind::mask, *frame.mask, frame.stream));
+void from_api(const api::Frame& frame, Frame& own) {
+  own.streams.clear();
+  own.set("depth", image_of("depth", frame.depth, frame.stream), frame.stamp_ns);
+  for (const auto& [name, member] : other_streams)
+    if (frame.*member) own.set(name, image_of(name, *(frame.*member), frame.stream));
+  own.pose = frame.pose ? std::optional(pose_of(*frame.pose)) : std::nullopt;
+  if (own.pose && !is_rigid(*own.pose))
+    fail("Frame::pose is not a rigid motion; give a rotation and a translation, row by row");
   if (!(frame.metres_per_unit > 1e-12 && frame.metres_per_unit < 1e12))
     fail("Frame::metres_per_unit must be set: 0.001 for millimetres, or 1 for metres");
-  RawFormat& format = result.depth().pixels.format;
+  RawFormat& format = own.depth().pixels.format;
   format.metres_per_unit = static_cast<float>(frame.metres_per_unit);
   format.invalid = frame.invalid.value_or(format.sample == Sample::u16 ? 65535 : 0);
-  return result;
-}
-
-void copy_to_host(RawImage& image) {
-  const RawView from = image.pixels;
-  NewImage copy(from.size, from.format.sample, from.format.channels);
-  if (from.is_on_device) {
-    cuda::download(from, copy.data);
-  } else {
-    for (int y = 0; y < from.size.height; ++y)
-      std::memcpy(copy.row<std::byte>(y), from.row(y), from.row_bytes());
-  }
-  image.pixels = {copy.data, from.size, copy.pixels.pitch, from.format};
-  image.owner = copy.owner;
 }
 
 }  // namespace depthscope::library

@@ -9,10 +9,7 @@ namespace depthscope::library {
 api::Camera to_api(const Camera& camera);
 api::Frame to_api(const Frame& frame);
 BackendRequest from_api(api::Backend backend);
-// Shares the pixels. Throws Error for a frame that makes no sense.
-Frame from_api(const api::Frame& frame);
-
-// Gives the image a copy of its own, in host memory.
-void copy_to_host(RawImage& image);
+// Shares the pixels, and reuses the memory of `own`. Throws Error for a frame that makes no sense.
+void from_api(const api::Frame& frame, Frame& own);
 
 }  // namespace depthscope::library

@@ -49,13 +49,13 @@ void print_text(const Backend& backend, Size size, const Preset& preset,
 void run_bench(const BenchOptions& options) {
   const auto source = open_and_warn(options.source, options.source_options);
   const Preset preset = options.chain.load(source->info());
-  const std::shared_ptr<Backend> backend = options.chain.make_backend();
+  Engine engine(options.chain.backend_maker());
   const std::vector<Frame> frames = frames_to_time(
       *source, options.frames.first, options.frames.end_in(source->info()), options.size);
-  const ChainTiming timing = time_chain(backend, preset, frames, options.runs);
+  const ChainTiming timing = time_chain(engine, preset, frames, options.runs);
   const Size size = frames.front().depth().camera.size;
-  if (options.as_json) return print_json(*backend, size, timing);
-  print_text(*backend, size, preset, timing);
+  if (options.as_json) return print_json(engine.backend(), size, timing);
+  print_text(engine.backend(), size, preset, timing);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ Json examine_cuda() {
 Json examine(const std::string& vulkan_device) {
   const BackendChoice choice = choose_backend(BackendRequest::automatic);
   Json report{{"version", DEPTHSCOPE_VERSION},
-              {"backend", choice.backend->name()},
+              {"backend", choice.name},
               {"reason", choice.reason},
               {"cpu", {{"name", cpu::make_backend()->device()}, {"threads", thread_count()}}},
               {"cuda", examine_cuda()}};

@@ -1,11 +1,9 @@
 #include "app/commands/live_input.h"
 
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 #include "core/error.h"
-#include "engine/fallback_backend.h"
 #include "engine/output_planes.h"
 
 namespace depthscope {
@@ -136,44 +134,30 @@ void process_live(const std::vector<std::string>& addresses, const SourceOptions
   if (holds_one_frame(job.sink) && job.end - job.first > 1)
     throw UsageError("a .ply file holds one frame; choose it with --frames 0:1");
   // Before connecting, so that no frame is dropped while a GPU starts up.
-  std::deque<Engine> engines;
-  const auto make_backend = chain.backend_maker();
-  while (engines.size() < addresses.size()) engines.emplace_back(make_backend());
+  Engine engine(chain.backend_maker(), addresses.size());
   LiveInput input(addresses, options);
   const Rig rig = input.rig();
   job.preset = chain.load(rig.first().info());
-  std::deque<OutputPlanes> planes;
-  for (const RigCamera& camera : rig.cameras()) {
-    planes.emplace_back(engines[planes.size()], job, camera.source->info().shape);
-    if (planes.back().warning()) input.warn_once(*planes.back().warning());
-  }
+  OutputPlanes planes(engine, job, rig);
+  for (const std::string& warning : planes.warnings()) input.warn_once(warning);
   const std::unique_ptr<Sink> sink = open_sink(sink_options_of(job), rig);
 
   int64_t taken = 0;
-  for (std::vector<OutputFrame> outputs; taken < job.end; ++taken, outputs.clear()) {
+  for (; taken < job.end; ++taken) {
     const std::optional<Moment> moment = input.next();
     if (!moment) break;
     input.report_warnings();
-    for (size_t camera = 0; camera < engines.size(); ++camera) {
+    for (size_t camera = 0; camera < addresses.size(); ++camera) {
       const std::optional<Frame>& frame = moment->frames[camera];
-      if (!frame) continue;
-      if (frame->find("color") && !rig.cameras()[camera].source->info().shape.find("color") &&
-          job.planes.empty())
+      if (frame && frame->find("color") &&
+          !rig.cameras()[camera].source->info().shape.find("color") && job.planes.empty())
         input.warn_once(addresses[camera] +
                         ": colour began after the first frame, so it is not written; "
                         "name it with --color-topic to wait for it");
-      despite_gpu_failure([&] {
-        Engine& engine = engines[camera];
-        engine.stage_next(*frame);
-        require_runnable(job.preset, *engine.plan());  // the frame's shape may be new
-        engine.backend().run(*frame);
-        if (taken < job.first || taken % job.every != 0) return;
-        outputs.push_back(planes[camera].read(*frame));
-        outputs.back().index = moment->index;
-        outputs.back().camera = camera;
-      });
     }
-    if (!outputs.empty()) sink->write_together(outputs);
+    engine.push(*moment);
+    if (taken >= job.first && taken % job.every == 0)
+      sink->write_together(planes.read(engine.deliver(), moment->index));
   }
   for (const std::string& warning : sink->close()) warn(warning);
   input.report_drops();

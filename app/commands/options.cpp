@@ -162,20 +162,11 @@ BackendRequest ChainOptions::backend_request() const {
   return backend == "cuda" ? BackendRequest::cuda : BackendRequest::cpu;
 }
 
-std::shared_ptr<Backend> ChainOptions::make_backend() const {
+BackendMaker ChainOptions::backend_maker() const {
   const BackendChoice choice = choose_backend(backend_request());
   if (backend_request() == BackendRequest::automatic)
-    fmt::print(stderr, "depthscope: using the {} backend: {}\n", choice.backend->name(),
-               choice.reason);
-  return choice.backend;
-}
-
-std::function<std::shared_ptr<Backend>()> ChainOptions::backend_maker() const {
-  return [chain = *this]() mutable {
-    std::shared_ptr<Backend> made = chain.make_backend();
-    chain.backend = made->name();
-    return made;
-  };
+    fmt::print(stderr, "depthscope: using the {} backend: {}\n", choice.name, choice.reason);
+  return choice.make_backend;
 }
 
 void FrameRange::add_to(Command& command) {

@@ -28,9 +28,7 @@ struct ChainOptions {
   [[nodiscard]] Preset load(const SourceInfo& source) const;
   [[nodiscard]] BackendRequest backend_request() const;
   // For work with no display. With `auto`, prints which it chose.
-  [[nodiscard]] std::shared_ptr<Backend> make_backend() const;
-  // For a rig. The first camera's backend says why it was chosen, and the others follow it.
-  [[nodiscard]] std::function<std::shared_ptr<Backend>()> backend_maker() const;
+  [[nodiscard]] BackendMaker backend_maker() const;
 };
 
 // --frames A:B, where either end may be left out.

@@ -3,8 +3,8 @@
 #include "app/commands/options.h"
 #include "app/commands/output_file.h"
 #include "app/commands/progress.h"
+#include "engine/exact_playhead.h"
 #include "engine/measure.h"
-#include "engine/run_range.h"
 
 namespace depthscope {
 namespace {
@@ -41,15 +41,16 @@ struct Column {
   TemporalNoise noise;
 
   // Gives this frame's cells of the CSV.
-  std::string add(const PlaneView& depth, const Camera& camera) {
-    const RegionFigures figures = measure_region(depth, camera, region);
+  std::string add(const CameraResult& frame) {
+    const DeliveredPlane depth = frame.plane(plane);
+    const RegionFigures figures = measure_region(depth.pixels, depth.camera, region);
     const Figure rms_m = figures.fit ? Figure(figures.fit->rms_m) : std::nullopt;
     fill_rate.add(figures.fill_rate());
     depth_m.add(figures.mean_depth_m, figures.readings);
     plane_rms_m.add(rms_m);
     std::string cells;
-    for (const Figure cell :
-         {Figure(figures.fill_rate()), figures.mean_depth_m, rms_m, noise.add(depth, region)})
+    for (const Figure cell : {Figure(figures.fill_rate()), figures.mean_depth_m, rms_m,
+                              noise.add(depth.pixels, region)})
       cells += cell ? fmt::format(",{:.7g}", *cell) : ",";
     return cells;
   }
@@ -128,19 +129,14 @@ Rect region_in(const SourceInfo& source, const std::optional<Rect>& asked) {
   return region;
 }
 
-PlaneInfo plane_of(const Engine& engine, const std::string& name) {
-  return engine.plan()->planes[engine.plan()->find(name)];
-}
-
 // Where the raw rectangle is after passes that resize or align.
-Rect filtered_region(Engine& engine, const Rect& raw_region) {
-  const PlaneInfo filtered = plane_of(engine, "depth");
-  if (filtered.kind != Kind::depth)
+Rect filtered_region(const CameraResult& result, const Rect& raw_region) {
+  const DeliveredPlane raw = result.plane("raw_depth"), filtered = result.plane("depth");
+  if (filtered.pixels.kind != Kind::depth)
     fail("the preset leaves a {} in 'depth'; give that pass another `out`",
-         kind_name(filtered.kind));
-  const Camera& raw = plane_of(engine, "raw_depth").camera;
-  const Figure depth_m = measure_region(engine.read("raw_depth"), raw, raw_region).mean_depth_m;
-  const Rect region = matching_region(raw_region, raw, filtered.camera, depth_m.value_or(2));
+         kind_name(filtered.pixels.kind));
+  const Figure depth_m = measure_region(raw.pixels, raw.camera, raw_region).mean_depth_m;
+  const Rect region = matching_region(raw_region, raw.camera, filtered.camera, depth_m.value_or(2));
   if (region.is_empty())
     fail("--roi covers no pixel of the filtered depth; give a larger one, nearer the middle");
   return region;
@@ -165,14 +161,13 @@ void run_stats(const StatsOptions& options) {
   }
   csv += '\n';
   const Preset preset = options.chain.load(source->info());
-  Engine engine(options.chain.make_backend());
+  Engine engine(options.chain.backend_maker());
   engine.configure(preset, request);
-  const auto measure = [&](const Frame& frame) {
+  const auto measure = [&](const CameraResult& frame) {
     if (frame.index == first && columns.size() > 1)
-      columns[1].region = filtered_region(engine, columns[0].region);
-    csv += fmt::format("{},{:.6f}", frame.index, (frame.stamp_ns() - source->stamp_ns(0)) * 1e-9);
-    for (Column& column : columns)
-      csv += column.add(engine.read(column.plane), plane_of(engine, column.plane).camera);
+      columns[1].region = filtered_region(frame, columns[0].region);
+    csv += fmt::format("{},{:.6f}", frame.index, (frame.stamp_ns - source->stamp_ns(0)) * 1e-9);
+    for (Column& column : columns) csv += column.add(frame);
     csv += '\n';
     if (streams_csv) fmt::print("{}", csv);
     if (!file) csv.clear();

@@ -89,7 +89,7 @@ void export_held_frame(Workbench& bench, ExportJob job) {
   const std::shared_ptr<const Snapshot> held = bench.opened.snapshot(bench.selection.camera());
   std::vector<OutputPlane> planes;
   for (const std::string& name : job.planes) {
-    const HostPlane plane = held ? held->plane(name) : HostPlane{};
+    const HostPlane plane = held ? host_plane(*held, name) : HostPlane{};
     if (!plane || bench.opened.status().transport.is_playing)
       fail("Pause the live source with '{}' on screen, and then export its frame", name);
     planes.push_back({name, plane.pixels, plane.camera, plane.stamp_ns});

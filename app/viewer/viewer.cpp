@@ -77,10 +77,11 @@ class Viewer {
       bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
   }
 
-  void run() {
+  void run(const std::stop_token& close) {
+    const std::stop_callback on_close(close, waker());
     WarningInbox warnings(waker());
     path_.warn_of_refusals();
-    while (!closes()) {
+    while (!close.stop_requested() && !closes()) {
       wait();
       for (std::string& warning : warnings.take()) bench_.notices.tell(std::move(warning), true);
       const bool is_due = redraw_at_ && Clock::now() >= *redraw_at_;
@@ -180,7 +181,7 @@ class Viewer {
     fit_theme(pixels);
 
     render::Submission& submission = path_.queue->begin();
-    const std::vector<const interop::Delivery*> deliveries = bench_.opened.acquire(submission);
+    const std::span<const interop::Delivery* const> deliveries = bench_.opened.acquire(submission);
     const interop::Delivery* shown = deliveries[bench_.selection.camera()];
     if (shown != nullptr) rate_.count(shown->index);
     const auto release = [&] { bench_.opened.release(submission); };
@@ -266,7 +267,7 @@ void run_viewer(const ViewerOptions& options) {
   Viewer viewer(options, std::move(document), read_preferences(preferences_file()),
                 std::exchange(stream, nullptr));
   std::ranges::for_each(warnings, warn);
-  viewer.run();
+  viewer.run(options.close);
 }
 
 }  // namespace depthscope::viewer

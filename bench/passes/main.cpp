@@ -15,7 +15,7 @@ namespace {
 
 // The `far` at which range_mask keeps a tenth of these frames' pixels.
 float far_for_a_tenth(std::span<const Frame> frames) {
-  Engine engine(cpu::make_backend());
+  Engine engine(cpu::make_backend);
   engine.configure({}, {{"depth"}});
   std::vector<float> depths;
   for (const Frame& frame : frames) {
@@ -83,7 +83,7 @@ void configure(Engine& engine, const Job& job, const FrameShape& shape) {
     if (job.passes.find("second") != std::string::npos) request.wanted.emplace_back("second");
   }
   engine.configure(preset, request);
-  require_runnable(preset, engine.prepare(shape));
+  require_runnable(preset, engine.chain().prepare(shape));
 }
 
 // What the job must read and write, at the least.
@@ -125,17 +125,17 @@ void run_job(const Job& job, std::span<const Frame> frames) {
   constexpr int warm_up = 2;
   const Size size = frames[0].depth().camera.size;
   const int runs = size.height > 1080 ? 9 : 25;
-  Engine engine(cpu::make_backend());
+  Engine engine(cpu::make_backend);
   configure(engine, job, frames[0].shape());
   const std::vector<Peer> peers{opencv_peer(job.name), realsense_peer(job.name),
-                                copying(bytes_moved(*engine.plan(), job, frames[0]))};
+                                copying(bytes_moved(*engine.chain().plan(), job, frames[0]))};
   std::vector<std::vector<double>> columns(1 + peers.size());
   for (int run = 0; run < warm_up + runs; ++run) {
     Frame frame = frames[run % frames.size()];
     frame.depth().stamp_ns = run;
     bring_into_cache(frame);
     const double whole_ms = time_ms([&] { engine.push(frame); });
-    columns[0].push_back(job.is_chain ? whole_ms : engine.backend().stage_times().back().ms);
+    columns[0].push_back(job.is_chain ? whole_ms : engine.finish().front().times.back().ms);
     for (size_t i = 0; i < peers.size(); ++i)
       if (const auto work = peers[i] ? peers[i](engine, frame) : nullptr)
         columns[i + 1].push_back(time_ms(work));

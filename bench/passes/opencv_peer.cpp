@@ -161,16 +161,17 @@ Peer opencv_peer(const std::string& job) {
   return [run = found->second, script = std::make_shared<Script>()](Engine& engine,
                                                                     const Frame& frame) {
     const auto wanted = [&](const char* name) {
-      const PlaneId plane = engine.plan()->find(name);
-      return plane != no_plane && engine.plan()->planes[plane].is_wanted ? as_mat(engine.read(name))
-                                                                         : cv::Mat();
+      const PlaneId plane = engine.chain().plan()->find(name);
+      return plane != no_plane && engine.chain().plan()->planes[plane].is_wanted
+                 ? as_mat(engine.read(name))
+                 : cv::Mat();
     };
     script->in = wanted("timed.in");
     script->with = wanted("second");
     script->raw_depth = as_mat(frame.depth().pixels);
     script->raw_color = as_mat(frame.find("color")->pixels);
     script->unit = frame.depth().pixels.format.metres_per_unit;
-    for (const PassEntry& entry : engine.preset().passes)
+    for (const PassEntry& entry : engine.chain().preset().passes)
       if (entry.pass->type == "range_mask") script->far = std::get<float>(entry.value("far"));
     return [run, script] { run(*script); };
   };

@@ -11,7 +11,7 @@ Survey survey_devices() {
               "this build has no CUDA; install the CUDA Toolkit (12 or later) and build again"};
 }
 
-std::unique_ptr<Backend> make_backend(const Device& /*device*/) {
+std::unique_ptr<Backend> make_backend(const Device& /*device*/, const Vet& /*vet*/) {
   throw Error(survey_devices().problem);
 }
 

@@ -2,9 +2,8 @@
 #include <thread>
 
 #include "checks/chain_cases.h"
-#include "cpu/backend.h"
 #include "gpu_check/screen/screen.h"
-#include "gpu_check/workloads.h"
+#include "gpu_check/screen/showing.h"
 #include "interop/read_back.h"
 
 namespace depthscope::gpu_check {
@@ -15,41 +14,27 @@ using Planes = std::vector<OwnedPlane>;
 // Vulkan reads each frame back while another thread has CUDA write the next.
 std::string play(const interop::ScreenPath& path, const Workload& work, int count) {
   const std::vector<std::string>& names = work.plan->request.wanted;
-  const auto reference = cpu::make_backend();
-  for (Backend* backend : {reference.get(), path.backend.get()}) {
-    backend->load(work.plan);
-    backend->restore_history({});
-  }
-  const auto run_on_cpu = [&](int index) {
-    reference->run(work.frame(index));
-    Planes planes;
-    for (const std::string& name : names)
-      planes.emplace_back(reference->read(work.plan->find(name)));
-    reference->advance();
-    return planes;
-  };
-  const auto run_on_gpu = [&](int index) {
-    path.handoff->run(*path.backend, work.plan, work.frame(index));
-    path.backend->advance();
-  };
+  Showing showing(path, work);
+  Engine reference = showing.on_cpu();
 
-  run_on_gpu(0);
+  showing.show(0);
   for (int index = 0; index < count; ++index) {
-    const Planes expected = run_on_cpu(index);
+    reference.push(showing.frame(index));
     std::packaged_task<void(const std::stop_token&)> next([&](const std::stop_token& stop) {
-      while (path.handoff->has_news() && !stop.stop_requested()) std::this_thread::yield();
-      if (index + 1 < count) run_on_gpu(index + 1);
+      while (showing.handoff().has_news() && !stop.stop_requested()) std::this_thread::yield();
+      if (index + 1 < count) showing.show(index + 1);
     });
     std::future<void> is_made = next.get_future();
     const std::jthread producer(std::move(next));
-    const Planes shown = interop::read_back(*path.device, *path.queue, *path.handoff).planes;
+    const Planes shown = interop::read_back(*path.device, *path.queue, showing.handoff()).planes;
     is_made.get();
     for (size_t plane = 0; plane < names.size(); ++plane) {
-      const std::string where = first_difference(shown.at(plane), expected[plane]);
+      const std::string where =
+          first_difference(shown.at(plane), OwnedPlane(reference.read(names[plane])));
       if (!where.empty()) return fmt::format("'{}' of frame {}: {}", names[plane], index, where);
     }
   }
-  return unless_on_gpu(*path.backend);
+  return showing.unless_on_gpu();
 }
 
 }  // namespace

@@ -2,9 +2,8 @@
 // CPU backend's planes.
 
 #include "checks/chain_cases.h"
-#include "cpu/backend.h"
 #include "gpu_check/screen/screen.h"
-#include "gpu_check/workloads.h"
+#include "gpu_check/screen/showing.h"
 #include "render/studio.h"
 
 namespace depthscope::gpu_check {
@@ -65,12 +64,7 @@ double share_that_differs(const OwnedPlane& picture, const OwnedPlane& other) {
 class Sitting {
  public:
   Sitting(const interop::ScreenPath& path, Size size, bool has_lenses)
-      : path_(path), area_{0, 0, size}, work_(shown_chain, size, shown_planes, !has_lenses) {
-    for (Backend* backend : {cpu_.get(), path.backend.get()}) {
-      backend->load(work_.plan);
-      backend->restore_history({});
-    }
-  }
+      : path_(path), area_{0, 0, size}, work_(shown_chain, size, shown_planes, !has_lenses) {}
 
   // An image's first pixels come through the host, so the earliest frames would show nothing of
   // CUDA's stores.
@@ -84,7 +78,7 @@ class Sitting {
       const std::string where = first_difference(from_gpu(studio, compose), expected);
       if (!where.empty()) return where;
     }
-    return unless_on_gpu(*path_.backend);
+    return showing_.unless_on_gpu();
   }
 
   // The two round differently, so a point's edge may fall on the next pixel.
@@ -101,37 +95,35 @@ class Sitting {
 
  private:
   void run_next() {
-    const Frame& frame = work_.frame(frames_run_++);
-    cpu_->advance();
-    cpu_->run(frame);
-    path_.backend->advance();
-    path_.handoff->run(*path_.backend, work_.plan, frame);
+    cpu_.push(showing_.frame(frames_run_));
+    showing_.show(frames_run_++);
   }
 
   OwnedPlane from_cpu(Studio& studio, const Compose& compose) {
     const auto image = [&](const char* name) {
       const PlaneId id = work_.plan->find(name);
-      return studio.add(cpu_->read(id), work_.plan->planes[id].camera);
+      return studio.add(cpu_.read(name), work_.plan->planes[id].camera);
     };
     return studio.paint(compose(image, area_));
   }
 
   OwnedPlane from_gpu(Studio& studio, const Compose& compose) {
     Submission& submission = path_.queue->begin();
-    const interop::Delivery* delivery = path_.handoff->acquire(submission);
+    const interop::Delivery* delivery = showing_.handoff().acquire(submission).front();
     const auto image = [&](const char* name) {
       const PlaneId id = work_.plan->find(name);
       return PlaneImage{delivery->image(id), work_.plan->planes[id].kind,
                         work_.plan->planes[id].camera};
     };
     return studio.paint(submission, compose(image, area_),
-                        [&] { path_.handoff->release(submission); });
+                        [&] { showing_.handoff().release(submission); });
   }
 
   const interop::ScreenPath& path_;
   Rect area_;
   Workload work_;
-  std::unique_ptr<Backend> cpu_ = cpu::make_backend();
+  Showing showing_{path_, work_};
+  Engine cpu_ = showing_.on_cpu();
   int frames_run_ = 0;
 };
 

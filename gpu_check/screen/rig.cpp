@@ -1,13 +1,13 @@
-// Eight cameras as the window plays them: one thread runs each in turn through its handoff, while
-// another draws the newest frames as one cloud.
+// Eight cameras as the window plays them: one thread runs their moments, while another draws the
+// newest as one cloud.
 
 #include <chrono>
 #include <future>
 
 #include "checks/chain_cases.h"
 #include "gpu_check/screen/screen.h"
+#include "gpu_check/screen/showing.h"
 #include "gpu_check/timing.h"
-#include "gpu_check/workloads.h"
 #include "interop/read_back.h"
 #include "render/studio.h"
 
@@ -17,14 +17,7 @@ namespace {
 class EightCameras {
  public:
   EightCameras(const interop::ScreenPath& path, Size size)
-      : path_(path), work_(reference_chain(size)), studio_(*path.device, *path.queue, size) {
-    for (Lane& lane : lanes_) {
-      lane.backend = path.make_backend();
-      lane.handoff = path.make_handoff(lane.backend);
-      lane.backend->measure_stages(true);
-      lane.backend->load(work_.plan);
-    }
-  }
+      : path_(path), work_(reference_chain(size)), studio_(*path.device, *path.queue, size) {}
 
   struct Rates {
     double run, drawn;  // in each second
@@ -33,7 +26,7 @@ class EightCameras {
     std::future<double> seconds = std::async(std::launch::async, [&] { return produce(frames); });
     int pictures = 0;
     while (seconds.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
-      if (!lanes_.back().handoff->has_news()) continue;
+      if (!showing_.handoff().has_news()) continue;
       draw();
       ++pictures;
     }
@@ -42,31 +35,24 @@ class EightCameras {
   }
 
   std::string disagreement() {
-    const auto color_of = [&](const Lane& lane) {
-      return interop::read_back(*path_.device, *path_.queue, *lane.handoff).planes.at(0);
+    const auto color_of = [&](size_t camera) {
+      return interop::read_back(*path_.device, *path_.queue, showing_.handoff(), camera)
+          .planes.at(0);
     };
-    const OwnedPlane first = color_of(lanes_.front());
-    for (const Lane& lane : lanes_) {
-      std::string found = unless_on_gpu(*lane.backend) + first_difference(color_of(lane), first);
+    const OwnedPlane first = color_of(0);
+    for (size_t camera = 1; camera < cameras; ++camera) {
+      std::string found = first_difference(color_of(camera), first);
       if (!found.empty()) return found;
     }
-    return {};
+    return showing_.unless_on_gpu();
   }
 
  private:
-  struct Lane {
-    std::shared_ptr<Backend> backend;
-    std::unique_ptr<interop::Handoff> handoff;
-  };
+  static constexpr size_t cameras = 8;
 
   double produce(int frames) {
     const auto start = std::chrono::steady_clock::now();
-    for (int frame = 0; frame < frames; ++frame) {
-      for (const Lane& lane : lanes_) {
-        lane.handoff->run(*lane.backend, work_.plan, work_.frame(frame));
-        lane.backend->advance();
-      }
-    }
+    for (int frame = 0; frame < frames; ++frame) showing_.show(frames_shown_++);
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
@@ -75,19 +61,17 @@ class EightCameras {
     const Camera& camera = plan.shape.depth();
     render::CloudDrawing cloud{.area = {0, 0, camera.size}, .eye = camera, .range = {0.5F, 3}};
     render::Submission& submission = path_.queue->begin();
-    for (const Lane& lane : lanes_) {
-      const interop::Delivery* delivery = lane.handoff->acquire(submission);
+    for (const interop::Delivery* delivery : showing_.handoff().acquire(submission)) {
       cloud.layers.push_back({{delivery->image(plan.find("depth")), Kind::depth, camera},
                               {delivery->image(plan.find("color")), Kind::color, camera}});
     }
-    studio_.paint(submission, {.clouds = {cloud}}, [&] {
-      for (const Lane& lane : lanes_) lane.handoff->release(submission);
-    });
+    studio_.paint(submission, {.clouds = {cloud}}, [&] { showing_.handoff().release(submission); });
   }
 
   const interop::ScreenPath& path_;
   Workload work_;
-  std::array<Lane, 8> lanes_;
+  Showing showing_{path_, work_, cameras};
+  int frames_shown_ = 0;
   render::Studio studio_;
 };
 

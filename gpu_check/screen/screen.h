@@ -10,9 +10,4 @@ void check_frames(const interop::ScreenPath& path, const Scale& scale, Report& r
 void check_pictures(const interop::ScreenPath& path, const Scale& scale, Report& report);
 void time_rig(const interop::ScreenPath& path, const Scale& scale, Report& report);
 
-// A check that ran on the CPU has shown nothing.
-inline std::string unless_on_gpu(const Backend& backend) {
-  return backend.name() == "cuda" ? "" : fmt::format("it ran on the CPU: {}", backend.gpu_fault());
-}
-
 }  // namespace depthscope::gpu_check

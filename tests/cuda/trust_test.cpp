@@ -4,7 +4,7 @@
 #include <regex>
 
 #include "engine/engine.h"
-#include "engine/fallback_backend.h"
+#include "engine/kernel_trust.h"
 #include "engine/self_test.h"
 #include "tests/cuda/cuda_test.h"
 
@@ -14,10 +14,10 @@ namespace {
 class Trust : public shim::StandInTest {
  protected:
   Engine start(const char* passes, Outlet outlet = Outlet::planes) {
-    Engine engine(std::make_shared<FallbackBackend>(
-        device, [this](const Failure& failure) { told = failure.what(); }, outlet));
+    Engine engine(trusting_backends(device, outlet), 1,
+                  [this](const std::string& warning) { told = warning; });
     engine.configure(parse_preset(passes, "test"), {{"mask"}});
-    engine.prepare(frame.shape());
+    engine.recovering([&] { engine.chain().stage_again(frame); });
     return engine;
   }
 
@@ -51,12 +51,13 @@ TEST_F(Trust, AKernelThatDisagreesIsNamedAndItsChainRunsOnTheCpu) {
   shim::settings().garbles_warps = true;
   EXPECT_EQ(start(plain).backend().name(), "cuda");
 
-  Engine engine = start(with_warps), reference(cpu::make_backend());
+  Engine engine = start(with_warps), reference(cpu::make_backend);
   EXPECT_EQ(engine.backend().name(), "cpu");
-  EXPECT_TRUE(told.starts_with("the kernel 'components' disagrees with the CPU on Emulated"))
+  EXPECT_TRUE(
+      engine.gpu_fault().starts_with("the kernel 'components' disagrees with the CPU on Emulated"))
       << told;
-  EXPECT_TRUE(engine.backend().gpu_fault().ends_with(told));
-  reference.configure(engine.preset(), engine.request());
+  EXPECT_TRUE(told.ends_with(engine.gpu_fault()));
+  reference.configure(engine.chain().preset(), engine.chain().request());
   for (Engine* each : {&engine, &reference}) each->push(frame);
   EXPECT_TRUE(OwnedPlane(engine.read("mask")) == OwnedPlane(reference.read("mask")));
 
@@ -69,7 +70,7 @@ TEST_F(Trust, APassThatIsAddedLaterIsCheckedToo) {
   Engine engine = start(plain);
   engine.push(frame);
   engine.configure(parse_preset(with_warps, "test"), {{"mask"}});
-  EXPECT_THROW(engine.push(frame), MovedToCpu);
+  engine.push(frame);
   EXPECT_EQ(engine.backend().name(), "cpu");
 }
 

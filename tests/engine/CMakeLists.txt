@@ -1,4 +1,5 @@
 depthscope_test(engine_tests depthscope::engine)
+depthscope_expose(engine_tests tests/engine)
 target_link_options(engine_tests PRIVATE LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)
 
 add_test(NAME pass_reference_is_current

@@ -35,12 +35,14 @@ TEST(Allocation, NothingIsAllocatedAfterTheFirstFrame) {
     for (PassEntry& entry : chain.preset.passes)
       if (entry.pass->find_parameter("scene") >= 0 && entry.out == "d")
         entry.set("scene", std::string("demo:150x71"));
-    const std::vector<Frame> frames = chain.frames({150, 71});
+    std::vector<Frame> frames = chain.frames({150, 71});
+    frames[0].pose.reset();  // so that the one warning of that comes with the first frame
     const std::vector<std::string> wanted = chain.wanted();
-    Engine engine(cpu::make_backend());
+    Engine engine(cpu::make_backend);
     engine.configure(chain.preset, {wanted});
     const int64_t at_start = allocations;
     engine.push(frames[0]);
+    engine.deliver();
     const int64_t after_first = allocations;
     ASSERT_GT(after_first, at_start) << "allocations are not being counted";
     for (const Frame& frame : frames) {
@@ -49,6 +51,23 @@ TEST(Allocation, NothingIsAllocatedAfterTheFirstFrame) {
     }
     EXPECT_EQ(allocations - after_first, 0) << chain.name;
   }
+}
+
+TEST(Allocation, NothingIsAllocatedForARigWhoseResultsAreHeldAWhile) {
+  const std::vector<Frame> frames = random_frames({.size = {70, 35}, .count = 12});
+  std::vector<Moment> moments;
+  moments.reserve(frames.size());
+  for (const Frame& frame : frames) moments.push_back({.frames = {frame, frame}});
+  Engine engine(cpu::make_backend, 2);
+  engine.configure(parse_preset("pass = [{type = 'temporal'}]", "test"), {{"depth", "color"}});
+  std::array<Delivery, 3> held;
+  int64_t when_warm = 0;
+  for (size_t index = 0; index < moments.size(); ++index) {
+    if (index == 2 * held.size()) when_warm = allocations;
+    engine.push(moments[index]);
+    held[index % held.size()] = engine.deliver();
+  }
+  EXPECT_EQ(allocations - when_warm, 0);
 }
 
 }  // namespace

@@ -6,23 +6,14 @@
 #include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "engine/checkpoints.h"
-#include "engine/seeker.h"
+#include "engine/exact_playhead.h"
+#include "engine/seeking_playhead.h"
 #include "engine/timing.h"
+#include "tests/engine/clip.h"
+#include "tests/engine/stage_objects.h"
 
 namespace depthscope::testing {
 namespace {
-
-class Clip final : public Source {
- public:
-  Clip() { info_ = {.frames = std::ssize(frames_), .shape = frames_[0].shape()}; }
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
-  [[nodiscard]] int64_t stamp_ns(int64_t index) const override { return frames_[index].stamp_ns(); }
-  [[nodiscard]] Frame read(int64_t index) const override { return frames_.at(index); }
-
- private:
-  std::vector<Frame> frames_ = random_frames({.size = {24, 16}, .count = 150});
-  SourceInfo info_;
-};
 
 // It remembers for so long that a wrong history shows many frames later.
 Preset long_memory(float blend = 0.99F) {
@@ -32,7 +23,7 @@ Preset long_memory(float blend = 0.99F) {
 }
 
 OwnedPlane played_to(const Clip& clip, const Preset& preset, int64_t last, int64_t first = 0) {
-  Engine engine(cpu::make_backend());
+  Engine engine(cpu::make_backend, 1, nullptr);
   engine.configure(preset, {{"depth"}});
   for (int64_t index = first; index <= last; ++index) engine.push(clip.read(index));
   return OwnedPlane(engine.read("depth"));
@@ -42,21 +33,22 @@ class Seeking : public ::testing::Test {
  protected:
   Seeking() { engine_.configure(preset_, {{"depth"}}); }
 
+  bool is_exact_at(int64_t index) {
+    engine_.push(playhead_.at(index));
+    return engine_.finish().front().is_exact;
+  }
+
   OwnedPlane settle_on(int64_t index) {
-    const Frame frame = clip_->read(index);
-    while (!seeker_.stage(frame)) {
-      engine_.backend().run(frame);
-      caught_up_.acquire();
-    }
-    engine_.backend().run(frame);
+    while (!is_exact_at(index)) caught_up_.acquire();
     return OwnedPlane(engine_.read("depth"));
   }
 
   std::shared_ptr<Clip> clip_ = std::make_shared<Clip>();
   Preset preset_ = long_memory();
-  Engine engine_{cpu::make_backend()};
+  Engine engine_{cpu::make_backend, 1, nullptr};
   std::counting_semaphore<> caught_up_{0};
-  Seeker seeker_{engine_, clip_, {cpu::make_backend, [this] { caught_up_.release(); }, 200000}};
+  Rig rig_{clip_};
+  SeekingPlayhead playhead_{rig_, {cpu::make_backend, [this] { caught_up_.release(); }, 200000}};
 };
 
 TEST_F(Seeking, AnyOrderOfFramesAndEditsSettlesOnWhatPlayingGives) {
@@ -79,21 +71,57 @@ TEST_F(Seeking, AnyOrderOfFramesAndEditsSettlesOnWhatPlayingGives) {
 }
 
 TEST_F(Seeking, PlayingAndEditsAfterHistoryNeedNoReplay) {
-  for (int64_t index = 0; index < 70; ++index) {
-    const Frame frame = clip_->read(index);
-    ASSERT_TRUE(seeker_.stage(frame));
-    engine_.backend().run(frame);
-  }
+  for (int64_t index = 0; index < 70; ++index) ASSERT_TRUE(is_exact_at(index));
   preset_.passes.emplace_back(*find_pass("range_mask"));
   engine_.configure(preset_, {{"depth", "mask"}});
-  EXPECT_TRUE(seeker_.stage(clip_->read(69)));
+  EXPECT_TRUE(is_exact_at(69));
   EXPECT_EQ(settle_on(69), played_to(*clip_, preset_, 69));
   EXPECT_EQ(settle_on(70), played_to(*clip_, preset_, 70));
 }
 
+TEST_F(Seeking, AnObjectIsReplayedFromCheckpoints) {
+  const Preset preset = counting();
+  engine_.configure(preset, {{"depth"}});
+  ASSERT_NE(played_to(*clip_, preset, 100), played_to(*clip_, preset, 100, 64));
+  for (const int64_t index : {100, 99, 40, 41, 41, 149, 0})
+    EXPECT_EQ(settle_on(index), played_to(*clip_, preset, index)) << index;
+}
+
+TEST_F(Seeking, AnObjectThatCannotBeSavedIsExactOnlyWhenPlayedFromTheStart) {
+  const Preset preset = counting("from_start");
+  engine_.configure(preset, {{"depth"}});
+  EXPECT_FALSE(is_exact_at(50));
+  EXPECT_FALSE(is_exact_at(51));
+  for (int64_t index = 0; index <= 40; ++index) ASSERT_TRUE(is_exact_at(index));
+  EXPECT_EQ(settle_on(40), played_to(*clip_, preset, 40));
+  EXPECT_FALSE(is_exact_at(32));
+
+  run_range(engine_, clip_, 90, 92, [&](const CameraResult& frame) {
+    EXPECT_EQ(OwnedPlane(frame.plane("depth").pixels), played_to(*clip_, preset, frame.index));
+  });
+}
+
+TEST(History, OutlastsAFocusingLensAndAStreamThatComesAndGoes) {
+  const Clip clip;
+  const auto after_zoom = [&](float zoom) {
+    Engine engine(cpu::make_backend);
+    engine.configure(long_memory(), {{"depth"}});
+    for (int64_t index = 0; index <= 5; ++index) {
+      Frame frame = clip.read(index);
+      if (index == 5) frame.depth().camera.fx *= zoom;
+      if (index % 2 == 0) frame.remove("infrared");
+      engine.push(frame);
+    }
+    return OwnedPlane(engine.read("depth"));
+  };
+  ASSERT_NE(clip.read(0).find("infrared"), nullptr);
+  EXPECT_EQ(after_zoom(1.002F), played_to(clip, long_memory(), 5));
+  EXPECT_EQ(after_zoom(1.5F), played_to(clip, long_memory(), 5, 5));
+}
+
 TEST(History, RestartsOnAReconnectionAndWhenTimeRunsBackwards) {
   const Clip clip;
-  Engine engine(cpu::make_backend());
+  Engine engine(cpu::make_backend);
   engine.configure(long_memory(), {{"depth"}});
   engine.push(clip.read(8));
   engine.push(clip.read(3));
@@ -124,7 +152,8 @@ TEST(Timing, CoversEveryPassThatRunsOnResampledFrames) {
       "pass = [{type='temporal'}, {type='blur', enabled=false}, {type='range_mask', name='near'}]",
       "p");
   std::vector<std::string> labels;
-  for (const PassTiming& pass : time_chain(cpu::make_backend(), preset, frames, 3).passes)
+  Engine engine(cpu::make_backend);
+  for (const PassTiming& pass : time_chain(engine, preset, frames, 3).passes)
     labels.push_back(pass.label);
   EXPECT_EQ(labels, (std::vector<std::string>{"ingest", "temporal", "near"}));
 }

@@ -3,6 +3,7 @@
 #include "gpu_check/gpu_check.h"
 
 #include "checks/chain_cases.h"
+#include "engine/engine.h"
 #include "tests/interop/interop_test.h"
 
 namespace depthscope::gpu_check {
@@ -83,11 +84,10 @@ TEST_F(GpuCheck, PassesWhereTheDisplayIsOnAnotherGpu) {
 
 TEST_F(GpuCheck, EndsTheTrustInKernelsWhenOneIsWrong) {
   const auto backend_with_components = [] {
-    const std::shared_ptr<Backend> backend = choose_backend(BackendRequest::automatic).backend;
-    const ChainCase chain{"test",
-                          parse_preset("pass = [{type = 'components', out = 'a'}]", "test")};
-    backend->load(std::make_shared<const Plan>(chain.plan(chain.frames({5, 3}).front().shape())));
-    return backend->name();
+    Engine engine(choose_backend(BackendRequest::automatic).make_backend);
+    engine.configure(parse_preset("pass = [{type = 'components'}]", "test"), {{"mask"}});
+    engine.push(random_frames({{5, 3}, 1}).front());
+    return engine.backend().name();
   };
   ASSERT_EQ(backend_with_components(), "cuda");
   shim::settings().garbles_warps = true;

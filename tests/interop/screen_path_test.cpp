@@ -1,12 +1,15 @@
 // The three ways to the screen, and frames along the fastest.
 
+#include <deque>
 #include <filesystem>
 #include <thread>
 
 #include "checks/chain_cases.h"
 #include "cpu/backend.h"
+#include "cuda/backend.h"
 #include "engine/engine.h"
 #include "interop/read_back.h"
+#include "tests/engine/stage_objects.h"
 #include "tests/interop/interop_test.h"
 #include "tests/support/error_text.h"
 
@@ -22,7 +25,7 @@ class ScreenWay : public InteropTest {
   void expect_way(Way way, const std::string& reason) {
     const ScreenPath path = choose();
     EXPECT_EQ(path.way, way) << path.reason;
-    EXPECT_EQ(path.backend->name(), way == Way::cpu ? "cpu" : "cuda");
+    EXPECT_EQ(path.make_backend()->name(), way == Way::cpu ? "cpu" : "cuda");
     EXPECT_NE(path.reason.find(reason), std::string::npos) << path.reason;
   }
 };
@@ -101,16 +104,16 @@ class ZeroCopy : public InteropTest {
     Frame frame = random_frames({size, 1, ++seed}).front();
     frame.index = frame.depth().stamp_ns = seed;
     reference.push(frame);
-    engine.stage_next(frame);
-    path.handoff->run(*path.backend, engine.plan(), frame);
+    engine.push({.frames = {frame}}, handoff.get());
+    engine.finish();
     std::vector<OwnedPlane> planes;
-    for (const std::string& name : reference.request().wanted) {
+    for (const std::string& name : reference.chain().request().wanted) {
       planes.emplace_back(reference.read(name));
     }
     return planes;
   }
 
-  ShownFrame draw() { return read_back(*path.device, *path.queue, *path.handoff); }
+  ShownFrame draw() { return read_back(*path.device, *path.queue, *handoff); }
 
   void play(int frames, Size size = {21, 9}) {
     for (int i = 0; i < frames; ++i) {
@@ -121,7 +124,8 @@ class ZeroCopy : public InteropTest {
 
   ScreenPath path = choose();
   Preset preset = parse_preset("[[pass]]\ntype = 'temporal'\nthreshold = 0.5", "test");
-  Engine engine{path.backend}, reference{cpu::make_backend()};
+  std::unique_ptr<Handoff> handoff = path.make_handoff(1);
+  Engine engine{path.make_backend, 1, nullptr}, reference{cpu::make_backend, 1, nullptr};
   uint32_t seed = 0;
 };
 
@@ -169,8 +173,8 @@ TEST_F(ZeroCopy, KeepsFramesWholeBetweenTwoThreads) {
   while (shown.empty() || shown.back().index < last) {
     // This submission is left in flight.
     render::Submission& submission = path.queue->begin();
-    path.handoff->acquire(submission);
-    path.handoff->release(submission);
+    handoff->acquire(submission);
+    handoff->release(submission);
     path.queue->submit();
     shown.push_back(draw());
   }
@@ -181,35 +185,65 @@ TEST_F(ZeroCopy, KeepsFramesWholeBetweenTwoThreads) {
 }
 
 TEST_F(ZeroCopy, ServesEachCameraOfARigApart) {
-  const std::shared_ptr<Backend> second = path.make_backend();
-  const std::unique_ptr<Handoff> handoff = path.make_handoff(second);
-  Engine second_engine(second);
-  second_engine.configure(preset, {{"depth"}});
+  const std::unique_ptr<Handoff> of_two = path.make_handoff(2);
+  Engine rig(path.make_backend, 2);
+  rig.configure(preset, {{"depth"}});
+  const std::vector<Frame> others = random_frames({{7, 9}, 5, 2});
   for (const Frame& frame : random_frames({{12, 5}, 5})) {
-    play(1);
-    second_engine.stage_next(frame);
-    handoff->run(*second, second_engine.plan(), frame);
-    EXPECT_TRUE(read_back(*path.device, *path.queue, *handoff).planes.at(0) ==
-                OwnedPlane(second_engine.read("depth")));
+    rig.push({.frames = {frame, others[frame.index]}}, of_two.get());
+    const depthscope::Delivery& delivery = rig.deliver();
+    for (size_t camera = 0; camera < delivery.size(); ++camera)
+      EXPECT_TRUE(read_back(*path.device, *path.queue, *of_two, camera).planes.at(0) ==
+                  OwnedPlane(delivery[camera].plane("depth").pixels));
   }
+}
+
+TEST_F(ZeroCopy, AnObjectSplitsTheGraphAndItsImageReachesTheScreen) {
+  preset = testing::counting();
+  engine.measure_stages(true);
+  want({"counter.in", "counter.out", "depth"});
+  play(8);
+  const shim::Counts warm = shim::counts();
+  play(6);
+  EXPECT_EQ(engine.backend().name(), "cuda") << engine.gpu_fault();
+  EXPECT_EQ(shim::counts().allocations, warm.allocations);
+  EXPECT_EQ(shim::counts().graphs, warm.graphs);
+  EXPECT_EQ(engine.finish().front().times.size(), 3U);
+}
+
+TEST_F(ZeroCopy, ResultsInEitherMemoryOutliveLaterFramesAndThenAreUsedAgain) {
+  std::deque<std::tuple<Result, Result, OwnedPlane>> held;
+  int allocations_when_warm = 0;
+  for (int round = 0; round < 16; ++round) {
+    if (round == 8) allocations_when_warm = shim::counts().allocations;
+    const OwnedPlane expected = produce().front();
+    draw();
+    held.emplace_back(engine.read("depth"), engine.deliver_plane("depth", 0, Place::device).pixels,
+                      expected);
+    if (held.size() < 4) continue;
+    const auto& [on_host, on_device, then] = held.front();
+    EXPECT_TRUE(OwnedPlane(on_host) == then);
+    const OwnedPlane fetched(Kind::depth, on_device.size);
+    void* stream = dynamic_cast<const cuda::Backend&>(engine.backend()).stream();
+    cuda::download({on_device.row(0), on_device.size, on_device.pitch, {Sample::f32}, true, stream},
+                   fetched.view().row(0));
+    EXPECT_TRUE(fetched == then);
+    held.pop_front();
+  }
+  EXPECT_EQ(shim::counts().allocations, allocations_when_warm);
 }
 
 // Each value stops a steady frame at another of its calls to CUDA.
 class FaultOnScreen : public ZeroCopy, public ::testing::WithParamInterface<int> {};
 
-TEST_P(FaultOnScreen, LeavesTheLastFrameOnShowAndCarriesOnWithTheCpu) {
+TEST_P(FaultOnScreen, ShowsThatFrameAndTheRestFromTheCpu) {
   play(6);
-  const ShownFrame last = draw();
   shim::settings().calls_until_fault = GetParam();
-  EXPECT_THROW(produce(), MovedToCpu);
-  EXPECT_TRUE(draw().planes == last.planes);
-
-  EXPECT_EQ(path.backend->name(), "cpu");
   reference.reset();
+  play(1);
+  EXPECT_EQ(engine.backend().name(), "cpu");
   play(4);
-  const std::shared_ptr<Backend> later = path.make_backend();
-  EXPECT_EQ(later->name(), "cpu");
-  EXPECT_NE(path.make_handoff(later), nullptr);
+  EXPECT_EQ(Engine(path.make_backend, 1, nullptr).backend().name(), "cpu");
 }
 
 // The wait for Vulkan, the upload, the launch, the signal, and the wait for the stream.

@@ -81,6 +81,54 @@ def test_a_pipeline_gives_the_bytes_of_process(built):
     assert output(built / "consumer", "filter") == wanted
 
 
+def test_results_are_owned_and_a_setting_changes_while_history_is_kept(built):
+    job = ["demo:96x64", "color", "--preset", "portrait", "--frames", "0:4"]
+    before, after = planes(*job), planes(*job, "--set", "blur.sigma=2")
+    assert before[2].tobytes() != after[2].tobytes()
+    wanted = b"".join(frame.tobytes() for frame in [*before[:2], *after[2:]])
+    assert output(built / "consumer", "hold") == wanted
+
+
+def test_each_camera_of_a_rig_gives_the_bytes_that_it_gives_alone(built):
+    options = ["--preset", "steady", "--frames", "3:4"]
+    alone = [planes(source, "depth", *options)[0] for source in ("demo:96x64", "demo:48x40")]
+    assert output(built / "consumer", "rig") == b"".join(depth.tobytes() for depth in alone)
+
+
+def test_a_rigs_mistakes_are_named_and_change_nothing(built):
+    causes = ["1 to 64 cameras", "the moment has 1 camera", "camera 1: Frame::pose is not a rigid"]
+    causes += ["camera 1 sat this moment out", "no camera 2", "run on the CPU", "sigma"]
+    causes += ["no plane 'nothing'", "96 wide"]
+    lines = output(built / "consumer", "misuse").decode().splitlines()
+    for cause, line in zip(causes, lines, strict=True):
+        assert cause in line
+
+
+def test_poses_and_infrared_come_in_and_warnings_go_to_the_callback(built, tmp_path):
+    preset = tmp_path / "box.toml"
+    preset.write_text('[[pass]]\ntype = "box_mask"\nfixed_to = "world"\ncenter = [0, 0, 1]\n')
+    said = output(built / "consumer", "world", preset, stderr=subprocess.STDOUT).decode()
+    inside, outside, warning = said.splitlines()
+    assert (inside, outside) == ("255 700", "0 700")
+    assert warning.startswith("heard box_mask needs the rig's pose")
+
+
+def test_the_declarations_are_those_of_the_program(built):
+    lines = output(built / "consumer", "passes").decode().splitlines()
+    assert {"range_mask.near=0.3", "portrait has blur"} <= set(lines)
+
+
+def test_a_program_closes_its_viewer(built, tmp_path):
+    desktop = Desktop()
+    try:
+        window = Window(desktop, str(built / "consumer"), tmp_path, "close", stdin=subprocess.PIPE)
+        window.wait(lambda: len(window.picture().getcolors(1 << 24)) > 3000, "the frame")
+        window.process.stdin.close()
+        assert window.process.wait(60) == 0
+    finally:
+        desktop.close()
+
+
 def test_mistakes_are_named_and_the_pipeline_carries_on(built):
     causes = ["metres_per_unit must be set", "sample must be set", "channels must be set"]
     causes += ["pitch in bytes", "Frame::color", "16384", "no colour", "no frame -1", "96 wide"]

@@ -9,16 +9,16 @@ namespace depthscope::testing {
 
 Chain::Chain(const std::string& passes) : Chain(parse_preset("pass = [" + passes + "]", "test")) {}
 
-Chain::Chain(Preset preset) : preset_(std::move(preset)), engine_(cpu::make_backend()) {}
+Chain::Chain(Preset preset) : preset_(std::move(preset)), engine_(cpu::make_backend) {}
 
 Chain& Chain::push(const Frame& frame) {
-  if (!engine_.plan()) {
+  if (!engine_.chain().plan()) {
     engine_.configure(preset_, {});
     PlanRequest request;
-    for (const NamedPlane& named : engine_.prepare(frame.shape()).names)
+    for (const NamedPlane& named : engine_.chain().prepare(frame.shape()).names)
       if (named.plane != no_plane) request.wanted.push_back(named.name);
     engine_.configure(preset_, request);
-    require_runnable(preset_, engine_.prepare(frame.shape()));
+    require_runnable(preset_, engine_.chain().prepare(frame.shape()));
   }
   engine_.push(frame);
   return *this;
@@ -27,10 +27,12 @@ Chain& Chain::push(const Frame& frame) {
 OwnedPlane Chain::plane(const std::string& name) { return OwnedPlane(engine_.read(name)); }
 
 Camera Chain::camera(const std::string& name) const {
-  return engine_.plan()->planes.at(engine_.plan()->find(name)).camera;
+  return engine_.chain().plan()->planes.at(engine_.chain().plan()->find(name)).camera;
 }
 
-PassStatus::State Chain::state(size_t pass) const { return engine_.plan()->passes.at(pass).state; }
+PassStatus::State Chain::state(size_t pass) const {
+  return engine_.chain().plan()->passes.at(pass).state;
+}
 
 void for_pixels(Size size, const std::function<void(int x, int y)>& visit) {
   for (int y = 0; y < size.height; ++y)

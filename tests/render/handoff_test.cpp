@@ -23,15 +23,15 @@ class PatternBackend : public Backend {
     if (frame.index < 0) fail("the backend broke");
     index_ = frame.index;
   }
-  PlaneView read(PlaneId id) override {
+  Result take(PlaneId id, Place /*place*/) override {
     const PlaneInfo& info = plan_->planes[id];
     PlaneView view{info.kind, info.camera.size, nullptr, padded_pitch(info.kind, info.camera.size)};
-    bytes_.resize(view.bytes());
-    view.data = bytes_.data();
+    const auto bytes = std::make_shared<std::vector<std::byte>>(view.bytes());
+    view.data = bytes->data();
     for (size_t i = 0; i < view.row_bytes() * view.rows(); ++i) {
       view.row(i / view.row_bytes())[i % view.row_bytes()] = pattern(index_, id, i);
     }
-    return view;
+    return {view, bytes};
   }
   void finish() override {}
   void advance() override {}
@@ -43,7 +43,6 @@ class PatternBackend : public Backend {
  private:
   std::shared_ptr<const Plan> plan_;
   int64_t index_ = 0;
-  std::vector<std::byte> bytes_;
 };
 
 std::shared_ptr<const Plan> plan_of_every_kind(Size size) {
@@ -58,17 +57,28 @@ std::shared_ptr<const Plan> plan_of_every_kind(Size size) {
 
 class HandoffTest : public testing::VulkanTest {
  protected:
+  // The second camera sits out every third moment.
   void produce(int64_t index, Size size = {13, 7}) {
     const auto plan = plan_of_every_kind(size);
-    backend.load(plan);
-    handoff->run(backend, plan, {.index = index});
+    backend->load(plan);
+    depthscope::Delivery moment(2);
+    for (size_t camera = 0; camera < (index % 3 == 2 ? 1 : 2); ++camera) {
+      handoff->start(camera, backend, *plan, {.index = index});
+      moment[camera] = {plan, index};
+    }
+    handoff->collect(moment);
   }
 
   // The index of the frame that is drawn, having checked all its bytes; -1 when there is none.
   int64_t draw() {
     constexpr size_t room = 4096;
     render::Submission& submission = queue.begin();
-    const Delivery* delivery = handoff->acquire(submission);
+    const std::span<const Delivery* const> cameras = handoff->acquire(submission);
+    const Delivery* delivery = cameras[0];
+    if (delivery != nullptr) {
+      EXPECT_EQ(cameras[1]->sits_out, delivery->index % 3 == 2);
+      EXPECT_EQ(cameras[1]->index, delivery->index - (cameras[1]->sits_out ? 1 : 0));
+    }
     const int planes = delivery ? std::ssize(delivery->plan->planes) : 0;
     for (PlaneId id = 1; id < planes; ++id) {
       const render::Image& image = *delivery->image(id);
@@ -89,9 +99,9 @@ class HandoffTest : public testing::VulkanTest {
     return delivery ? delivery->index : -1;
   }
 
-  PatternBackend backend;
+  std::shared_ptr<Backend> backend = std::make_shared<PatternBackend>();
   render::HostBuffer readback{device, 1 << 15, VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-  std::unique_ptr<Handoff> handoff = make_host_handoff(device, queue);
+  std::unique_ptr<Handoff> handoff = make_host_handoff(device, queue, 2);
 };
 
 TEST_F(HandoffTest, TheNewestFrameWinsAndCanBeDrawnAgain) {
@@ -111,7 +121,7 @@ TEST_F(HandoffTest, AFailedRunLeavesTheLastFrameOnShow) {
   EXPECT_EQ(draw(), 4);
 }
 
-TEST_F(HandoffTest, FramesArriveWholeAndInOrderWhileTheirSizesChange) {
+TEST_F(HandoffTest, MomentsArriveWholeAndInOrderWhileTheirSizesChange) {
   constexpr int last = 300;
   const std::jthread producer([&] {
     for (int index = 0; index <= last; ++index) {

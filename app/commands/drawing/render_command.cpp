@@ -3,6 +3,7 @@
 #include "app/commands/options.h"
 #include "app/commands/output_file.h"
 #include "app/commands/progress.h"
+#include "engine/exact_playhead.h"
 #include "io/image/png_writer.h"
 #include "io/support/lines.h"
 #include "io/video/mp4_writer.h"
@@ -100,20 +101,25 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   const render::OpenDevice opened =
       render::open_device(instance, {.choice = options.vulkan_device});
   opened.warn_of_refusals();
-  const auto make_backend = options.chain.backend_maker();
+  Engine engine(options.chain.backend_maker(), rig.cameras().size());
   std::deque<ViewFeed> feeds;
   for (size_t camera = 0; camera < rig.cameras().size(); ++camera)
-    feeds.emplace_back(options.view, preset, make_backend(), rig, camera);
+    feeds.emplace_back(options.view, preset, engine.chain(camera),
+                       rig.cameras()[camera].source->info().shape);
   ViewComposer composer(options.view, rig, feeds);
   render::Studio studio(*opened.device, *opened.queue, composer.size());
 
   Progress progress(end);
+  std::stop_source stop;
+  const auto on_progress = [&](int64_t /*frame*/) {
+    if (interruption.has_come()) stop.request_stop();
+  };
+  ExactPlayhead playhead(rig, {.end = end, .on_progress = on_progress, .stop = stop.get_token()});
   for (int64_t index = frames.first; index < end; ++index) {
-    for (ViewFeed& feed : feeds) {
-      do {
-        if (interruption.has_come()) return false;
-      } while (!feed.step_towards(index));
-    }
+    engine.push(playhead.at(index));
+    if (stop.stop_requested()) return false;
+    const Delivery& delivery = engine.deliver();
+    for (size_t camera = 0; camera < feeds.size(); ++camera) feeds[camera].take(delivery[camera]);
     files.add(index, studio.paint(composer.compose(studio)).view());
     progress.reached(index);
   }

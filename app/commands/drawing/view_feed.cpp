@@ -1,7 +1,6 @@
 #include "app/commands/drawing/view_feed.h"
 
 #include "core/error.h"
-#include "core/parallel.h"
 #include "render/plane_choice.h"
 
 namespace depthscope {
@@ -22,25 +21,18 @@ std::string raw_name(const Plan& plan, const std::string& name) {
 
 }  // namespace
 
-ViewFeed::ViewFeed(const ViewOptions& view, const Preset& preset, std::shared_ptr<Backend> backend,
-                   const Rig& rig, size_t camera)
-    : rig_(rig),
-      camera_(camera),
-      engine_(std::move(backend)),
-      names_(configure(view, preset)),
-      run_(engine_, rig.cameras()[camera].source,
-           {.budget_bytes = (size_t{64} << 20) / rig.cameras().size(),
-            .frames_ahead = 4,
-            .threads = divide_up(thread_count(), static_cast<int>(rig.cameras().size()))}) {}
+ViewFeed::ViewFeed(const ViewOptions& view, const Preset& preset, CameraChain& chain,
+                   const FrameShape& shape)
+    : chain_(chain), names_(configure(view, preset, chain, shape)) {}
 
-ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& preset) {
-  const FrameShape& shape = rig_.cameras()[camera_].source->info().shape;
+ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& preset,
+                                    CameraChain& chain, const FrameShape& shape) {
   PlanRequest request;
   const auto want = [&](const std::string& name) -> const Plan& {
     if (!name.empty()) request.wanted.push_back(name);
-    engine_.configure(preset, request);
-    require_runnable(preset, engine_.prepare(shape));
-    return *engine_.plan();
+    chain.configure(preset, request);
+    require_runnable(preset, chain.prepare(shape));
+    return *chain.plan();
   };
 
   Names names{.shown = view.is_3d() ? "depth" : view.view};
@@ -49,7 +41,7 @@ ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& prese
     fail("--view {}: the preset leaves a {} in 'depth'; give that pass another `out`", view.view,
          kind_name(shown.kind));
   if (view.comparison) {
-    names.before = view.against.empty() ? raw_name(*engine_.plan(), names.shown) : view.against;
+    names.before = view.against.empty() ? raw_name(*chain.plan(), names.shown) : view.against;
     const Kind kind = find_plane(want(names.before), names.before)->kind;
     if (kind != shown.kind && (view.is_3d() || view.comparison == render::Comparison::difference))
       fail("--against {}: it is a {}; name a {} plane", names.before, kind_name(kind),
@@ -70,23 +62,18 @@ ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& prese
   return names;
 }
 
-ViewFeed::Plane ViewFeed::read(const std::string& name) {
-  if (name.empty()) return {};
-  return {engine_.read(name), find_plane(*engine_.plan(), name)->camera,
-          render::is_brightness(*engine_.plan(), engine_.plan()->find(name))};
-}
-
-bool ViewFeed::step_towards(int64_t rig_frame) {
-  const std::optional<int64_t> own = rig_.frame_of(camera_, rig_frame);
-  planes_.sits_out = !own;
-  if (!own) return true;
-  const auto read_all = [&](const Frame& frame) {
-    planes_ = {read(names_.shown), read(names_.companion), read(names_.before),
-               read(names_.companion_before), frame.pose};
+void ViewFeed::take(const CameraResult& result) {
+  planes_.sits_out = !result;
+  if (!result) return;
+  const auto read = [&](const std::string& name) -> Plane {
+    const DeliveredPlane plane = result.plane(name);
+    if (!plane) return {};
+    return {plane.pixels, plane.camera, render::is_brightness(*result.plan, plane.id)};
   };
-  return run_.step_towards(*own, read_all).index == *own;
+  planes_ = {read(names_.shown), read(names_.companion), read(names_.before),
+             read(names_.companion_before), result.pose};
 }
 
-Size ViewFeed::size() const { return find_plane(*engine_.plan(), names_.shown)->camera.size; }
+Size ViewFeed::size() const { return find_plane(*chain_.plan(), names_.shown)->camera.size; }
 
 }  // namespace depthscope

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/commands/drawing/view_options.h"
-#include "engine/run_range.h"
-#include "io/rig.h"
+#include "engine/camera_chain.h"
+#include "engine/delivery.h"
 
 namespace depthscope {
 
@@ -11,7 +11,7 @@ class ViewFeed {
  public:
   // In host memory. It is absent when it has no pixels.
   struct Plane {
-    PlaneView pixels;
+    Result pixels;
     Camera camera;
     bool is_brightness = false;
   };
@@ -23,12 +23,12 @@ class ViewFeed {
     bool sits_out = false;
   };
 
-  // Throws Error when the preset cannot run, or lacks a plane that the view needs.
-  ViewFeed(const ViewOptions& view, const Preset& preset, std::shared_ptr<Backend> backend,
-           const Rig& rig, size_t camera);
+  // Configures the camera's chain to make them. Throws Error when the preset cannot run on frames
+  // of this shape, or lacks a plane that the view needs.
+  ViewFeed(const ViewOptions& view, const Preset& preset, CameraChain& chain,
+           const FrameShape& shape);
 
-  // Runs one frame on the way to this frame of the rig. True once there.
-  bool step_towards(int64_t rig_frame);
+  void take(const CameraResult& result);
   // A camera that sits the frame out keeps its last planes, and has none before its first.
   [[nodiscard]] const Planes& planes() const { return planes_; }
   [[nodiscard]] Size size() const;
@@ -38,14 +38,11 @@ class ViewFeed {
     std::string shown, companion, before, companion_before;
   };
 
-  Names configure(const ViewOptions& view, const Preset& preset);
-  Plane read(const std::string& name);
+  static Names configure(const ViewOptions& view, const Preset& preset, CameraChain& chain,
+                         const FrameShape& shape);
 
-  const Rig& rig_;
-  size_t camera_;
-  Engine engine_;
+  const CameraChain& chain_;
   Names names_;
-  ExactRun run_;
   Planes planes_;
 };
 

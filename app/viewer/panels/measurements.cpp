@@ -8,7 +8,7 @@
 #include "app/viewer/state/numbers.h"
 #include "app/viewer/ui/plot.h"
 #include "app/viewer/views/view.h"
-#include "engine/run_range.h"
+#include "engine/exact_playhead.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -77,27 +77,25 @@ void Measurements::start_study(Workbench& bench) {
   for (PassEntry& entry : preset.passes)
     if (bench.snapshot()->status(entry.id)->state == PassStatus::State::broken)
       entry.enabled = false;
-  bench.tasks.start_job("Measuring", [this, preset, subject = subject_,
-                                      source =
-                                          bench.opened.stream()->source(bench.selection.camera()),
-                                      make_backend = bench.path.make_backend](Job& job) {
-    Engine engine(make_backend());
-    engine.configure(preset, {{studied_planes.begin(), studied_planes.end()}});
-    const auto read = [&](const char* name) {
-      return HostPlane{engine.read(name), engine.plan()->planes[engine.plan()->find(name)].camera};
-    };
-    Study study(subject.marks);
-    run_range(
-        engine, source, subject.first, subject.end,
-        [&](const Frame& frame) {
-          study.add(frame.index, {read(studied_planes[0]), read(studied_planes[1])});
-        },
-        [&](int64_t index) { job.reached((index + 1.0F) / subject.end); });
-    return [this, study = std::move(study)] {
-      study_ = study;
-      is_current_ = true;
-    };
-  });
+  bench.tasks.start_job(
+      "Measuring", [this, preset, subject = subject_,
+                    source = bench.opened.stream()->source(bench.selection.camera()),
+                    make_backend = bench.path.make_backend](Job& job) {
+        Engine engine(make_backend);
+        engine.configure(preset, {{studied_planes.begin(), studied_planes.end()}});
+        Study study(subject.marks);
+        run_range(
+            engine, source, subject.first, subject.end,
+            [&](const CameraResult& frame) {
+              study.add(frame.index, {host_plane(frame, studied_planes[0]),
+                                      host_plane(frame, studied_planes[1])});
+            },
+            [&](int64_t index) { job.reached((index + 1.0F) / subject.end); });
+        return [this, study = std::move(study)] {
+          study_ = study;
+          is_current_ = true;
+        };
+      });
 }
 
 void Measurements::follow(Workbench& bench) {

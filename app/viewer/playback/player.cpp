@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 constexpr auto longest_lag = 200ms;
 // A longer gap in a recording is not sat through.
 constexpr double longest_gap_s = 1;
+constexpr size_t checkpoint_bytes = size_t{64} << 20;
 
 }  // namespace
 
@@ -24,30 +25,35 @@ struct Player::Recorder {
   std::optional<int64_t> last_index;
 
   // Returns how many frames the source dropped since the last.
-  int64_t write(Lane& lane) {
-    const Plan& plan = *lane.engine().plan();
+  int64_t write(Engine& engine, const CameraResult& frame) {
     for (OutputPlane& plane : planes) {
-      plane.pixels = lane.engine().read(plane.name);
-      plane.camera = plan.planes[plan.find(plane.name)].camera;
-      plane.stamp_ns = plane_stamp_ns(lane.frame(), plane.name, plane.pixels.kind);
+      const DeliveredPlane delivered = engine.deliver_plane(plane.name, camera, Place::host);
+      plane.pixels = delivered.pixels.view();
+      plane.camera = delivered.camera;
+      plane.stamp_ns = delivered.stamp_ns;
     }
-    const Frame& frame = lane.frame();
-    sink->write({frame.index, frame.stamp_ns(), planes, {}, 0, frame.pose});
+    sink->write({frame.index, frame.stamp_ns, planes, {}, 0, frame.pose});
     return frame.index - std::exchange(last_index, frame.index).value_or(frame.index - 1) - 1;
   }
 };
 
 Player::Player(std::shared_ptr<Stream> stream, interop::ScreenPath& path,
                std::function<void()> wake)
-    : stream_(std::move(stream)), wake_(std::move(wake)) {
+    : stream_(std::move(stream)),
+      wake_(std::move(wake)),
+      snapshots_(stream_->camera_count()),
+      handoff_(path.make_handoff(stream_->camera_count())),
+      engine_(path.make_backend, stream_->camera_count()) {
   status_.transport.end = stream_->frames();
   status_.transport.is_playing = stream_->frames() != 1;
   status_.sits_out.resize(stream_->camera_count());
-  for (size_t camera = 0; camera < stream_->camera_count(); ++camera)
-    lanes_.push_back(std::make_unique<Lane>(*stream_, camera, path, [this] { nudge(); }));
+  engine_.measure_stages(true);
+  if (!stream_->is_live())
+    playhead_.emplace(stream_->rig(),
+                      Seeker::Options{path.make_backend, [this] { nudge(); }, checkpoint_bytes});
   stream_->listen([this] {
     // A held picture needs no drawing, however many frames go by.
-    if (status().transport.is_playing || !lanes_[0]->snapshot()) nudge();
+    if (status().transport.is_playing || !has_live_moment_) nudge();
   });
   thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
@@ -98,6 +104,11 @@ Player::Status Player::status() const {
   return status_;
 }
 
+std::vector<std::shared_ptr<const Snapshot>> Player::snapshots() const {
+  const std::scoped_lock lock(mutex_);
+  return snapshots_;
+}
+
 std::set<int64_t> Player::damaged_frames() const {
   const std::scoped_lock lock(mutex_);
   return damaged_;
@@ -126,32 +137,60 @@ void Player::advance() {
   due_ = std::max(due_, Clock::now() - longest_lag) + time_on_show(status_.position);
 }
 
-void Player::show_recorded(size_t camera, Status& status, bool is_late) {
-  const std::optional<int64_t> index = stream_->rig().frame_of(camera, status.position);
-  status.sits_out[camera] = !index;
-  if (!index) return;
-  Lane& lane = *lanes_[camera];
-  lane.go_to(*index);
-  if (is_late && lane.handoff().has_news()) return lane.run_unseen();
-  lane.deliver(!status.transport.is_playing);
+bool Player::obey(const std::shared_ptr<const Orders>& orders) {
+  if (orders == obeyed_) return false;
+  if (!obeyed_ || orders->revision != obeyed_->revision || orders->wanted != obeyed_->wanted)
+    engine_.configure(orders->preset, {orders->wanted});
+  for (size_t camera = 0; camera < engine_.camera_count(); ++camera)
+    engine_.rest(camera, orders->is_resting[camera]);
+  obeyed_ = orders;
+  return true;
 }
 
-void Player::show_live(size_t camera, Status& status, const std::optional<Moment>& moment) {
-  Lane& lane = *lanes_[camera];
+void Player::show_recorded(Status& status, bool is_late) {
+  const bool is_unseen = is_late && handoff_->has_news();  // so it runs for its history alone
+  engine_.push(playhead_->at(status.position), is_unseen ? nullptr : handoff_.get());
+  status.problem = playhead_->damage();
+  // A lone camera's damaged frame leaves the one before on show.
+  if (!is_unseen && (status.problem.empty() || engine_.camera_count() > 1)) publish(status);
+}
+
+void Player::show_live(Status& status, bool has_new_orders) {
   const bool is_playing = status.transport.is_playing;
-  if (moment) status.sits_out[camera] = !moment->frames[camera];
-  const bool is_new = lane.follow(moment ? moment->frames[camera] : std::nullopt);
-  if (lane.is_stale() || !is_playing) lane.deliver(!is_playing);
+  if (const auto moment = is_playing || !has_live_moment_ ? stream_->poll() : std::nullopt) {
+    has_live_moment_ = true;
+    engine_.push(*moment, handoff_.get());
+    publish(status);
+    record_filtered();
+  } else if (has_live_moment_ && (has_new_orders || !is_playing)) {
+    engine_.push_again(handoff_.get());
+    publish(status);
+  }
+}
+
+void Player::publish(Status& status) {
+  const Delivery& delivery =
+      status.transport.is_playing ? engine_.deliver(obeyed_->inspected) : engine_.deliver();
+  const std::scoped_lock lock(mutex_);
+  for (size_t camera = 0; camera < delivery.size(); ++camera) {
+    if (!obeyed_->is_resting[camera]) status.sits_out[camera] = !delivery[camera];
+    if (delivery[camera])
+      snapshots_[camera] = std::make_shared<const Snapshot>(delivery[camera], obeyed_);
+  }
+}
+
+void Player::record_filtered() {
   const std::scoped_lock recorder_lock(recorder_mutex_);
-  if (!is_new || !recorder_ || recorder_->camera != camera) return;
+  if (!recorder_) return;
+  const CameraResult& frame = engine_.finish()[recorder_->camera];
   const auto is_wanted = [&](const OutputPlane& plane) {
-    return std::ranges::count(lane.engine().request().wanted, plane.name) > 0;
+    return std::ranges::count(obeyed_->wanted, plane.name) > 0;
   };
   // The orders that ask for its planes may still be on their way.
-  if (!std::ranges::all_of(recorder_->planes, is_wanted)) return;
+  if (!frame || !std::ranges::all_of(recorder_->planes, is_wanted)) return;
   RecordingStatus progress = recording();
   try {
-    progress.lost += recorder_->write(lane);
+    progress.lost += recorder_->write(engine_, frame);
     ++progress.written;
     if (progress.lost > 0 && progress.problem.empty())
       progress.problem = "frames arrived faster than they were filtered; record raw to keep all";
@@ -166,7 +205,6 @@ void Player::show_live(size_t camera, Status& status, const std::optional<Moment
 void Player::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   Status now;
-  bool has_shown = false;
   while (true) {
     const auto is_timed = [&] {
       return orders_ && status_.transport.is_playing && !stream_->is_live();
@@ -187,25 +225,11 @@ void Player::work(const std::stop_token& stop) {
     lock.unlock();
 
     now.problem.clear();
-    std::optional<Moment> moment;
     try {
-      if (stream_->is_live() && (now.transport.is_playing || !has_shown)) moment = stream_->poll();
-      has_shown = has_shown || moment;
+      const bool has_new_orders = obey(orders);
+      stream_->is_live() ? show_live(now, has_new_orders) : show_recorded(now, is_late);
     } catch (const std::exception& error) {
       now.problem = message_of(error);
-    }
-    for (size_t camera = 0; camera < lanes_.size(); ++camera) {
-      if (orders->is_resting[camera]) continue;
-      try {
-        lanes_[camera]->obey(orders);
-        stream_->is_live() ? show_live(camera, now, moment) : show_recorded(camera, now, is_late);
-      } catch (const MovedToCpu&) {
-        nudge();
-      } catch (const std::exception& error) {
-        now.problem = message_of(error);
-      }
-      const std::string_view fault = lanes_[camera]->engine().backend().gpu_fault();
-      if (!fault.empty()) now.gpu_fault = fault;
     }
 
     lock.lock();
@@ -215,7 +239,7 @@ void Player::work(const std::stop_token& stop) {
       if (!now.problem.empty()) damaged_.insert(now.position);
     }
     status_.problem = now.problem;
-    status_.gpu_fault = now.gpu_fault;
+    status_.gpu_fault = engine_.gpu_fault();
     status_.sits_out = now.sits_out;
     status_.is_busy = is_asked_;
 

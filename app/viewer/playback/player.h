@@ -1,11 +1,16 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <set>
 #include <thread>
 
-#include "app/viewer/playback/lane.h"
+#include "app/viewer/playback/snapshot.h"
+#include "app/viewer/playback/stream.h"
+#include "engine/engine.h"
+#include "engine/seeking_playhead.h"
+#include "interop/screen_path.h"
 
 namespace depthscope::viewer {
 
@@ -50,7 +55,12 @@ class Player {
   [[nodiscard]] Status status() const;
   // Those met so far.
   [[nodiscard]] std::set<int64_t> damaged_frames() const;
-  [[nodiscard]] const std::vector<std::unique_ptr<Lane>>& lanes() const { return lanes_; }
+  // Each camera's last frame; null before its first.
+  [[nodiscard]] std::vector<std::shared_ptr<const Snapshot>> snapshots() const;
+  [[nodiscard]] float replay_progress(size_t camera) const {
+    return playhead_ ? playhead_->replay_progress(camera) : 1;
+  }
+  [[nodiscard]] interop::Handoff& handoff() const { return *handoff_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -59,8 +69,12 @@ class Player {
   void work(const std::stop_token& stop);
   void advance();
   [[nodiscard]] Clock::duration time_on_show(int64_t frame) const;
-  void show_recorded(size_t camera, Status& status, bool is_late);
-  void show_live(size_t camera, Status& status, const std::optional<Moment>& moment);
+  // Returns whether they are new.
+  bool obey(const std::shared_ptr<const Orders>& orders);
+  void show_recorded(Status& status, bool is_late);
+  void show_live(Status& status, bool has_new_orders);
+  void publish(Status& status);
+  void record_filtered();
   // Asks for the frame to be shown again.
   void nudge();
 
@@ -76,7 +90,13 @@ class Player {
   mutable std::mutex recorder_mutex_;
   std::unique_ptr<Recorder> recorder_;
   RecordingStatus recording_;  // under mutex_, which is never held for long
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  std::vector<std::shared_ptr<const Snapshot>> snapshots_;  // under mutex_ too
+  std::unique_ptr<interop::Handoff> handoff_;
+  std::atomic<bool> has_live_moment_ = false;
+  // The rest is the player's thread's.
+  Engine engine_;
+  std::optional<SeekingPlayhead> playhead_;  // for recordings
+  std::shared_ptr<const Orders> obeyed_;
   std::jthread thread_;  // last, so that it stops before the rest goes
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/backend.h"
+#include "engine/delivery.h"
 
 namespace depthscope::viewer {
 
@@ -23,25 +23,16 @@ struct HostPlane {
   explicit operator bool() const { return static_cast<bool>(pixels); }
 };
 
-// One camera's frame, as far as the window's own thread needs to know it.
-struct Snapshot {
-  std::shared_ptr<const Orders> orders;
-  std::shared_ptr<const Plan> plan;
-  int64_t index = 0;
-  int64_t stamp_ns = 0;
-  std::optional<Pose> pose;  // rig to world
-  bool is_exact = true;
-  std::vector<PlaneId> copied;
-  std::vector<OwnedPlane> copies;  // at least one for each of `copied`
-  std::vector<int64_t> stamps_ns;  // for each of `copied`
-  std::vector<StageTime> times;
+// Valid while `result` is.
+inline HostPlane host_plane(const CameraResult& result, std::string_view name) {
+  const DeliveredPlane plane = result.plane(name);
+  return {plane.pixels.view(), plane.camera, plane.stamp_ns};
+}
 
-  [[nodiscard]] HostPlane plane(std::string_view name) const {
-    const PlaneId id = plan->find(name);
-    for (size_t i = 0; i < copied.size(); ++i)
-      if (copied[i] == id) return {copies[i].view(), plan->planes[id].camera, stamps_ns[i]};
-    return {};
-  }
+// One camera's frame, as far as the window's own thread needs to know it.
+struct Snapshot : CameraResult {
+  std::shared_ptr<const Orders> orders;
+
   // Null for a pass that was added since.
   [[nodiscard]] const PassStatus* status(uint64_t entry_id) const {
     for (size_t i = 0; i < plan->passes.size(); ++i)

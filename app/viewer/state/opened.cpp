@@ -60,7 +60,7 @@ void Opened::seek(int64_t frame) {
 
 void Opened::begin_frame() {
   status_ = player_->status();
-  for (size_t i = 0; i < snapshots_.size(); ++i) snapshots_[i] = player_->lanes()[i]->snapshot();
+  snapshots_ = player_->snapshots();
   asked_ = {};
   want("depth");  // so that its history is kept, whatever is on screen
   for (const std::string& plane : recording_.planes()) want(plane);
@@ -74,7 +74,7 @@ void Opened::want(const std::string& plane, bool is_inspected) {
 
 HostPlane Opened::inspect(const std::string& plane, size_t camera) {
   want(plane, true);
-  return snapshots_[camera] ? snapshots_[camera]->plane(plane) : HostPlane{};
+  return snapshots_[camera] ? host_plane(*snapshots_[camera], plane) : HostPlane{};
 }
 
 bool Opened::end_frame(const Document& document, const Selection& selection) {
@@ -95,20 +95,15 @@ std::optional<float> Opened::settling(const Selection& selection) const {
   std::optional<float> least;
   for (size_t i = 0; i < snapshots_.size(); ++i)
     if (snapshots_[i] && !snapshots_[i]->is_exact && !status_.sits_out[i] && selection.is_in_use(i))
-      least = std::min(least.value_or(1), player_->lanes()[i]->replay_progress());
+      least = std::min(least.value_or(1), player_->replay_progress(i));
   return least;
 }
 
-std::vector<const interop::Delivery*> Opened::acquire(render::Submission& submission) {
-  std::vector<const interop::Delivery*> deliveries;
-  for (const auto& lane : player_->lanes())
-    deliveries.push_back(lane->handoff().acquire(submission));
-  return deliveries;
+std::span<const interop::Delivery* const> Opened::acquire(render::Submission& submission) {
+  return player_->handoff().acquire(submission);
 }
 
-void Opened::release(render::Submission& submission) {
-  for (const auto& lane : player_->lanes()) lane->handoff().release(submission);
-}
+void Opened::release(render::Submission& submission) { player_->handoff().release(submission); }
 
 Recording::Take Opened::record_raw(const SinkOptions& sink) {
   LiveRig& live = stream_->live();

@@ -46,7 +46,7 @@ class Opened {
   // Of the camera in use that has furthest to go; none when every frame on show is exact.
   [[nodiscard]] std::optional<float> settling(const Selection& selection) const;
   // For each camera, what there is to draw; null before its first. Release them after the last use.
-  std::vector<const interop::Delivery*> acquire(render::Submission& submission);
+  std::span<const interop::Delivery* const> acquire(render::Submission& submission);
   void release(render::Submission& submission);
 
   // They start saving every live camera, or one as it is filtered. They throw Error.

@@ -28,7 +28,7 @@ std::vector<render::CloudPart> cloud_parts(const View& view) {
   std::vector<render::CloudPart> parts;
   for (const size_t camera : view.bench.cameras_in_cloud()) {
     const render::CloudLayer layer = layer_of(view, camera, view.planes.main, view.planes.color);
-    if (!layer.depth) continue;
+    if (!layer.depth || view.deliveries[camera]->sits_out) continue;
     parts.push_back({camera, view.deliveries[camera]->pose, layer,
                      layer_of(view, camera, view.planes.before, view.planes.color_before)});
   }

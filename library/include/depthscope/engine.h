@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@ struct RecordingOptions {
   std::optional<double> metres_per_unit;  // wins over what the recording says
   std::string camera;                     // by name, where it has several
   std::string depth_topic, color_topic;   // of a ROS recording; found by default
+  std::string infrared_topic, confidence_topic;
+  std::string poses;  // a TUM trajectory, or "none"; by default the recording's own
 };
 
 // Anything that `depthscope process` opens, but for live sources. Safe to read from several
@@ -38,12 +41,15 @@ enum class Kind {
   tensor,  // float; the planes R, G and B are stacked, so it has 3 * height rows
 };
 
-// A result in host memory, valid until the next push() or reset().
+// A result. Its pixels stay as they are while any copy of it is held, even past the pipeline's end.
+// Their memory is then used again, so let your own kernels finish with it first.
 struct Plane {
   Kind kind = Kind::depth;
   Camera camera;
   const void* pixels = nullptr;
   std::size_t pitch = 0;  // in bytes
+  std::shared_ptr<const void> owner;
+  bool is_on_device = false;  // `pixels` is CUDA device memory
 
   template <class T>
   [[nodiscard]] const T* row(int y) const {
@@ -58,6 +64,8 @@ struct PipelineOptions {
   std::vector<std::string> planes;
   std::vector<std::string> settings;  // PASS.KEY=VALUE, as for --set
   Backend backend = Backend::automatic;
+  // Hears each warning once, inside the call that meets it. By default standard error does.
+  std::function<void(const std::string&)> on_warning;
 };
 
 // Runs a preset over one camera's frames, giving the bytes that `depthscope process` gives. One
@@ -74,6 +82,10 @@ class Pipeline {
   void push(const Frame& frame);
   // Waits for the last frame pushed. `plane` is one of PipelineOptions::planes.
   [[nodiscard]] Plane read(const std::string& plane);
+  // The same in device memory, ready for any stream. Throws unless backend() is cuda.
+  [[nodiscard]] Plane read_on_device(const std::string& plane);
+  // PASS.KEY=VALUE, from the next frame on. History is kept. If it throws, nothing has changed.
+  void set(const std::string& setting);
   // Forgets the frames so far.
   void reset();
   // Where the passes run now: cuda or cpu.

@@ -18,8 +18,8 @@ struct Camera {
   int width = 0, height = 0;
   float fx = 0, fy = 0, cx = 0, cy = 0;
   std::array<float, 8> distortion{};  // OpenCV's k1, k2, p1, p2, k3, k4, k5, k6
-  // [R | t], row by row: its place in the rig. Any change to a camera restarts history, so a moving
-  // camera's odometry does not belong here.
+  // [R | t], row by row: its place in the rig. Changing it restarts history, so a moving camera's
+  // odometry belongs in Frame::pose.
   std::array<float, 12> to_world{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
 
   friend bool operator==(const Camera& a, const Camera& b) {
@@ -32,8 +32,9 @@ struct Camera {
 enum class Sample { unset, u8, u16, i32, f32, f64 };
 enum class Channels { unset, grey, rgb, bgr, rgba, bgra };
 
-// Depth is grey, of any sample; colour is u8 or u16; a mask is grey u8. A wrong guess would give
-// plausible pixels, so `sample` must be set, and so must colour's `channels`.
+// Depth, infrared and confidence are grey, of any sample; colour is u8 or u16; a mask is grey u8. A
+// wrong guess would give plausible pixels, so `sample` must be set, and so must colour's
+// `channels`.
 struct Image {
   const void* pixels = nullptr;
   std::size_t pitch = 0;  // bytes from one row to the next; 0 for rows without padding
@@ -54,6 +55,9 @@ struct Frame {
   // been pushed may overwrite them.
   void* stream = nullptr;
   std::shared_ptr<const void> owner;  // keeps a Recording's pixels alive; leave it empty otherwise
+  std::optional<Image> infrared, confidence;  // planes of those names: fields of the stored values
+  // [R | t], row by row, from the rig's coordinates to the world's. None where it is not known.
+  std::optional<std::array<float, 12>> pose;
 };
 
 }  // namespace depthscope::api

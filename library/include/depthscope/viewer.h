@@ -18,8 +18,10 @@ class Viewer {
   // Call from any thread. The frame is copied to host memory, so that the window can run it again
   // while paused, and replaces any that is not yet shown. Returns false once the window has closed.
   bool push(const Frame& frame);
-  // Opens the window, and returns when the user closes it. Call it once, from the main thread.
+  // Opens the window, and returns when it is closed. Call it once, from the main thread.
   void run();
+  // Makes run() return, even if it has yet to be called. Call from any thread.
+  void close();
 
  private:
   struct State;

@@ -5,5 +5,6 @@ add_compile_options(-Wall -Werror)
 add_subdirectory(../../../examples examples)
 
 find_package(depthscope REQUIRED)
+find_package(Threads REQUIRED)
 add_executable(consumer consumer.cpp)
-target_link_libraries(consumer PRIVATE depthscope::viewer)
+target_link_libraries(consumer PRIVATE depthscope::viewer Threads::Threads)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/engine.h"
+#include "library/convert.h"
+
+namespace depthscope::library {
+
+// What both of the library's pipelines are: an engine that refuses a chain which cannot run.
+class Runner {
+ public:
+  Runner(const std::string& preset, size_t cameras, const api::PipelineOptions& options);
+
+  // `frame_of` gives each of `count` cameras' frames, or null.
+  void push(size_t count, const std::function<const api::Frame*(size_t camera)>& frame_of);
+  api::Plane read(size_t camera, const std::string& plane, Place place);
+  void set(const std::string& setting);
+  void reset() { engine_.reset(); }
+  [[nodiscard]] api::Backend backend() const {
+    return engine_.is_on_cpu() ? api::Backend::cpu : api::Backend::cuda;
+  }
+
+ private:
+  void accept(size_t camera, const Frame& frame);
+  void plan_for(size_t camera, const FrameShape& shape);
+
+  Preset preset_;
+  std::vector<std::string> planes_;
+  WarningListener on_warning_;
+  std::vector<std::optional<FrameShape>> shapes_;  // that each camera's chain is known to run on
+  Engine engine_;
+  Moment moment_;  // kept for its memory
+  bool has_warned_ = false;
+};
+
+}  // namespace depthscope::library
