@@ -39,27 +39,28 @@ void add_links(const BagTopic& topic, size_t index, FrameTree& frames) {
   each_transform(topic, index, [&](const Transform& transform) { frames.add_moving(transform); });
 }
 
-// Every publisher is likeliest to be running in the middle, and a slow starter near the end.
+// Near the end, even a publisher that is slow to start is running. A look at the middle, long
+// enough for links that come once a second, follows only where that gave no route.
 void sample_links(const BagTopic& topic, std::string_view frame, FrameTree& frames) {
-  // The longer look finds links that come once a second, where it is cheap or nothing else helped.
-  constexpr int64_t short_look_ns = 250 * ms_ns, long_look_ns = 1100 * ms_ns;
+  constexpr int64_t short_look_ns = 210 * ms_ns, long_look_ns = 1100 * ms_ns;
   constexpr size_t cheap = size_t{8} << 20, most_messages = 4096;
   const std::vector<Message>& all = topic.messages;
-  std::optional<Route> route;
-  for (const bool is_last : {false, true}) {
-    const int64_t wanted_ns = all[all.size() * (is_last ? 15 : 8) / 16].logged_ns;
+  for (const bool is_first : {true, false}) {
+    const int64_t wanted_ns = all[all.size() * (is_first ? 15 : 8) / 16].logged_ns;
     const size_t first =
         topic.count_until(std::min(wanted_ns, all.back().logged_ns - long_look_ns) - 1);
+    std::optional<Route> route;
     size_t cost = 0;
     for (size_t i = first; i < std::min(all.size(), first + most_messages); ++i) {
       cost += cost_of_reading(topic, i);
-      const bool may_stop = cost > cheap && (route || !is_last);
+      const bool may_stop = cost > cheap && (is_first || route);
       if (all[i].logged_ns - all[first].logged_ns > (may_stop ? short_look_ns : long_look_ns))
         break;
       add_links(topic, i, frames);
       route = frames.route_from(frame);
-      if (route && route->ends_in_map()) return;
+      if (route && route->ends_in_map()) break;
     }
+    if (route) return;
   }
 }
 
@@ -114,7 +115,7 @@ class RouteReader {
              all[end].logged_ns - logged_ns <= (before ? transform_reach_ns : tracker_delay_ns);
     };
     while (!before && has_earlier()) take(--begin);
-    while (!(before && after) && has_later()) take(end++);
+    while (!after && has_later()) take(end++);
     if (before && after && *after - *before > never_a_gap_ns) {
       while (has_earlier()) take(--begin);
       while (has_later()) take(end++);
@@ -146,13 +147,13 @@ std::optional<Pose> own_rig_pose(const BagTopic& topic, const BagTopic& depth, s
 
 }  // namespace
 
-std::optional<std::string> use_transforms(Recording& recording, const BagTopic& depth,
-                                          std::string_view frame_id, const BagTopic* moving,
-                                          FrameTree frames) {
+std::optional<std::string> use_transforms(Recording& recording, const std::shared_ptr<Bag>& bag,
+                                          const BagTopic& depth, std::string_view frame_id,
+                                          const BagTopic* moving, FrameTree frames) {
   if (moving != nullptr && moving->is_ours() && depth.is_ours()) {
     recording.poses_origin = moving->name;
     recording.poses_are_costly = is_costly(*moving);
-    recording.world_pose = [moving, &depth, place = noted_pose(depth).value_or(Pose{})](
+    recording.world_pose = [bag, moving, &depth, place = noted_pose(depth).value_or(Pose{})](
                                size_t image, int64_t) {
       const std::optional<Pose> rig = own_rig_pose(*moving, depth, image);
       return rig ? std::optional(*rig * place) : std::nullopt;
@@ -167,13 +168,14 @@ std::optional<std::string> use_transforms(Recording& recording, const BagTopic& 
   std::optional<Route> route = frames.route_from(frame_id);
   if (!route) return frames.unjoined_warning(frame_id);
   recording.poses_origin = route->origin(moving);
-  recording.poses_are_costly = costly;
-  if (moving == nullptr) {
+  if (route->is_static()) {
     recording.world_pose = [pose = route->pose({})](size_t, int64_t) { return pose; };
     return std::nullopt;
   }
-  recording.world_pose = [&depth, reader = std::make_shared<RouteReader>(
-                                      *moving, std::move(*route))](size_t image, int64_t stamp_ns) {
+  recording.poses_are_costly = costly;
+  recording.world_pose = [bag, &depth,
+                          reader = std::make_shared<RouteReader>(*moving, std::move(*route))](
+                             size_t image, int64_t stamp_ns) {
     return reader->at(depth.messages[image].logged_ns, stamp_ns);
   };
   return std::nullopt;

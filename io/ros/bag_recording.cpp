@@ -203,7 +203,7 @@ class Assembly {
     if (options.poses.empty()) {
       const BagTopic* moving = choice.poses == nullptr ? nullptr : &entry_of(*choice.poses);
       if (const auto warning =
-              use_transforms(recording, depth, streams.depth.frame_id, moving, frames_))
+              use_transforms(recording, bag_, depth, streams.depth.frame_id, moving, frames_))
         warn(*warning);
     }
     return recording;

@@ -74,11 +74,13 @@ std::optional<Pose> interpolate(std::vector<StampedPose> samples, int64_t stamp_
 
 bool Route::ends_in_map() const { return fixed_rank(fixed_frame()) == map_rank; }
 
+bool Route::is_static() const {
+  return std::ranges::all_of(links, [](const Link& link) { return link.fixed.has_value(); });
+}
+
 std::string Route::origin(const Topic* moving) const {
-  const bool is_static =
-      std::ranges::all_of(links, [](const Link& link) { return link.fixed.has_value(); });
   return fmt::format("{}, in the frame '{}'",
-                     is_static || moving == nullptr ? "/tf_static" : moving->name, fixed_frame());
+                     is_static() || moving == nullptr ? "/tf_static" : moving->name, fixed_frame());
 }
 
 std::optional<Pose> Route::pose(

@@ -31,6 +31,7 @@ struct Route {
   std::vector<Link> links;
 
   [[nodiscard]] const std::string& fixed_frame() const { return links.back().parent; }
+  [[nodiscard]] bool is_static() const;
   // Whether no frame that turns up later could be a better one to end in.
   [[nodiscard]] bool ends_in_map() const;
   // For Recording::poses_origin.

@@ -264,6 +264,7 @@ def test_a_rig_has_one_pose_that_carries_every_camera(tmp_path):
     table = '[[camera]]\nname = "{0}"\nsource = "{0}.bag"\n'
     table += "pose = [1,0,0,{1}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n"
     rig = save(tmp_path / "rig.toml", table.format("a", 0) + table.format("b", 0.5))
+    assert_true(poses(rig, "--camera", "b"), range(3))
     assert_true(poses(rig), range(3))
     kept = (tmp_path / "poses.mcap").rename(tmp_path / "kept.mcap")
     assert_true(poses(kept), range(3))
