@@ -78,8 +78,6 @@ void OutputPlanes::check(const Plan& plan, const Outputs& outputs) const {
 SinkOptions sink_options_of(const ExportJob& job) {
   SinkOptions options = job.sink;
   options.preset = job.preset;
-  options.inputs.emplace_back(job.preset.origin);
-  for (const std::filesystem::path& file : job.preset.files()) options.inputs.push_back(file);
   return options;
 }
 

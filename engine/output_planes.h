@@ -35,7 +35,7 @@ class OutputPlanes {
   std::vector<std::string> warnings_;
 };
 
-// The job's sink, with the preset to record and the files of the preset to leave alone.
+// The job's sink, with the preset to record.
 SinkOptions sink_options_of(const ExportJob& job);
 
 }  // namespace depthscope

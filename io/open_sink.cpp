@@ -1,9 +1,30 @@
+#include <algorithm>
+#include <set>
+
+#include "core/text.h"
 #include "io/sinks/folder_sink.h"
 #include "io/sinks/mcap_sink.h"
 #include "io/sinks/ply_sink.h"
-#include "io/support/file.h"
+#include "io/support/lines.h"
 
 namespace depthscope {
+namespace {
+
+// "mesh.obj" asks for a kind of file, where "take.2", "take.v2" and "take.clean" name folders.
+bool names_a_kind_of_file(const Path& path) {
+  static const std::set<std::string> unusual{".3ds",     ".3mf",    ".7z",
+                                             ".parquet", ".pickle", ".splat"};
+  const std::string kind = lower_case(path.extension().native());
+  const auto is_letter = [](char c) { return c >= 'a' && c <= 'z'; };
+  const bool is_usual = kind.size() > 1 && kind.size() <= 5 && is_letter(kind[1]) &&
+                        std::all_of(kind.begin() + 1, kind.end(),
+                                    [&](char c) { return is_letter(c) || is_digit(c); }) &&
+                        !(kind[1] == 'v' && to_integer(kind.substr(2)));
+  std::error_code ignored;
+  return (is_usual || unusual.contains(kind)) && !is_directory(path, ignored);
+}
+
+}  // namespace
 
 bool holds_one_frame(const SinkOptions& options) {
   return extension_of(options.path.native()) == ".ply";
@@ -19,6 +40,9 @@ std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig) {
   if (extension_of(options.path.native()) == ".mp4")
     fail("{}: a video is drawn by `depthscope render`; here, give a folder, .mcap or .ply",
          options.path.string());
+  if (!holds_one_frame(options) && names_a_kind_of_file(options.path))
+    fail("{}: `process` writes no {} file; give a .mcap, a .ply or a folder, which may end in /",
+         options.path.string(), options.path.extension().string());
   if (options.format == "ply" || holds_one_frame(options)) return open_ply_sink(options, rig);
   if (options.format == "png" || options.format == "npy") return open_folder_sink(options, rig);
   fail("'{}' is not an output format; choose png, npy or ply", options.format);

@@ -31,10 +31,9 @@ struct SinkOptions {
   std::string format = "png";
   bool force = false;                 // replace what is already there
   std::optional<double> depth_scale;  // metres per unit of PNG depth; else the source's
-  std::optional<Preset> preset;       // recorded beside the frames
+  std::optional<Preset> preset;       // recorded beside the frames; its files are left alone
   bool resume = false;  // a file already there is kept, and must be what would have been written
-  std::vector<std::filesystem::path> inputs;  // never written to, like the source's own files
-  bool world = false;                         // clouds are in world coordinates, not the rig's
+  bool world = false;   // clouds are in world coordinates, not the rig's
 };
 
 // Where processed frames go. A file appears whole or not at all. Failures throw Error.

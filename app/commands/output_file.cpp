@@ -1,20 +1,17 @@
 #include "app/commands/output_file.h"
 
-#include "io/sinks/folder_sink.h"
 #include "io/sinks/output_files.h"
 
 namespace depthscope {
 
-OutputFile::OutputFile(Path path, bool force, const Rig& rig)
+OutputFile::OutputFile(Path path, bool force, const Inputs& inputs)
     : path_(std::move(path)), force_(force) {
   std::error_code ignored;
   if (!is_directory(folder_of(path_), ignored))
     fail("{}: there is no folder {}; make it first", path_.string(), folder_of(path_).string());
   if (!is_present(path_)) return;
-  for (const RigCamera& camera : rig.cameras()) {
-    refuse_input(path_, camera.source->info());
-    refuse_input(folder_of(path_), camera.source->info());
-  }
+  inputs.refuse_with_folder(path_);
+  if (is_directory(path_, ignored)) fail("{}: is a folder; choose another name", path_.string());
   if (!force_) fail_present();
 }
 

@@ -150,8 +150,10 @@ void run_stats(const StatsOptions& options) {
   const int64_t first = options.frames.first, end = options.frames.end_in(source->info());
   std::vector<Column> columns{{"raw", "raw_depth", region_in(source->info(), options.region)}};
   if (!options.chain.preset.empty()) columns.push_back({"filtered", "depth"});
+  const Preset preset = options.chain.load(source->info());
   std::optional<OutputFile> file;
-  if (!options.csv.empty() && !streams_csv) file.emplace(options.csv, options.force, Rig(source));
+  if (!options.csv.empty() && !streams_csv)
+    file.emplace(options.csv, options.force, Inputs(Rig(source), preset));
 
   std::string csv = "frame,time_s";
   PlanRequest request;
@@ -160,7 +162,6 @@ void run_stats(const StatsOptions& options) {
     request.wanted.push_back(column.plane);
   }
   csv += '\n';
-  const Preset preset = options.chain.load(source->info());
   Engine engine(options.chain.backend_maker());
   engine.configure(preset, request);
   const auto measure = [&](const CameraResult& frame) {

@@ -189,6 +189,7 @@ Size size_meant_by(const Camera& camera, const Recording& recording) {
 void find_intrinsics(const Listing& listing, Recording& recording) {
   std::vector<Calibration> found = read_calibrations(listing, recording);
   if (found.empty()) return;
+  for (const Calibration& calibration : found) recording.inputs.push_back(calibration.file);
   const auto rank = [](const Calibration& calibration) {
     if (name_has(calibration.file, {"depth"})) return 0;
     return name_has(calibration.file, {"color", "colour", "rgb"}) ? 2 : 1;

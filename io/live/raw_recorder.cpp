@@ -60,7 +60,7 @@ OwnedPlane ingested(const RawView& raw, Kind kind) {
 std::shared_ptr<GrowingFile> claim(const SinkOptions& options) {
   if (!is_mcap_output(options))
     fail("{}: is not a recording's name; end it in .mcap", options.path.string());
-  return std::make_shared<GrowingFile>(options);
+  return std::make_shared<GrowingFile>(options, Inputs());
 }
 
 }  // namespace

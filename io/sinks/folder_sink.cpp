@@ -150,15 +150,4 @@ std::unique_ptr<Sink> open_folder_sink(const SinkOptions& options, const Rig& ri
   return std::make_unique<FolderSink>(options, rig);
 }
 
-void refuse_input(const std::filesystem::path& target, const SourceInfo& source) {
-  // Resolved first, since "new/.." names nothing until new/ is made.
-  std::error_code ignored;
-  const Path resolved =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(target, ignored), ignored);
-  for (const Path& input : source.inputs)
-    if (is_same_file(resolved, input))
-      fail("{}: is part of the input, which is never written to; choose another place",
-           target.string());
-}
-
 }  // namespace depthscope

@@ -8,7 +8,4 @@ namespace depthscope {
 // has such a folder for each camera.
 std::unique_ptr<Sink> open_folder_sink(const SinkOptions& options, const Rig& rig);
 
-// Throws Error when `target` is one of the source's own files or folders.
-void refuse_input(const std::filesystem::path& target, const SourceInfo& source);
-
 }  // namespace depthscope

@@ -5,23 +5,24 @@
 
 #include <utility>
 
-#include "io/sinks/folder_sink.h"
 #include "io/sinks/output_files.h"
 
 namespace depthscope {
 
-GrowingFile::GrowingFile(const SinkOptions& options)
+GrowingFile::GrowingFile(const SinkOptions& options, const Inputs& inputs)
     : path_(options.path), replaces_(options.force) {
   if (is_pipe()) {
     if (isatty(STDOUT_FILENO) != 0)
       fail("standard output is a terminal, and the recording is binary; pipe it or name a file");
+    if (std::error_code ignored; is_regular_file(Path("/dev/stdout"), ignored))
+      inputs.refuse("/dev/stdout");
     descriptor_ = STDOUT_FILENO;
     return;
   }
   partial_ = Path(path_).replace_extension(".partial" + path_.extension().string());
   std::error_code ignored;
   for (const Path& file : {path_, partial_}) {
-    refuse_input(file, {.inputs = options.inputs});
+    inputs.refuse(file);
     if (is_directory(file, ignored)) fail("{}: is a folder; choose another name", file.string());
     if (is_present(file) && !replaces_)
       fail("{}: is already there; give --force to replace it, or choose another name",

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "io/sink.h"
-#include "io/support/file.h"
+#include "io/sinks/inputs.h"
 
 namespace depthscope {
 
@@ -11,7 +11,7 @@ namespace depthscope {
 // output. Failures throw Error. One thread uses it at a time.
 class GrowingFile {
  public:
-  explicit GrowingFile(const SinkOptions& options);
+  GrowingFile(const SinkOptions& options, const Inputs& inputs);
   ~GrowingFile() { release(); }
   GrowingFile(const GrowingFile&) = delete;
   GrowingFile& operator=(const GrowingFile&) = delete;

@@ -261,16 +261,15 @@ bool is_mcap_output(const SinkOptions& options) {
   return options.path == "-" || extension_of(options.path.native()) == ".mcap";
 }
 
-std::unique_ptr<Sink> open_mcap_sink(SinkOptions options, const Rig& rig) {
+std::unique_ptr<Sink> open_mcap_sink(const SinkOptions& options, const Rig& rig) {
   if (options.resume)
     fail("{}: a recording cannot be resumed; write the rest to another with --frames",
          options.path.string());
   if (options.format == "npy" || options.format == "ply" || options.depth_scale)
     fail("{}: is a recording, with lossless depth; leave out --format and --out-depth-scale",
          options.path.string());
-  for (const RigCamera& camera : rig.cameras())
-    std::ranges::copy(camera.source->info().inputs, std::back_inserter(options.inputs));
-  return open_mcap_sink(std::make_shared<GrowingFile>(options), options, rig);
+  return open_mcap_sink(std::make_shared<GrowingFile>(options, Inputs(rig, options.preset)),
+                        options, rig);
 }
 
 std::unique_ptr<Sink> open_mcap_sink(std::shared_ptr<GrowingFile> file, const SinkOptions& options,

@@ -2,7 +2,6 @@
 
 #include "core/parallel.h"
 #include "io/sinks/describe.h"
-#include "io/sinks/folder_sink.h"
 
 namespace depthscope {
 namespace {
@@ -37,23 +36,18 @@ void make_folder(const Path& path) {
 OutputFiles::OutputFiles(const SinkOptions& options, const Rig& rig)
     : force_(options.force && !options.resume),
       resume_(options.resume),
-      guarded_{.inputs = options.inputs},
-      queue_(thread_count(), queue_budget_bytes) {
-  for (const RigCamera& camera : rig.cameras()) {
-    const std::vector<Path>& inputs = camera.source->info().inputs;
-    guarded_.inputs.insert(guarded_.inputs.end(), inputs.begin(), inputs.end());
-  }
-}
+      inputs_(rig, options.preset),
+      queue_(thread_count(), queue_budget_bytes) {}
 
 void OutputFiles::check_folder(const Path& folder) {
   if (checked_folders_.contains(folder)) return;
-  refuse_input(folder, guarded_);
+  inputs_.refuse(folder);
   checked_folders_.insert(folder);
 }
 
 void OutputFiles::check_file(const Path& file) const {
   if (!is_present(file)) return;
-  refuse_input(file, guarded_);
+  inputs_.refuse(file);
   if (!force_ && !resume_) fail_present(file);
 }
 
@@ -64,7 +58,7 @@ void OutputFiles::write_records(Records records) {
   });
   for (const Record& record : records) {
     check_folder(folder_of(record.file));
-    refuse_input(record.file, guarded_);
+    inputs_.refuse(record.file);
     if (!force_ && !record.replaces_its_own && is_present(record.file) &&
         !holds(record.file, record.text))
       fail_present(record.file);
@@ -92,7 +86,7 @@ void OutputFiles::add(const Path& file, size_t bytes, std::function<std::string(
 
 void OutputFiles::leave_out(const Path& file) const {
   if (!is_present(file)) return;
-  refuse_input(file, guarded_);
+  inputs_.refuse(file);
   if (!force_) fail_present(file);
   if (std::error_code error; !remove(file, error) && error)
     fail("{}: cannot be removed ({}); choose another place", file.string(), error.message());

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "io/sink.h"
+#include "io/sinks/inputs.h"
 #include "io/sinks/work_queue.h"
-#include "io/support/file.h"
 
 namespace depthscope {
 
@@ -40,7 +40,7 @@ class OutputFiles {
   [[noreturn]] void fail_present(const Path& file) const;
 
   bool force_, resume_;
-  SourceInfo guarded_;  // only its inputs
+  Inputs inputs_;
   std::set<Path> checked_folders_, made_folders_;
   std::set<std::string> resumed_files_;
   WorkQueue queue_;  // last, since its jobs use the rest

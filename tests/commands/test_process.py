@@ -320,3 +320,36 @@ def test_one_ply_file_holds_one_frame(clip, out):
 def test_a_camera_name_cannot_leave_the_output(rig, out):
     save(rig, rig.read_text().replace('"front"', '"../front"'))
     assert "cannot be a folder's name" in refusal("process", rig, "-o", out)
+
+
+@pytest.mark.parametrize("name", ["mesh.obj", "clip.AVI", "depth.png", "scan.e57", "print.3mf"])
+def test_an_unknown_kind_of_file_is_not_made_a_folder(clip, tmp_path, name):
+    assert "writes no ." in refusal("process", clip, "-o", tmp_path / name)
+    assert not (tmp_path / name).exists()
+    run("process", clip, "-o", f"{tmp_path / name}/", "--frames", ":2")
+    run("process", clip, "-o", tmp_path / name, "--resume")
+    assert info(tmp_path / name)["frames"] == 5
+
+
+@pytest.mark.parametrize("name", ["take.2", "take.v2", "take.clean", "0.5m", ".out"])
+def test_a_folder_s_name_may_hold_a_point(clip, tmp_path, name):
+    run("process", clip, "-o", tmp_path / name)
+    assert info(tmp_path / name)["frames"] == 5
+
+
+def test_cutout_cuts_the_cloud_as_it_cuts_the_picture(out):
+    job = ("demo:160x120", "--preset", "cutout", "--frames", ":1")
+    run("process", *job[:1], *job[3:], "-o", out / "whole.ply")
+    run("process", *job, "-o", out / "cut.ply", "--set", "apply_mask.background=255,0,255")
+    whole, cut = read_ply(out / "whole.ply"), read_ply(out / "cut.ply")
+    assert 0.02 * len(whole) < len(cut) < 0.5 * len(whole)
+    assert (columns(cut, "red", "green", "blue") == [255, 0, 255]).all(axis=1).mean() < 0.01
+
+
+def test_tensor_takes_each_frame_by_itself(clip, tmp_path):
+    alone = make_clip(tmp_path / "alone", 1, first=4)
+    for plane in ("depth", "tensor"):
+        np.testing.assert_array_equal(
+            planes(clip, plane, "--preset", "tensor", "--frames", "4:"),
+            planes(alone, plane, "--preset", "tensor"),
+        )

@@ -29,8 +29,9 @@ struct RenderOptions {
 // A video, one picture, or a numbered picture for each frame of --frames.
 class PictureFiles {
  public:
-  PictureFiles(const RenderOptions& options, const Rig& rig, int64_t first, int64_t end)
-      : options_(options), rig_(rig) {
+  PictureFiles(const RenderOptions& options, const Rig& rig, const Preset& preset, int64_t first,
+               int64_t end)
+      : options_(options), inputs_(rig, preset), fps_(rig.first().info().fps) {
     for (int64_t index = first; index < (is_numbered() ? end : first + 1); ++index) file_for(index);
   }
 
@@ -40,7 +41,7 @@ class PictureFiles {
           encode_png({picture.row(0), picture.size, picture.pitch, {Sample::u8, Channels::rgba}}));
       return;
     }
-    if (!video_) video_.emplace(options_.output, picture.size, rig_.first().info().fps);
+    if (!video_) video_.emplace(options_.output, picture.size, fps_);
     video_->add(picture);
   }
 
@@ -58,11 +59,12 @@ class PictureFiles {
     if (is_numbered())
       path.replace_filename(
           fmt::format("{}_{:06}{}", path.stem().string(), index, path.extension().string()));
-    return {path, options_.force, rig_};
+    return {path, options_.force, inputs_};
   }
 
   const RenderOptions& options_;
-  const Rig& rig_;
+  Inputs inputs_;
+  double fps_;
   std::optional<Mp4Writer> video_;
 };
 
@@ -95,7 +97,7 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   const int64_t end = frames.end_in(rig.first().info());
   const Preset preset = options.chain.load(rig.first().info());
   if (options.view.is_in_world) require_a_pose(rig, frames.first, end);
-  PictureFiles files(options, rig, frames.first, end);
+  PictureFiles files(options, rig, preset, frames.first, end);
 
   const render::Instance instance;
   const render::OpenDevice opened =
