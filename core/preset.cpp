@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace depthscope {
 namespace {
@@ -55,6 +56,34 @@ std::string Preset::label(size_t position) const {
     if (std::ranges::count(passes, label, title) == 0) --repeats;
   }
   return label;
+}
+
+std::vector<size_t> Preset::answering_to(const std::string& handle) const {
+  const auto those = [&](const auto& answers) {
+    std::vector<size_t> positions;
+    for (size_t i = 0; i < passes.size(); ++i)
+      if (answers(i)) positions.push_back(i);
+    return positions;
+  };
+  const std::string type = lower_case(handle);
+  std::vector<size_t> found = those([&](size_t i) { return passes[i].name == handle; });
+  if (found.empty()) found = those([&](size_t i) { return passes[i].pass->type == type; });
+  if (found.empty()) found = those([&](size_t i) { return label(i) == handle; });
+  return found;
+}
+
+void Preset::name_apart() {
+  // Labels wire planes, so none may change.
+  std::vector<std::pair<size_t, std::string>> names;
+  for (size_t i = 0; i < passes.size(); ++i)
+    if (std::string own = label(i); own != title(passes[i]) || answering_to(own) != std::vector{i})
+      names.emplace_back(i, std::move(own));
+  for (auto& [position, name] : names) passes[position].name = std::move(name);
+}
+
+std::string Preset::about() const {
+  const auto own = comments.find("");
+  return own == comments.end() ? "" : comment_text(own->second.above);
 }
 
 bool is_raw_name(std::string_view name) {

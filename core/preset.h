@@ -2,13 +2,18 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 
 #include "core/pass.h"
+#include "core/toml_comments.h"
 
 namespace depthscope {
 
 inline constexpr int preset_version = 1;
 inline constexpr size_t max_passes = 256;
+
+// By key. The empty one stands for the table itself.
+using KeyComments = std::map<std::string, Comments>;
 
 // One pass in a preset, with its wiring and settings.
 struct PassEntry {
@@ -27,6 +32,7 @@ struct PassEntry {
   bool has_relative_paths = false;
   int line = 0;                                        // where it starts in its file, or 0
   std::vector<std::pair<std::string, int>> key_lines;  // where each key was written
+  KeyComments comments;
 
   [[nodiscard]] const Value& value(std::string_view key) const;
   // Throws Error on an unknown key or a value that is not accepted.
@@ -38,9 +44,16 @@ struct Preset {
   std::vector<std::string> outputs;  // what `process` writes by default
   std::optional<float> tuned_fps;    // the rate at which frame-counting parameters were chosen
   std::vector<PassEntry> passes;
+  KeyComments comments;
 
   // Unique within the preset: the name, else the type, with a number after a repeated type.
   [[nodiscard]] std::string label(size_t position) const;
+  // The positions of the passes that `handle` could mean in --set.
+  [[nodiscard]] std::vector<size_t> answering_to(const std::string& handle) const;
+  // Names passes after their labels, until each label means its own pass alone.
+  void name_apart();
+  // What the comment at the top of its file says.
+  [[nodiscard]] std::string about() const;
   // Those that its passes name.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
@@ -60,6 +73,8 @@ void override_setting(Preset& preset, std::string_view assignment);
 
 // Reads back as the same preset from a file in `folder`, or without one, from anywhere.
 std::string to_toml(const Preset& preset, const std::filesystem::path& folder = {});
+// The same with its comments, for a file that a person keeps.
+std::string to_commented_toml(const Preset& preset, const std::filesystem::path& folder);
 
 std::vector<std::string> built_in_presets();
 

@@ -204,8 +204,7 @@ class PresetReader {
     PassEntry entry(read_type(table));
     entry.line = first_line;
     for_each_key(table, [&](const std::string& key, const toml::node& node) {
-      if (key == "type") return;
-      set_key(entry, key, node, folder_);
+      if (key != "type") set_key(entry, key, node, folder_);
       entry.key_lines.emplace_back(key, line_);
     });
     return entry;
@@ -215,21 +214,28 @@ class PresetReader {
   int line_ = 1;
 };
 
-PassEntry& find_entry(Preset& preset, const std::string& handle) {
-  Names labels, same_type;
-  for (size_t i = 0; i < preset.passes.size(); ++i) {
-    labels.push_back(preset.label(i));
-    if (preset.passes[i].pass->type == lower_case(handle)) same_type.push_back(labels.back());
+void keep_comments(std::string_view toml, const toml::table& document, Preset& preset) {
+  std::vector<CommentedLine> lines;
+  for (const auto& [written, node] : document)
+    if (const std::string key = lower_case(written.str()); key != "pass")
+      lines.push_back({static_cast<int>(node.source().begin.line), &preset.comments[key]});
+  for (PassEntry& entry : preset.passes) {
+    lines.push_back({entry.line, &entry.comments[""]});
+    for (const auto& [key, line] : entry.key_lines) lines.push_back({line, &entry.comments[key]});
   }
-  const auto entry_labelled = [&](const std::string& label) -> PassEntry& {
-    return preset.passes[std::ranges::find(labels, label) - labels.begin()];
-  };
-  const auto named = std::ranges::count(preset.passes, handle, &PassEntry::name);
-  if (named > 1 || (named == 0 && same_type.size() > 1))
+  read_comments(toml, std::move(lines), preset.comments[""]);
+  const auto says_nothing = [](const auto& pair) { return pair.second.around("").empty(); };
+  std::erase_if(preset.comments, says_nothing);
+  for (PassEntry& entry : preset.passes) std::erase_if(entry.comments, says_nothing);
+}
+
+PassEntry& find_entry(Preset& preset, const std::string& handle) {
+  const std::vector<size_t> found = preset.answering_to(handle);
+  if (found.size() > 1)
     fail("several passes answer to '{}'; give each a name of its own in the preset", handle);
-  if (named == 1) return *std::ranges::find(preset.passes, handle, &PassEntry::name);
-  if (same_type.size() == 1) return entry_labelled(same_type.front());
-  if (std::ranges::count(labels, handle) > 0) return entry_labelled(handle);
+  if (!found.empty()) return preset.passes[found[0]];
+  Names labels;
+  for (size_t i = 0; i < preset.passes.size(); ++i) labels.push_back(preset.label(i));
   if (labels.empty()) fail("there are no passes to set; name a preset with --preset");
   fail("{} has no pass '{}'; {}", preset.origin, handle, suggest(handle, labels));
 }
@@ -263,13 +269,50 @@ std::string seen_from(const std::filesystem::path& folder, const std::filesystem
   return way.empty() ? file : way;
 }
 
+Comments comments_on(const KeyComments& comments, const std::string& key) {
+  const auto found = comments.find(key);
+  return found == comments.end() ? Comments{} : found->second;
+}
+
+// A key with no value is left out, and its comments stay.
+std::string key_line(const KeyComments& comments, const std::string& key,
+                     const std::string& value) {
+  return comments_on(comments, key).around(value.empty() ? "" : key + " = " + value);
+}
+
+std::string pass_table(const PassEntry& entry, const std::filesystem::path& folder) {
+  const Pass& pass = *entry.pass;
+  std::string text = comments_on(entry.comments, "").around("[[pass]]");
+  const auto add_text = [&](const std::string& key, const std::string& value) {
+    text += key_line(entry.comments, key, value.empty() ? "" : toml_string(value));
+  };
+  add_text("type", pass.type);
+  add_text("name", entry.name);
+  if (!entry.enabled || entry.comments.contains("enabled"))
+    text += key_line(entry.comments, "enabled", entry.enabled ? "true" : "false");
+  add_text("in", entry.in);
+  for (size_t i = 0; i < pass.inputs.size(); ++i) add_text(pass.inputs[i].key, entry.inputs[i]);
+  add_text("out", entry.out);
+  // Defaults are written too, so that the file says all that decides the pixels.
+  for (size_t i = 0; i < pass.parameters.size(); ++i) {
+    const Parameter& parameter = pass.parameters[i];
+    Value value = entry.values[i];
+    if (parameter.names_file(value) && entry.has_relative_paths && !folder.empty())
+      value = seen_from(folder, std::get<std::string>(value));
+    text += key_line(entry.comments, parameter.key, parameter.to_toml(value));
+  }
+  return text;
+}
+
 }  // namespace
 
 Preset parse_preset(std::string_view toml, const std::string& origin,
                     const std::filesystem::path& folder) {
   PresetReader reader(folder);
   try {
-    Preset preset = reader.read(toml::parse(toml));
+    const toml::table document = toml::parse(toml);
+    Preset preset = reader.read(document);
+    keep_comments(toml, document, preset);
     preset.origin = origin;
     return preset;
   } catch (const toml::parse_error& error) {
@@ -315,34 +358,24 @@ void override_setting(Preset& preset, std::string_view assignment) {
 }
 
 std::string to_toml(const Preset& preset, const std::filesystem::path& folder) {
-  std::string text = fmt::format("version = {}\n", preset_version);
-  if (preset.tuned_fps) text += fmt::format("tuned_fps = {}\n", *preset.tuned_fps);
+  Preset bare = preset;
+  bare.comments.clear();
+  for (PassEntry& entry : bare.passes) entry.comments.clear();
+  return to_commented_toml(bare, folder);
+}
+
+std::string to_commented_toml(const Preset& preset, const std::filesystem::path& folder) {
   std::string outputs;
   for (const std::string& name : preset.outputs)
     outputs += (outputs.empty() ? "" : ", ") + toml_string(name);
-  if (!outputs.empty()) text += fmt::format("outputs = [{}]\n", outputs);
-  const auto add_text = [&](std::string_view key, const std::string& value) {
-    if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
-  };
-  for (const PassEntry& entry : preset.passes) {
-    const Pass& pass = *entry.pass;
-    text += "\n[[pass]]\n";
-    add_text("type", pass.type);
-    add_text("name", entry.name);
-    if (!entry.enabled) text += "enabled = false\n";
-    add_text("in", entry.in);
-    for (size_t i = 0; i < pass.inputs.size(); ++i) add_text(pass.inputs[i].key, entry.inputs[i]);
-    add_text("out", entry.out);
-    // Defaults are written too, so that the file says all that decides the pixels.
-    for (size_t i = 0; i < pass.parameters.size(); ++i) {
-      const Parameter& parameter = pass.parameters[i];
-      Value value = entry.values[i];
-      if (parameter.names_file(value) && entry.has_relative_paths && !folder.empty())
-        value = seen_from(folder, std::get<std::string>(value));
-      text += fmt::format("{} = {}\n", parameter.key, parameter.to_toml(value));
-    }
-  }
-  return text;
+  const Comments whole = comments_on(preset.comments, "");
+  std::string text = whole.above;
+  text += key_line(preset.comments, "version", std::to_string(preset_version));
+  text += key_line(preset.comments, "tuned_fps",
+                   preset.tuned_fps ? fmt::format("{}", *preset.tuned_fps) : "");
+  text += key_line(preset.comments, "outputs", outputs.empty() ? "" : "[" + outputs + "]");
+  for (const PassEntry& entry : preset.passes) text += "\n" + pass_table(entry, folder);
+  return whole.below.empty() ? text : text + "\n" + whole.below;
 }
 
 }  // namespace depthscope

@@ -120,5 +120,64 @@ TEST(Declarations, DefaultsAreAcceptedAndSlidersStayInRange) {
   }
 }
 
+TEST(PresetComments, StayWithWhatTheySpeakOf) {
+  const std::string written =
+      "# For the lab.\n#   Indented.\n\n"
+      "# The first.\n[[pass]] # heading\nTYPE = 'median' # type\n"
+      "name = \"a # \\\" b\"\n# out = 'kept'\n\n"
+      "# Loose.\n\n# The second.\n[[pass]]\ntype = 'range_mask'\nname = '''c\n# d''''\n"
+      "# Past the desk.\nfar = 2 # metres\nin = '' # usual\n\n# The end.";
+  std::string from_windows = "\xEF\xBB\xBF";
+  for (const char c : written) from_windows += c == '\n' ? "\r\n" : std::string(1, c);
+  for (const std::string& text : {written, from_windows}) {
+    Preset preset = parse_preset(text, "p.toml");
+    EXPECT_EQ(preset.about(), "For the lab. Indented.");
+    std::swap(preset.passes[0], preset.passes[1]);
+    preset.passes[0].set("far", 3.0F);
+    const std::string saved = to_commented_toml(preset, {});
+    size_t at = 0;
+    for (const char* part : {"# For the lab.\n#   Indented.\n\nversion = 1\n",
+                             "\n# Loose.\n\n# The second.\n[[pass]]\ntype = \"range_mask\"\n",
+                             "\n# usual\n", "\n# Past the desk.\nfar = 3", "  # metres\n",
+                             "\n# The first.\n[[pass]]  # heading\ntype = \"median\"  # type\n",
+                             " b\"\n# out = 'kept'\n", "\n\n# The end.\n"}) {
+      at = saved.find(part, at);
+      ASSERT_NE(at, std::string::npos) << part << " in\n" << saved;
+    }
+    EXPECT_EQ(std::ranges::count(saved, '#'), std::ranges::count(written, '#'));
+    EXPECT_EQ(to_commented_toml(parse_preset(saved, "p.toml"), {}), saved);
+    EXPECT_EQ(std::ranges::count(to_toml(preset), '#'), 2) << "only those in the names";
+  }
+}
+
+TEST(PresetComments, AreKeptFromInsideLists) {
+  const std::string written =
+      "outputs = [ # 1\n'depth', # 2\n# 3\n]\npass = [ # 4\n{type = 'median'}, # 5\n# 6\n]\n";
+  const std::string saved = to_commented_toml(parse_preset(written, "p.toml"), {});
+  EXPECT_EQ(std::ranges::count(saved, '#'), 6) << saved;
+  EXPECT_EQ(to_toml(parse_preset(saved, "p.toml")), to_toml(parse_preset(written, "p.toml")));
+}
+
+TEST(Presets, EveryBuiltInOneSaysWhatItDoes) {
+  for (const std::string& name : built_in_presets())
+    EXPECT_NE(load_preset(name).about(), "") << name;
+}
+
+TEST(Presets, NamingApartKeepsEachLabelAndLeavesItOnePass) {
+  Preset preset = parse_preset(
+      "pass = [{type = 'median'}, {type = 'median'}, {type = 'blur'}, {type = 'sdf', name = "
+      "'blur'},"
+      "{type = 'edge', name = 'x'}, {type = 'edge', name = 'x'}, {type = 'edge'}, {type = "
+      "'steady'}]",
+      "p.toml");
+  const Preset before = preset;
+  preset.name_apart();
+  for (size_t i = 0; i < preset.passes.size(); ++i) {
+    EXPECT_EQ(preset.label(i), before.label(i));
+    EXPECT_EQ(preset.answering_to(preset.label(i)), std::vector{i});
+  }
+  EXPECT_EQ(preset.passes.back().name, "");
+}
+
 }  // namespace
 }  // namespace depthscope::testing

@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       [&] { preset = parse_preset({reinterpret_cast<const char*>(data), size}, "fuzzed.toml"); });
   if (!preset) return 0;
 
-  const std::string saved = to_toml(*preset);
-  if (to_toml(parse_preset(saved, "saved.toml")) != saved)
+  const std::string saved = to_commented_toml(*preset, {});
+  if (to_toml(parse_preset(saved, "saved.toml")) != to_toml(*preset))
     throw std::logic_error("this reads back as another preset:\n" + saved);
   const Plan plan = make_plan(*preset, shape, {default_outputs(*preset, shape)});
   testing::allowing_errors([&] { require_runnable(*preset, plan); });
