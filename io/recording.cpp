@@ -108,6 +108,13 @@ class RecordedSource final : public Source {
     const size_t at = depth_image(index);
     return rig_pose(at, recording_.depth.stamps_ns[at]);
   }
+  [[nodiscard]] std::string file_of(int64_t index, std::string_view stream) const override {
+    const size_t at = depth_image(index);
+    const auto side = std::ranges::find(sides_, stream, &Side::name);
+    if (side == sides_.end()) return recording_.depth.name(at);
+    return side->track->name(
+        exact_partner(*side->track, side->partners[at], exact_stamp(recording_.depth, at)));
+  }
 
   [[nodiscard]] Frame read(int64_t index) const override {
     const size_t at = depth_image(index);

@@ -75,6 +75,10 @@ class Source {
   [[nodiscard]] virtual int64_t color_stamp_ns(int64_t index) const { return stamp_ns(index); }
   // Frame::pose, without decoding the frame.
   [[nodiscard]] virtual std::optional<Pose> pose(int64_t /*index*/) const { return std::nullopt; }
+  // The file, or the message within one, that gives a frame this stream.
+  [[nodiscard]] virtual std::string file_of(int64_t /*index*/, std::string_view /*stream*/) const {
+    return info().address;
+  }
   // Safe to call from several threads at once. Throws Error, naming the file, for a damaged frame.
   [[nodiscard]] virtual Frame read(int64_t index) const = 0;
 };
