@@ -2,7 +2,7 @@
 # FFmpeg it gives nothing. It does not link: FFmpeg brings over a hundred libraries with it, which
 # would slow every start, so code loads it when it is needed (see core/shared_library.h).
 include_guard(GLOBAL)
-option(DEPTHSCOPE_FFMPEG "Write .mp4 through FFmpeg, when it is found" ON)
+option(DEPTHSCOPE_FFMPEG "Read compressed video and write .mp4 through FFmpeg, when it is found" ON)
 
 add_library(depthscope_ffmpeg INTERFACE)
 if(DEPTHSCOPE_FFMPEG)

@@ -21,7 +21,7 @@ Recording open_folder(const Path& path, const SourceOptions& options) {
 }
 
 Recording open_file(const Path& path, const SourceOptions& options) {
-  if (extension_of(path.native()) == ".mkv") return open_kinect(path);
+  if (has_video_extension(path.native())) return open_video(path);
   if (has_image_extension(path.native())) {
     const Listing neighbours(folder_of(path));
     return with_poses(open_single_image(path, neighbours), neighbours, options);

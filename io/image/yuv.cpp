@@ -26,14 +26,17 @@ void convert(const std::byte* bytes, const YuvLayout& layout, const NewImage& im
   const auto at = [&](const YuvComponent& component, int x, int y) {
     return load<T>(bytes + component.offset + x * component.step + y * component.pitch) * to_8_bits;
   };
+  const float black = layout.is_full_range ? 0 : 16;
+  const float luma_gain = layout.is_full_range ? 1 : 255.0F / 219;
+  const float chroma_gain = layout.is_full_range ? 1 : 255.0F / 224;
   const int shift = layout.pixels_per_chroma.width - 1;
   for (int y = 0; y < layout.size.height; ++y) {
     const int chroma_y = y / layout.pixels_per_chroma.height;
     auto* out = image.row<uint8_t>(y);
     for (int x = 0; x < layout.size.width; ++x, out += 3) {
-      const float luma = (at(layout.y, x, y) - 16) * (255.0F / 219);
-      const float u = (at(layout.u, x >> shift, chroma_y) - 128) * (255.0F / 224);
-      const float v = (at(layout.v, x >> shift, chroma_y) - 128) * (255.0F / 224);
+      const float luma = (at(layout.y, x, y) - black) * luma_gain;
+      const float u = (at(layout.u, x >> shift, chroma_y) - 128) * chroma_gain;
+      const float v = (at(layout.v, x >> shift, chroma_y) - 128) * chroma_gain;
       out[0] = to_level(luma + red_gain * v);
       out[1] = to_level(luma - green_from_u * u - green_from_v * v);
       out[2] = to_level(luma + blue_gain * u);

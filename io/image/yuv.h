@@ -9,13 +9,14 @@ struct YuvComponent {
   size_t offset = 0, step = 1, pitch = 0;
 };
 
-// Video-range Y'CbCr, planar or interleaved. Samples of more than 8 bits take two bytes.
+// Y'CbCr, planar or interleaved. Samples of more than 8 bits take two bytes.
 struct YuvLayout {
   Size size;
   YuvComponent y, u, v;
   Size pixels_per_chroma{2, 2};  // each 1 or 2
   int bits = 8;
   bool is_bt709 = false;  // else BT.601
+  bool is_full_range = false;
 };
 
 YuvLayout planar_layout(Size size, Size pixels_per_chroma, int bits);

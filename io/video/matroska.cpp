@@ -1,11 +1,9 @@
-// FFmpeg's demuxer would read every pixel to find the frames, and step over damage without a word.
-#include "io/video/matroska.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "core/text.h"
 #include "io/video/ebml.h"
+#include "io/video/video_index.h"
 
 namespace depthscope {
 namespace {
@@ -27,6 +25,7 @@ enum : uint32_t {
   name = 0x536E,
   codec_id = 0x86,
   codec_private = 0x63A2,
+  default_duration = 0x23E383,
   content_encodings = 0x6D80,
   video = 0xE0,
   pixel_width = 0xB0,
@@ -37,6 +36,7 @@ enum : uint32_t {
   simple_block = 0xA3,
   block_group = 0xA0,
   block = 0xA1,
+  reference_block = 0xFB,
   attachments = 0x1941A469,
   attached_file = 0x61A7,
   file_name = 0x466E,
@@ -63,7 +63,7 @@ class Indexer {
  public:
   explicit Indexer(const File& file) : file_(file) {}
 
-  MatroskaIndex run() && {
+  VideoIndex run() && {
     index_.is_cut_off = true;
     if (ebml::element_at(file_, 0).id == id::header) walk();
     if (!has_tracks_) fail_damaged("it has no whole Matroska header");
@@ -97,6 +97,7 @@ class Indexer {
     const bool is_cut = index_.is_cut_off && element.end() > file_.size() && is_known(element);
     const bool is_harmless = next == file_.size() && (is_cut || at >= segment_end_);
     if (!is_harmless && !index_.damaged_at) index_.damaged_at = at;
+    is_after_damage_.assign(index_.videos.size(), true);
     return next;
   }
 
@@ -109,8 +110,9 @@ class Indexer {
   // False for damage.
   bool take(const Element& element) {
     switch (element.id) {
-      case id::simple_block: return take_block(element);
-      case id::block_group: return take_block(child(element, id::block));
+      case id::simple_block: return take_block(element, std::nullopt);
+      case id::block_group:
+        return take_block(child(element, id::block), child(element, id::reference_block).id == 0);
       case id::timestamp:
         cluster_ticks_ = std::min(ebml::number_in(file_, element), uint64_t{1} << 62);
         break;
@@ -149,7 +151,8 @@ class Indexer {
   }
 
   // A block is its track's number, two bytes of time, one of flags, and the frame.
-  bool take_block(const Element& block) {
+  // In a group, the flags do not say whether it is a key frame.
+  bool take_block(const Element& block, std::optional<bool> is_key) {
     const Buffer start = file_.read_up_to(block.body_at, std::min<uint64_t>(block.length, 11));
     Bytes rest = start.bytes;
     const auto track = video_of_track_.find(ebml::take_number(rest).value_or(0));
@@ -160,10 +163,12 @@ class Indexer {
     if (!(1.0L * ticks * tick_ns_ < 2e18L)) return false;
     if (!track->second || ticks < 0) return true;
     const uint64_t header = start.bytes.size() - rest.size() + 3;
-    MatroskaTrack& video = index_.videos[*track->second];
+    VideoTrack& video = index_.videos[*track->second];
     video.stamps_ns.push_back(static_cast<int64_t>(ticks * tick_ns_));
-    video.blocks.push_back({block.body_at + header, block.length - header,
-                            (rest[2] & std::byte{0x06}) != std::byte{0}});
+    video.blocks.push_back(
+        {block.body_at + header, block.length - header, is_key.value_or(rest[2] >= std::byte{0x80}),
+         (rest[2] & std::byte{0x06}) != std::byte{0}, is_after_damage_[*track->second]});
+    is_after_damage_[*track->second] = false;
     return true;
   }
 
@@ -174,11 +179,14 @@ class Indexer {
       if (number(entry, id::track_type) != 1) continue;
       position = index_.videos.size();
       const Element picture = child(entry, id::video);
-      index_.videos.push_back({text(entry, id::name), format_of(entry, picture),
-                               static_cast<int64_t>(number(picture, id::pixel_width)),
-                               static_cast<int64_t>(number(picture, id::pixel_height)),
-                               child(entry, id::content_encodings).id != 0});
+      index_.videos.push_back(
+          {text(entry, id::name), format_of(entry, picture),
+           static_cast<int64_t>(number(picture, id::pixel_width)),
+           static_cast<int64_t>(number(picture, id::pixel_height)),
+           child(entry, id::content_encodings).id != 0, setup_of(entry),
+           static_cast<int64_t>(number(entry, id::default_duration) & (UINT64_MAX >> 8))});
     }
+    is_after_damage_.resize(index_.videos.size());
     video_of_track_.erase(0);  // no track has that number
   }
 
@@ -196,6 +204,14 @@ class Indexer {
     std::string fourcc = ebml::text_in(file_, mark).substr(0, 4);
     std::ranges::replace_if(fourcc, [](char c) { return c < ' ' || c > '~'; }, '?');
     return fourcc.empty() ? "rawvideo" : lower_case(fourcc) == "mjpg" ? "MJPG" : fourcc;
+  }
+
+  [[nodiscard]] std::string setup_of(const Element& entry) const {
+    constexpr uint64_t longest = 1 << 20, bitmap_header = 40;
+    const Element setup = child(entry, id::codec_private);
+    const uint64_t skipped = text(entry, id::codec_id) == "V_MS/VFW/FOURCC" ? bitmap_header : 0;
+    if (setup.length <= skipped || setup.length > longest) return {};
+    return std::string(as_text(file_.read(setup.body_at + skipped, setup.length - skipped).bytes));
   }
 
   void take_tags(const Element& tags) {
@@ -225,21 +241,16 @@ class Indexer {
 
   const File& file_;
   uint64_t segment_end_ = UINT64_MAX;
-  MatroskaIndex index_;
+  VideoIndex index_;
   uint64_t tick_ns_ = 1'000'000;
   bool has_tracks_ = false;
   std::map<uint64_t, std::optional<size_t>> video_of_track_;  // by number; none for other kinds
   std::optional<uint64_t> cluster_ticks_;
+  std::vector<bool> is_after_damage_;  // for each video, until its next block
 };
 
 }  // namespace
 
-MatroskaIndex index_matroska(const File& file) { return Indexer(file).run(); }
-
-Blob read_frame(const File& file, const MatroskaBlock& block) {
-  if (block.is_laced)
-    fail("holds several frames in one block; remux it with `mkvmerge --disable-lacing`");
-  return file.read(block.position, block.bytes);
-}
+VideoIndex index_matroska(const File& file) { return Indexer(file).run(); }
 
 }  // namespace depthscope

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "io/recording.h"
+#include "io/video/video_file.h"
 
 namespace depthscope {
 
-// An Azure Kinect or Orbbec .mkv.
-Recording open_kinect(const Path& path);
+bool has_video_extension(std::string_view path);
+
+// An Azure Kinect or Orbbec .mkv, or any other video file that holds lossless depth.
+Recording open_video(const Path& path);
+// A file's colour video, with the file's own times. Throws Error, naming it.
+Track color_video(const Path& path, Recording& recording,
+                  HiddenFrames hidden = HiddenFrames::left_out);
+
 // The camera file of an MPEG immersive video, with one recording for each camera that has files.
 std::vector<Recording> open_immersive_video(const Path& path);
 

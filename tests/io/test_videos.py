@@ -170,7 +170,7 @@ def test_kinect_without_its_facts_warns(tmp_path):
         [depth_image(7)],
         [color_image()],
         *["-metadata:s:0", "K4A_DEPTH_MODE="],
-        color_codec=["-c:v:1", "ffv1"],
+        color_codec=["-c:v:1", "huffyuv"],
     )
     for cause in (
         "unit is not stated",

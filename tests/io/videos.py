@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from program import save
+from program import color_image, planes, save
 
 # cx, cy, fx, fy, k1 to k6, the centre of distortion, p2, p1
 DEPTH_LENS = [0.51, 0.52, 0.49, 0.48, 0.5, -0.02, -0.003, 0.85, 0.09, -0.014, 0, 0, -0.002, 0.001]
@@ -148,3 +148,35 @@ def write_miv_texture(path, frames, pixel_format="yuv420p10le"):
         path,
     )
     source.unlink()
+
+
+# Short groups of pictures, with frames stored out of order and across key frames.
+X264 = ["libx264", "-x264-params", "keyint=7:min-keyint=7:scenecut=0:open-gop=1:b-adapt=0:crf=8"]
+X265 = ["libx265", "-x265-params", "keyint=7:min-keyint=7:b-adapt=0:crf=8:log-level=none"]
+LOSSLESS_X265 = ["libx265", "-x265-params", "keyint=7:lossless=1:b-adapt=0:log-level=none"]
+
+
+def write_video(path, frames, codec, pixel_format, *options, rate=30):
+    """Colour is RGB, and grey is given in the format that is stored."""
+    source = path.with_suffix(".pixels")
+    given = "rgb24" if frames[0].ndim == 3 else pixel_format.replace("be", "le")
+    pixels = raw_input(source, frames, given, rate)
+    ffmpeg(*pixels, "-c:v", *codec, "-pix_fmt", pixel_format, *options, path)
+    source.unlink()
+    return path
+
+
+def join_videos(path, *files):
+    inputs = [word for file in files for word in ("-i", file)]
+    maps = [word for number in range(len(files)) for word in ("-map", number)]
+    ffmpeg(*inputs, *maps, "-c", "copy", path)
+    return path
+
+
+def film(count, width=64, height=48):
+    """Red is 8 times the frame's number."""
+    return [color_image(8 * frame, width, height) for frame in range(count)]
+
+
+def film_numbers(source, *options):
+    return [round(color[..., 0].mean() / 8) for color in planes(source, "color", *options)]
