@@ -8,11 +8,13 @@
 namespace depthscope::render {
 namespace {
 
-constexpr int64_t most_stops = 512;  // each costs a draw call
+constexpr int64_t most_stops = 512;     // each costs a draw call
+constexpr int64_t longest_stride = 30;  // of frames: playback skips some, and a seek more
 
 }  // namespace
 
-CameraPath::CameraPath(int64_t frames, const std::function<std::optional<Pose>(int64_t)>& pose_of) {
+CameraPath::CameraPath(int64_t frames, const std::function<std::optional<Pose>(int64_t)>& pose_of)
+    : next_frame_(frames) {
   const int64_t count = std::min(frames, most_stops);
   for (int64_t i = 0; i < count; ++i) {
     try {
@@ -21,6 +23,12 @@ CameraPath::CameraPath(int64_t frames, const std::function<std::optional<Pose>(i
       add(std::nullopt);  // it is reported when its frame is read
     }
   }
+}
+
+void CameraPath::extend(int64_t frame, const std::optional<Pose>& pose) {
+  if (frame < next_frame_) return;
+  if (frame - std::exchange(next_frame_, frame + 1) > longest_stride) is_in_gap_ = true;
+  add(pose);
 }
 
 void CameraPath::add(const std::optional<Pose>& pose) {

@@ -6,8 +6,6 @@
 namespace depthscope::render {
 namespace {
 
-constexpr float frustum_share = 0.125F;  // of the farthest reading
-
 CloudLayer placed_layer(CloudLayer layer, const Pose& placing) {
   layer.depth.camera = placed(layer.depth.camera, placing);
   layer.color.camera = placed(layer.color.camera, placing);
@@ -23,6 +21,10 @@ Camera placed(Camera camera, const Pose& placing) {
 
 std::optional<Pose> Stage::placing(const std::optional<Pose>& rig_to_world) const {
   return fixed_to_ == FixedTo::world ? rig_to_world : Pose{};
+}
+
+void Stage::extend_path(int64_t frame, const std::optional<Pose>& rig_to_world) {
+  if (fixed_to_ == FixedTo::world) path_.extend(frame, rig_to_world);
 }
 
 bool Stage::learn(std::span<const PosedDepth> depths) {
@@ -76,6 +78,8 @@ void Stage::add_path(std::vector<Line>& lines) const {
 }
 
 void Stage::fill(CloudDrawing& cloud, std::span<const CloudPart> parts, Guides guides) const {
+  // Beside the eye a frustum must not hide the scene. In the world it shows how the camera turns.
+  const float frustum_m = survey_.range.high / (fixed_to_ == FixedTo::world ? 8 : 14);
   if (guides.has_grid) add_grid(cloud.lines, grid_);
   if (guides.has_cameras) add_path(cloud.lines);
   for (const CloudPart& part : parts) {
@@ -84,7 +88,7 @@ void Stage::fill(CloudDrawing& cloud, std::span<const CloudPart> parts, Guides g
     cloud.layers.push_back(placed_layer(part.layer, *to_view));
     if (part.before.depth) cloud.before.push_back(placed_layer(part.before, *to_view));
     if (guides.has_cameras)
-      add_frustum(cloud.lines, cloud.layers.back().depth.camera, survey_.range.high * frustum_share,
+      add_frustum(cloud.lines, cloud.layers.back().depth.camera, frustum_m,
                   camera_color(part.camera));
   }
 }

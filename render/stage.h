@@ -36,7 +36,8 @@ class Stage {
   [[nodiscard]] FixedTo fixed_to() const { return fixed_to_; }
   // From the rig's coordinates to the view's. In the world, a frame with no pose has no place.
   [[nodiscard]] std::optional<Pose> placing(const std::optional<Pose>& rig_to_world) const;
-  void extend_path(const std::optional<Pose>& rig_to_world) { path_.add(rig_to_world); }
+  // For a path that was not known beforehand. It ignores frames that the path already spans.
+  void extend_path(int64_t frame, const std::optional<Pose>& rig_to_world);
 
   // Learns from one moment. False when that has no reading to place, and what it knew stays.
   bool learn(std::span<const PosedDepth> depths);

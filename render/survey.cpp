@@ -91,7 +91,9 @@ std::optional<Range> survey_brightness(const PlaneView& field) {
     if (value > 1e-20F && std::isfinite(value)) lit.push_back(value);
   });
   if (lit.empty()) return std::nullopt;
-  const float bright = percentile(lit, 0.99F), step = round_step(bright / 8);
+  // A camera's own lamp makes a near thing a hundred times as bright as the room.
+  const float median = percentile(lit, 0.5F);
+  const float bright = std::min(percentile(lit, 0.99F), 6 * median), step = round_step(bright / 8);
   // A scale that ends at 2 or at 255 keeps that end.
   return Range{0, std::min(std::ceil(bright / step) * step, std::ranges::max(lit))};
 }

@@ -28,7 +28,7 @@ DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera);
 
 // Centred on 0, and wide enough for the field's values.
 Range survey_field(const PlaneView& field);
-// For a brightness: from 0 up to all but its glints. None while it is black all over.
+// For a brightness: from 0 up to all but its glints and glare. None while it is black all over.
 std::optional<Range> survey_brightness(const PlaneView& field);
 // Until then.
 inline constexpr Range unseen_brightness{0, 65535};

@@ -58,10 +58,11 @@ ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::stri
   job.sink.world = format == "ply" && bench.exports.is_in_world && bench.look.has_poses;
   job.planes = planes_to_export(bench);
   if (format == "ply" && bench.snapshot() != nullptr) {
-    job.planes = {bench.look.cloud_color, bench.look.cloud_depth};
-    std::erase_if(job.planes, [&](const std::string& name) {
-      return bench.snapshot()->plan->find(name) == no_plane;
-    });
+    const Plan& plan = *bench.snapshot()->plan;
+    // PLY takes colour only.
+    const bool is_grey = render::is_brightness(plan, plan.find(bench.look.cloud_color));
+    job.planes = {is_grey ? "color" : bench.look.cloud_color, bench.look.cloud_depth};
+    std::erase_if(job.planes, [&](const std::string& name) { return plan.find(name) == no_plane; });
   }
   return job;
 }
@@ -94,15 +95,18 @@ void export_held_frame(Workbench& bench, ExportJob job) {
       fail("Pause the live source with '{}' on screen, and then export its frame", name);
     planes.push_back({name, plane.pixels, plane.camera, plane.stamp_ns});
   }
+  if (job.sink.world && !(held && held->pose))
+    fail("This frame has no pose; switch off Clouds in world, or export another");
   job.sink.preset = bench.document.preset();
   const auto source = bench.opened.stream()->source(bench.selection.camera());
   bench.tasks.start_job("Exporting", [&bench, held, planes, source, options = job.sink](Job&) {
     const std::unique_ptr<Sink> sink = open_sink(options, *source);
     sink->write(
         {.index = held->index, .stamp_ns = held->stamp_ns, .planes = planes, .pose = held->pose});
-    sink->close();
-    return
-        [&bench, options] { bench.notices.tell("Exported 1 frame to " + options.path.string()); };
+    return [&bench, options, warnings = sink->close()] {
+      bench.notices.tell("Exported 1 frame to " + options.path.string());
+      for (const std::string& warning : warnings) bench.notices.tell(warning);
+    };
   });
 }
 

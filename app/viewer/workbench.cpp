@@ -32,15 +32,7 @@ bool Workbench::begin_frame() {
 void Workbench::follow_poses() {
   for (size_t camera = 0; camera < opened.stream()->camera_count(); ++camera)
     if (opened.snapshot(camera) && opened.snapshot(camera)->pose) look.has_poses = true;
-  const Snapshot* first = opened.snapshot(0).get();
-  if (first == nullptr || first->index == look.last_on_path) return;
-  if (!opened.stream()->is_live()) {
-    if (!opened.stream()->rig().first().info().poses_are_costly || first->index < look.last_on_path)
-      return;
-    if (first->index > look.last_on_path + 1) look.in_world.extend_path(std::nullopt);
-  }
-  look.last_on_path = first->index;
-  look.in_world.extend_path(first->pose);
+  if (const auto& first = opened.snapshot(0)) look.in_world.extend_path(first->index, first->pose);
 }
 
 void Workbench::survey() {

@@ -9,6 +9,7 @@ import time
 
 import numpy as np
 import pytest
+from moving_camera import INTRINSICS, WITHOUT_POSE, make_moving_clip, patch_in
 from program import (
     PROGRAM,
     color_image,
@@ -154,6 +155,45 @@ def test_a_camera_that_sits_a_frame_out_is_left_out_of_the_cloud(out, tmp_path):
     both, one = (load_image(file) for file in sorted(tmp_path.glob("out_*.png")))
     assert (both[..., 1] > 150).any() and not (one[..., 1] > 150).any()
     assert (one[..., 0] > 150).sum() == (both[..., 0] > 150).sum() > 0
+
+
+@pytest.mark.parametrize("view", ["cloud", "mesh"])
+def test_in_the_world_the_room_stands_still(out, tmp_path, view):
+    clip = make_moving_clip(tmp_path / "clip")
+
+    def patches(*options):
+        words = ("--frames", ":", "--size", "400x300", "--view", view, "--force", *options)
+        said = run("render", clip, "-o", out, *INTRINSICS, *words).stderr
+        pictures = [load_image(file) for file in sorted(tmp_path.glob("out_*.png"))]
+        # A mesh is shaded.
+        return [patch_in(np.where(each > 150, 255, 0)) for each in pictures], said
+
+    riding, said = patches()
+    assert riding[0][0] - riding[3][0] > 50 and "left a cloud out" not in said
+    standing, said = patches("--world")
+    assert standing.pop(WITHOUT_POSE) is None and "out of 1 picture" in said
+    assert np.ptp(standing, axis=0).max() < 1.5
+    assert "no pose for frame 2" in refusal(
+        "render", clip, "-o", out, "--world", "--frame", WITHOUT_POSE, *INTRINSICS
+    )
+
+
+def test_infrared_is_grey_and_paints_a_cloud_that_has_no_colour(out, tmp_path):
+    levels = np.tile(np.repeat([0, 100, 400, 1600], 4), (12, 1)).astype(np.uint16)
+    save(tmp_path / "dark/depth/0.png", np.full((12, 16), 1000, np.uint16))
+    save(tmp_path / "dark/infrared/0.png", levels)
+
+    def greys(*options):
+        picture = render(tmp_path / "dark", out, *options)
+        pixels = picture[drawn(picture)]
+        return np.unique(pixels).tolist() if np.ptp(pixels, axis=1).max() == 0 else None
+
+    assert greys("--view", "infrared") == pytest.approx([0, 64, 128, 255], abs=1)
+    assert greys("--view", "infrared", "--range", "0:400") == pytest.approx([0, 128, 255], abs=1)
+    assert {0, 64, 255} <= set(greys("--compare", "split", "--split", 0)) and greys()
+    save(tmp_path / "dark/color/0.png", np.full((12, 16, 3), (200, 0, 0), np.uint8))
+    assert greys() is None
+    assert {0, 64, 255} <= set(greys("--color-from", "infrared"))
 
 
 def test_a_frame_with_no_readings_draws_only_its_guides(out, tmp_path):

@@ -26,6 +26,7 @@ TEST(Brightness, ItsRangeLeavesOutGlintsAndKeepsTheEndOfAScale) {
   EXPECT_EQ(brightness_of(glinting).value().high, 900);
   EXPECT_EQ(brightness_of([](int x, int) { return x % 3 * 1.0F; }).value().high, 2);
   EXPECT_EQ(brightness_of([](int x, int) { return x % 2 * 255.0F; }).value().high, 255);
+  EXPECT_EQ(brightness_of([](int x, int) { return x < 20 ? 65535.0F : 500; }).value().high, 3000);
   EXPECT_FALSE(brightness_of([](int, int) { return 0.0F; }));
 }
 

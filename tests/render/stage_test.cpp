@@ -86,7 +86,7 @@ TEST(Stage, DrawsThePathOfTheCameraAndFaintlyAcrossAGap) {
 TEST(CameraPath, StaysSmallAndEvenAndKeepsItsEndsAndItsGaps) {
   CameraPath live;
   for (int frame = 0; frame < 10'000; ++frame)
-    live.add(frame == 700 ? std::nullopt : std::optional(moved_by(frame)));
+    live.extend(frame, frame == 700 ? std::nullopt : std::optional(moved_by(frame)));
   for (const CameraPath& path : {live, CameraPath(10'000, moved_by)}) {
     const std::vector<CameraPath::Stop>& stops = path.stops();
     ASSERT_GT(stops.size(), 256U);
@@ -100,6 +100,14 @@ TEST(CameraPath, StaysSmallAndEvenAndKeepsItsEndsAndItsGaps) {
   const auto after = std::ranges::find(live.stops(), true, &CameraPath::Stop::follows_gap);
   EXPECT_GT(after->pose.translation.x, 700);
   EXPECT_LT(std::prev(after)->pose.translation.x, 700);
+}
+
+TEST(CameraPath, GrowsOnlyPastWhatItKnowsAndMarksASeek) {
+  CameraPath path(3, moved_by);
+  for (const int frame : {1, 4, 4, 0, 100}) path.extend(frame, moved_by(frame));
+  ASSERT_EQ(path.stops().size(), 5U);
+  EXPECT_FALSE(path.stops()[3].follows_gap);
+  EXPECT_TRUE(path.stops()[4].follows_gap);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ import numpy as np
 import x11
 from desktop import Desktop, Window, until
 from live_cameras import Camera, ticking
+from moving_camera import INTRINSICS, PATCH, make_moving_clip, patch_in
 from PIL import Image, ImageChops
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
@@ -65,6 +66,13 @@ class WindowTest(unittest.TestCase):
         for number in numbers:
             Image.fromarray(np.full((48, 64), 2000, np.uint16)).save(folder / f"{number}.png")
         return folder.parent
+
+    def run_copied_command(self, window):
+        window.key("ctrl+c")
+        copied = self.desktop.run("xclip", "-o", "-selection", "clipboard")
+        path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
+        subprocess.run(copied, shell=True, check=True, capture_output=True, env={"PATH": path})
+        return copied
 
     def pixel(self, window, x, y, view="view 2", size=(320, 240)):
         return window.point(f"{view}/picture", (x + 0.5) / size[0], (y + 0.5) / size[1])
@@ -124,11 +132,8 @@ class WindowTest(unittest.TestCase):
         # The copied command, run by a shell, writes what an export of the loop range does.
         window.fill("temporal/threshold", "3,5 cm")
         self.assertEqual(window["temporal/threshold"], "0.035 m")
-        window.key("bracketleft", "Right", "Right", "bracketright", "ctrl+c")
-        copied = self.desktop.run("xclip", "-o", "-selection", "clipboard")
-        self.assertIn("--set temporal.threshold=0.035", copied)
-        path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
-        subprocess.run(copied, shell=True, check=True, capture_output=True, env={"PATH": path})
+        window.key("bracketleft", "Right", "Right", "bracketright")
+        self.assertIn("--set temporal.threshold=0.035", self.run_copied_command(window))
         window.click("Export")
         window.click("Frames 21 to 23")
         window.wait(lambda: window["notice"].startswith("Exported 3 frames"), "the export")
@@ -420,6 +425,93 @@ class WindowTest(unittest.TestCase):
         expect_distance(" 0.5000 m")
         self.close(window)
 
+    def test_the_room_stands_still_or_the_view_rides_with_the_camera(self):
+        window = self.open(make_moving_clip(self.home / "clip"), *INTRINSICS, "--paused")
+        window.key("g")
+
+        def patch_at(*keys):
+            window.key(*keys)
+            window.rest()
+            found = patch_in(window.picture("view 1/body"))
+            return found if found is None else found + window.place("view 1/body")[:2]
+
+        def check_tools(place):
+            x, y = map(int, place)
+            window.key("p")
+            window.click((x, y))
+            probed = np.array(window["probe/in world"].split(), float)
+            # The probe's card has made the view smaller.
+            marked = window.point("view 1/probe")
+            np.testing.assert_allclose(probed, PATCH, atol=0.04)
+            np.testing.assert_allclose(marked, patch_at(), atol=6)
+            window.key("Escape")
+
+        self.assertEqual(window["view 1/fixed to"], "world")
+        first = patch_at()
+        np.testing.assert_allclose(patch_at("End"), first, atol=3)  # a pixel of the clip
+        self.assertEqual(window["view 1/no pose"], "")
+        self.assertIsNone(patch_at("Left"))
+        self.assertIn("This frame has no pose", window["view 1/no pose"])
+        window.key("p", "End")
+        check_tools(patch_at())
+        window.click(tuple(map(int, patch_at())), times=2)
+        np.testing.assert_allclose(
+            np.array(window["view 1/eye"].split()[3:], float), PATCH, atol=0.04
+        )
+
+        window.click("view 1/World")
+        self.assertEqual(window["view 1/fixed to"], "rig")
+        self.assertGreater(patch_at("Home")[0] - patch_at("End")[0], 50)
+        self.assertIsNotNone(patch_at("Left"))
+        self.assertEqual(window["view 1/no pose"], "This frame has no pose")
+        window.key("p", "End")
+        check_tools(patch_at())
+        self.close(window)
+
+    def test_clouds_are_exported_in_the_world(self):
+        window = self.open(make_moving_clip(self.home / "clip"), *INTRINSICS, "--paused")
+        window.key("Right", "bracketright")
+        window.click("Export")
+        window.click("ply")
+        window.click("Clouds in world")
+        self.assertIn(" --world ", self.run_copied_command(window))
+        window.click("Frames 0 to 1")
+        window.wait(lambda: window["notice"].startswith("Exported 2 frames"), "the export")
+        by_command, by_window = (
+            files_in(folder, "**/*.ply") for folder in sorted(self.exports.iterdir())
+        )
+        self.assertEqual(len(by_window), 2)
+        self.assertEqual(by_command, by_window)
+        for cloud in by_window.values():
+            first_point = np.frombuffer(cloud.split(b"end_header\n")[1], "<f4", 3)
+            self.assertAlmostEqual(first_point[1], PATCH[1], delta=0.01)
+        self.close(window)
+
+    def test_infrared_stands_in_for_colour(self):
+        folder = self.bare_folder("dark")
+        (folder / "infrared").mkdir()
+        levels = np.tile(np.repeat([100, 1600], 32), (48, 1)).astype(np.uint16)
+        for number in range(3):
+            Image.fromarray(levels).save(folder / f"infrared/{number}.png")
+        window = self.open(folder, "--paused")
+        window.expect("view 3/legend", "0 to 1600")
+        self.assertEqual(window["view 3/draws"], "infrared")
+        window.rest()
+        for view in ("view 3/picture", "view 1/body"):
+            picture = window.picture(view)
+            commonest = [color for _, color in sorted(picture.getcolors(1 << 16))[-3:]]
+            self.assertLessEqual({(64, 64, 64), (255, 255, 255)}, set(commonest))
+        window.move(self.pixel(window, 40, 20, "view 3", (64, 48)))
+        self.assertEqual(window["view 3/cursor"].split()[2], "1600")
+        window.key("s")
+        self.assertEqual(window["view 3/draws"], "infrared against raw_infrared")
+        window.click("view 3/legend")
+        window.fill("Exposure", "0.25")
+        self.assertEqual(window["view 3/legend"], "0 to 6400")
+        window.key("w")
+        self.assertIn("no poses", window["notice"])
+        self.close(window)
+
     def test_a_live_source_is_shown_and_recorded(self):
         window = self.open("-", "--set", "temporal.blend=0.5", stdin=subprocess.PIPE)
         self.addCleanup(window.process.stdin.close)
@@ -458,13 +550,20 @@ class WindowTest(unittest.TestCase):
         self.assertEqual((window["received"], window["dropped"]), ("5", "0"))
         self.close(window)
 
-    def test_a_scene_that_is_written_again_changes_what_is_shown(self):
+    def test_a_scene_that_is_written_again_changes_what_is_shown_and_exported(self):
         def save_scene(name, offset):
             moved = self.home / "moved.toml"
             moved.write_text(f'[[pass]]\ntype = "scale_offset"\noffset = {offset}\n')
             self.command(
                 "process", DEMO, "--frames", ":1", "--preset", moved, "--force", "-o", name
             )
+
+        def export(window):
+            earlier = set(self.exports.glob("*"))
+            window.key("ctrl+e")
+            window.wait(lambda: window["notice"].startswith("Exported 1 frame"), "the export")
+            (folder,) = set(self.exports.glob("*")) - earlier
+            return files_in(folder)
 
         for scene in ("empty.mcap", "empty"):
             save_scene(scene, 0)
@@ -474,12 +573,18 @@ class WindowTest(unittest.TestCase):
                 '[[pass]]\ntype = "apply_mask"\n'
             )
             window = self.open(DEMO, "--preset", preset, "--paused")
-            before = window.picture("view 3/body")
+            before, exported_before = window.picture("view 3/body"), export(window)
+            window.key("Escape")
             save_scene(scene, 0.1)
             window.wait(lambda w=window, b=before: w.picture("view 3/body") != b, "the new scene")
             window.rest()
-            followed = window.picture("view 3/body")
+            followed, exported = window.picture("view 3/body"), export(window)
             self.close(window)
+            self.command(
+                "process", DEMO, "--preset", preset, "--frames", ":1", "--force", "-o", "batch"
+            )
+            self.assertNotEqual(exported, exported_before)
+            self.assertEqual(exported, files_in(self.home / "batch"))
 
             window = self.open(DEMO, "--preset", preset, "--paused")
             self.assertEqual(window.picture("view 3/body"), followed)

@@ -83,6 +83,7 @@ void require_a_pose(const Rig& rig, int64_t first, int64_t end) {
           own && rig.cameras()[camera].source->pose(*own))
         return;
   const SourceInfo& info = rig.first().info();
+  if (!info.poses_fault.empty()) throw Error(info.poses_fault);
   if (info.poses.empty())
     fail("{}: has no poses, which --world needs; give a TUM trajectory with --poses", info.address);
   fail("{}: has no pose for {}; choose other frames, or leave out --world", info.address,

@@ -96,6 +96,12 @@ void switch_row(const char* label, const char* help, bool& is_on) {
   ui::tip(help);
 }
 
+bool has_brightness(const FrameShape& shape) {
+  return std::ranges::any_of(shape.streams, [](const StreamShape& stream) {
+    return stream_kind(stream.name) == Kind::field;
+  });
+}
+
 bool is_depth_plane(const Plan& plan, PlaneId plane) {
   return plane != no_plane && plan.planes[plane].kind == Kind::depth;
 }
@@ -144,6 +150,12 @@ void draw_display(Workbench& bench) {
              preferences.color_map);
   number_row("Difference", "The change of depth that a difference view shows at full strength",
              look.difference_reach_m, Look{}.difference_reach_m, {0.001F, 1}, "m");
+  if (bench.snapshot() != nullptr && has_brightness(bench.snapshot()->plan->shape)) {
+    ui::heading("Infrared and confidence");
+    number_row("Exposure",
+               "Below 1 shows what is near and bright, and above 1 what is far and dark",
+               look.exposure, 1, {0.01F, 100}, "×");
+  }
 
   ui::heading("Cloud and mesh");
   choice_row("Paint", "Clay shows the shape best", {"colour", "depth", "clay"}, preferences.paint);

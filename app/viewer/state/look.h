@@ -29,11 +29,11 @@ struct Look {
 
   bool needs_survey = true, needs_world_survey = true;
   render::Stage in_rig{render::FixedTo::rig}, in_world{render::FixedTo::world};
-  bool has_poses = false;     // any frame so far
-  int64_t last_on_path = -1;  // the last frame that extended a path not known beforehand
+  bool has_poses = false;  // any frame so far
   render::Quantiles quantiles{};
   Range range{0.3F, 5};
   float difference_reach_m = 0.02F;
+  float exposure = 1;  // of infrared and confidence, on top of their own ranges
   render::Zoom zoom;
   std::array<Eye, 4> eyes;                                            // for each pane
   std::map<std::pair<size_t, std::string>, FieldRange> field_ranges;  // by camera and plane

@@ -63,8 +63,10 @@ render::PlaneImage View::image(const std::string& plane, size_t lane) const {
   if (id == no_plane) return {};
   const PlaneInfo& info = delivery->plan->planes[id];
   render::PlaneImage shown{delivery->image(id), info.kind, info.camera};
-  if (render::is_brightness(*delivery->plan, id))
+  if (render::is_brightness(*delivery->plan, id)) {
     shown.brightness = bench.field_range(plane, lane).value_or(render::unseen_brightness);
+    shown.brightness->high /= bench.look.exposure;
+  }
   return shown;
 }
 
