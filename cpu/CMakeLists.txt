@@ -14,7 +14,8 @@ depthscope_list(depthscope_cpu kernel_list.inc ${passes})
 target_link_libraries(depthscope_cpu PUBLIC depthscope::core PRIVATE PkgConfig::highway)
 set_target_properties(depthscope_cpu PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 # These let the compiler vectorise the loops of each_pixel-inl.h, and change no result.
-target_compile_options(depthscope_cpu PRIVATE -fopenmp-simd -fno-trapping-math)
+target_compile_options(depthscope_cpu PRIVATE -fopenmp-simd -fno-trapping-math
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 # Kernels are built for SSSE3, AVX2 and AVX-512, and chosen at run time. Highway's fallback below
 # SSSE3 has no byte shuffles under GCC 12. Elsewhere they are built for the compiler's own target

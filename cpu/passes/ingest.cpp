@@ -37,16 +37,21 @@ void run_mask(Calls calls, Workspace& /*workspace*/) {
 }
 
 template <class T>
+HWY_INLINE T unaligned_sample(const std::byte* row, int x) {
+  T sample;
+  std::memcpy(&sample, row + x * sizeof(T), sizeof(T));
+  return sample;
+}
+
+template <class T>
 void ingest_field_as(const Call& call) {
   const View<float> out = call.out.as<float>();
   for_rows(out.height, [&](int y, int /*worker*/) HWY_ATTR {
     const std::byte* stored = call.raw.row(y);
     float* values = out.row(y);
-    for (int x = 0, width = out.width; x < width; ++x) {
-      T sample;  // a stored row is not aligned
-      std::memcpy(&sample, stored + x * sizeof(T), sizeof(T));
-      values[x] = ingest_field(sample);
-    }
+    const int width = out.width;
+#pragma omp simd
+    for (int x = 0; x < width; ++x) values[x] = ingest_field(unaligned_sample<T>(stored, x));
   });
 }
 
