@@ -70,7 +70,7 @@ void misuse_rig() {
   pipeline.push({frame, std::nullopt});
   print_failure_of([&] { static_cast<void>(pipeline.read(1, "depth")); });
   print_failure_of([&] { static_cast<void>(pipeline.read(2, "depth")); });
-  print_failure_of([&] { static_cast<void>(pipeline.read_on_device(0, "depth")); });
+  print_failure_of([&] { static_cast<void>(pipeline.read_on_device(0, "color")); });
   print_failure_of([&] { pipeline.set("blur.sigma=-1"); });
   print_failure_of([&] { pipeline.set("blur.mask=nothing"); });
   pipeline.push({frame, frame});
