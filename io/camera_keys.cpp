@@ -16,7 +16,8 @@ std::string camera_key(const std::string& stream) { return stream + "_camera"; }
 void read_lens(const Node& table, std::optional<Camera>& camera) {
   if (const Node& node = table["intrinsics"]) {
     const std::vector<double> k = node.as_numbers(4, 4);
-    if (k[0] <= 0 || k[1] <= 0) node.refuse("must be [fx, fy, cx, cy] with positive focal lengths");
+    if (k[0] <= 0 || k[1] == 0)
+      node.refuse("must be [fx, fy, cx, cy] with fx positive and fy not 0");
     const Pose pose = camera ? camera->to_rig : Pose{};
     camera =
         pinhole_camera(table["size"] ? table["size"].as_size() : Size{}, k[0], k[1], k[2], k[3]);

@@ -114,7 +114,7 @@ void read_placement(const Node& table, Recording& recording) {
 Files files_for_frames(const Node& node, const Path& base, std::string_view extension,
                        const Recording& recording) {
   Files files = find_files(node, base, extension);
-  if (recording.format != "folder" && recording.format != "tum" && recording.format != "image")
+  if (std::ranges::count(Keys{"folder", "tum", "image", "stray", "bop"}, recording.format) == 0)
     node.refuse("names a file for each frame, which only image files can have; remove it");
   return files;
 }

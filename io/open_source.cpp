@@ -1,7 +1,6 @@
 #include "io/demo/demo.h"
 #include "io/folder/folder.h"
 #include "io/live.h"
-#include "io/poses/attach.h"
 #include "io/ros/open_bag.h"
 #include "io/support/lines.h"
 #include "io/video/video.h"
@@ -9,23 +8,10 @@
 namespace depthscope {
 namespace {
 
-Recording with_poses(Recording recording, const Listing& listing, const SourceOptions& options) {
-  if (options.poses.empty()) find_poses(listing, recording);
-  return recording;
-}
-
-Recording open_folder(const Path& path, const SourceOptions& options) {
-  const Listing listing(path);
-  const bool is_tum = !listing.find_file({"depth.txt"}).empty();
-  return with_poses(is_tum ? open_tum(listing) : open_image_folder(listing), listing, options);
-}
-
 Recording open_file(const Path& path, const SourceOptions& options) {
   if (has_video_extension(path.native())) return open_video(path);
-  if (has_image_extension(path.native())) {
-    const Listing neighbours(folder_of(path));
-    return with_poses(open_single_image(path, neighbours), neighbours, options);
-  }
+  if (const Path dump = snapshot_named_by(path); !dump.empty()) return open_snapshot(dump);
+  if (has_image_extension(path.native())) return open_single_image(path, options);
   fail("{}: is not a kind of file that depthscope reads; a raw dump needs a source description",
        path.string());
 }
@@ -42,10 +28,10 @@ std::vector<Recording> open_recordings(const std::string& address, const SourceO
   if (error)
     fail("{}: cannot be opened ({}); check the path, or try `demo`", address, error.message());
   if (ros::is_bag(address)) return ros::open_bag(address, options);
-  if (!is_directory(status) && extension_of(address) == ".json")
-    return open_immersive_video(address);
+  if (is_directory(status)) return open_folder(address, options);
+  if (extension_of(address) == ".json") return open_immersive_video(address);
   std::vector<Recording> one;
-  one.push_back(is_directory(status) ? open_folder(address, options) : open_file(address, options));
+  one.push_back(open_file(address, options));
   return one;
 }
 

@@ -155,10 +155,10 @@ Camera assumed_camera(Size size) {
 
 Camera pinhole_camera(Size size, double fx, double fy, double cx, double cy) {
   constexpr double limit = 1e9;
-  if (!(fx > 1 / limit && fx < limit && fy > 1 / limit && fy < limit && std::abs(cx) < limit &&
-        std::abs(cy) < limit))
-    fail("fx {}, fy {}, cx {}, cy {} is not a camera; focal lengths must be positive", fx, fy, cx,
-         cy);
+  if (!(fx > 1 / limit && fx < limit && std::abs(fy) > 1 / limit && std::abs(fy) < limit &&
+        std::abs(cx) < limit && std::abs(cy) < limit))
+    fail("fx {}, fy {}, cx {}, cy {} is not a camera; fx must be positive, and fy not 0", fx, fy,
+         cx, cy);
   return {size, static_cast<float>(fx), static_cast<float>(fy), static_cast<float>(cx),
           static_cast<float>(cy)};
 }

@@ -37,7 +37,7 @@ RawImage as_field(const Image& image, const Camera& camera);
 
 // A centred pinhole camera as wide as a Kinect's, for a source that gives none.
 Camera assumed_camera(Size size);
-// Throws Error unless the values are finite and the focal lengths positive.
+// Throws Error unless the values are finite and fx is positive. With a negative fy, y runs up.
 Camera pinhole_camera(Size size, double fx, double fy, double cx, double cy);
 // From three values, `step` apart.
 Vec3 vec3_from(const double* values, size_t step = 1);

@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "io/pairing.h"
+#include "io/plausibility.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -75,6 +76,12 @@ size_t exact_partner(const Track& track, size_t index, int64_t stamp_ns) {
 RawImage as_stream(std::string_view name, const Image& image, const Camera& camera) {
   const Kind kind = stream_kind(name);
   return (kind == Kind::color ? as_color : kind == Kind::mask ? as_mask : as_field)(image, camera);
+}
+
+std::string spoken(const std::string& stream) { return stream == "color" ? "colour" : stream; }
+
+std::string origin_in_words(const Provenance& fact) {
+  return fact.is_assumed ? fact.origin : "from " + fact.origin;
 }
 
 class RecordedSource final : public Source {
@@ -235,27 +242,35 @@ class RecordedSource final : public Source {
     const bool may_skip = stream_kind(name) != Kind::field;
     size_t unpaired = 0;
     for (size_t i = 0; i < stamps.size(); ++i) {
-      if (std::abs(track.stamps_ns[side.partners[i]] - stamps[i]) <= period + period / 1000)
+      if (std::abs(track.stamps_ns[side.partners[i]] - stamps[i]) <= period + period / 1000 &&
+          !std::ranges::binary_search(track.missing, i))
         continue;
       if (may_skip) is_unpaired[i] = true;
       ++unpaired;
     }
-    if (unpaired > 0)
-      warn(fmt::format("no {0} within one {0} period for {1} of {2}; {3}",
-                       name == "color" ? "colour" : name, unpaired, counted(stamps.size(), "frame"),
-                       !may_skip ? "they take the nearest"
-                       : skips   ? "they are left out"
-                                 : "they take the nearest, and --skip-unpaired leaves them out"));
+    if (unpaired == 0) return;
+    const std::string share = fmt::format("{} of {}", unpaired, counted(stamps.size(), "frame"));
+    const char* outcome = !may_skip ? "they take the nearest"
+                          : skips   ? "they are left out"
+                                    : "they take the nearest, and --skip-unpaired leaves them out";
+    if (track.missing.empty())
+      warn(fmt::format("no {0} within one {0} period for {1}; {2}", spoken(name), share, outcome));
+    else
+      warn(fmt::format("the {} image is missing for {}, first for {}; {}", spoken(name), share,
+                       file_name_of(recording_.depth.name(track.missing[0])), outcome));
   }
 
   void settle_images(const SourceOptions& options) {
     const FirstImage first = first_image(recording_.depth, frames_[0]);
     const Camera camera = settle_depth_camera(first.image.pixels.size, options);
+    if (recording_.unclear_scale && !recording_.rules.scale) settle_unclear_scale(first, camera);
     const RawImage depth =
         in_file(first.name, [&] { return as_depth(first.image, camera, recording_.rules); });
     info_.shape.streams = {{"depth", depth.camera}};
     info_.depth_sample = depth.pixels.format.sample;
     settle_unit(first.image);
+    if (const auto scene = scene_depth(depth.pixels, info_.depth_scale, camera))
+      if (const auto warning = unit_warning(*scene, origin_in_words(info_.unit))) warn(*warning);
     if (const auto warning = scrambling_warning(depth.pixels)) warn(*warning);
     for (const Side& side : sides_) settle_side(side);
     const auto changes = [](const Track& track) {
@@ -264,6 +279,45 @@ class RecordedSource final : public Source {
     info_.lens_changes =
         changes(recording_.depth) ||
         std::ranges::any_of(sides_, [&](const Side& side) { return changes(*side.track); });
+  }
+
+  // A camera that is starting gives empty frames, so the middle one stands in for such a first.
+  [[nodiscard]] std::optional<SceneDepth> scene_depth(const RawView& first, double unit,
+                                                      const Camera& camera) const {
+    const DepthRules& rules = recording_.rules;
+    const std::optional<SceneDepth> scene = measure_scene(first, unit, rules.encoding);
+    if (scene || frames_.size() < 2) return scene;
+    try {
+      const Image middle = recording_.depth.read(frames_[frames_.size() / 2]);
+      return measure_scene(as_depth(middle, camera, rules).pixels, rules.scale_of(middle),
+                           rules.encoding);
+    } catch (const Error&) {
+      return std::nullopt;  // the damage is reported when that frame is read
+    }
+  }
+
+  void settle_unclear_scale(const FirstImage& first, const Camera& camera) {
+    const double written = *recording_.unclear_scale;
+    std::optional<double>& scale = recording_.rules.scale;
+    scale = usual_meaning(written);
+    const RawImage depth =
+        in_file(first.name, [&] { return as_depth(first.image, camera, recording_.rules); });
+    const std::optional<SceneDepth> scene = scene_depth(depth.pixels, *scale, camera);
+    if (!scene) return;
+    const std::vector<double> units = plausible_meanings(written, *scene);
+    const Sample sample = first.image.pixels.format.sample;
+    if (!units.empty()) {
+      scale = units[0];
+    } else if (sample == Sample::f32 || sample == Sample::f64) {
+      scale.reset();  // scripts save the camera's unit beside depth that they made metres
+      warn(fmt::format("depth_scale {:g} in {} gives no plausible scene, so it is not used",
+                       written, recording_.unit_origin));
+    }
+    if (units.size() > 1)
+      warn(
+          fmt::format("depth_scale {:g} in {} is taken as a unit of {:g} m, and may mean {:g} m; "
+                      "--depth-scale sets it",
+                      written, recording_.unit_origin, units[0], units[1]));
   }
 
   void settle_unit(const Image& first) {
@@ -285,6 +339,14 @@ class RecordedSource final : public Source {
     return camera.resized(size);
   }
 
+  Camera checked_depth_camera(const Camera& stated, Size size) {
+    const Camera camera = placed(stated, size);
+    if (const auto complaint = lens_complaint(camera, stated.size != Size{}))
+      warn(fmt::format("the intrinsics from {} {}; --intrinsics sets them, in depth pixels",
+                       info_.intrinsics.origin, *complaint));
+    return camera;
+  }
+
   Camera settle_depth_camera(Size size, const SourceOptions& options) {
     const std::optional<Camera> stated = recording_.depth.camera;
     // Registered images stay registered when the user corrects the camera.
@@ -295,7 +357,8 @@ class RecordedSource final : public Source {
       if (stated && stated->size != Size{}) keep_registered(recording_);
       recording_.depth.camera_at = nullptr;
       info_.intrinsics = {false, "--intrinsics"};
-      return placed(pinhole_camera(size, (*given)[0], (*given)[1], (*given)[2], (*given)[3]), size);
+      const auto [fx, fy, cx, cy] = *given;
+      return checked_depth_camera(pinhole_camera({}, fx, fy, cx, cy), size);
     }
     if (stated) {
       info_.intrinsics = {false, recording_.intrinsics_origin};
@@ -305,7 +368,7 @@ class RecordedSource final : public Source {
                         "--intrinsics sets them",
                         recording_.intrinsics_origin, stated->size.width, stated->size.height,
                         size.width, size.height));
-      return placed(*stated, size);
+      return checked_depth_camera(*stated, size);
     }
     const Camera assumed = assumed_camera(size);
     info_.intrinsics = {true, "assumed"};
@@ -324,13 +387,17 @@ class RecordedSource final : public Source {
       return as_stream(side.name, first.image, own ? placed(*own, size) : info_.shape.depth());
     });
     info_.shape.streams.push_back({side.name, image.camera});
+    if (const auto complaint =
+            own ? lens_complaint(image.camera, own->size != Size{}) : std::nullopt)
+      warn(fmt::format("the {}'s intrinsics {}; `{}_camera` in a source description sets them",
+                       spoken(side.name), *complaint, side.name));
     if (side.name == "mask") check_mask(image);
     if (side.name != "mask" && !own && !has_same_shape(size, depth_size))
       warn(
           fmt::format("the {}x{} {} has no camera of its own, so it is stretched over the "
                       "{}x{} depth; give `{}_camera` in a source description",
-                      size.width, size.height, side.name == "color" ? "colour" : side.name,
-                      depth_size.width, depth_size.height, side.name));
+                      size.width, size.height, spoken(side.name), depth_size.width,
+                      depth_size.height, side.name));
   }
 
   void check_mask(const RawImage& mask) {

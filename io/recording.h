@@ -17,6 +17,8 @@ struct Track {
   std::optional<Camera> camera;
   std::vector<size_t>
       partners;  // optional: the image for each depth image, else the nearest in time
+  // Where each depth image should have an image of its own: those that lack it, in order.
+  std::vector<size_t> missing;
   // Set where `stamps_ns` are only estimates. Frames are then stamped and paired by this as they
   // are read. It gives nothing for a damaged image.
   std::function<std::optional<int64_t>(size_t)> exact_stamp_ns;
@@ -35,6 +37,8 @@ struct Recording {
   std::function<std::array<Image, 2>(size_t)> read_pair;
 
   DepthRules rules;
+  // A `depth_scale` whose writer is unknown, so that the scene must show what it means.
+  std::optional<double> unclear_scale;
   std::optional<double> fps;  // else it is measured from the stamps
   std::string unit_origin = "the recording", intrinsics_origin = "the recording";
   Provenance rate{false, "the stamps"};

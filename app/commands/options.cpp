@@ -21,7 +21,7 @@ std::optional<Number> parse_number(std::string_view text) {
 std::array<double, 4> parse_intrinsics(const std::string& text) {
   const std::string advice = "give FX,FY,CX,CY in pixels, such as 525,525,319.5,239.5";
   const std::vector<double> numbers = parse_numbers(text, ',', 4, advice);
-  if (std::min(numbers[0], numbers[1]) <= 1e-3) throw UsageError(advice);
+  if (std::min(numbers[0], std::abs(numbers[1])) <= 1e-3) throw UsageError(advice);
   return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 

@@ -56,6 +56,11 @@ Distortion read_lens(const Node& coefficients, const Node& model) {
   return lens;
 }
 
+std::optional<double> written_scale(const Node& table) {
+  const Node& scale = table["depth_scale"] ? table["depth_scale"] : table["depth_units"];
+  return scale.type == Node::Type::number ? std::optional(scale.as_positive()) : std::nullopt;
+}
+
 // As scripts save it, with librealsense's names or the usual ones.
 std::optional<Calibration> read_named_values(const Path& file, const Node& root) {
   if (!root["fx"]) return std::nullopt;
@@ -64,7 +69,7 @@ std::optional<Calibration> read_named_values(const Path& file, const Node& root)
                                  root.require(root["ppx"] ? "ppx" : "cx").as_number(),
                                  root.require(root["ppy"] ? "ppy" : "cy").as_number());
   camera.distortion = read_lens(root["coeffs"], root["model"]);
-  return Calibration{file, camera};
+  return Calibration{file, camera, written_scale(root)};
 }
 
 std::optional<Calibration> read_json(const Path& file, const std::string& text) {
@@ -73,12 +78,10 @@ std::optional<Calibration> read_json(const Path& file, const std::string& text) 
   const Node root = parse_json(text);
   if (!is_open3d) return read_named_values(file, root);
   const Node& camera = root["intrinsic"] ? root["intrinsic"] : root;
-  Calibration calibration{file, from_matrix(camera.require("intrinsic_matrix").as_numbers(9, 9),
-                                            size_from(camera["width"], camera["height"]))};
-  // Open3D's recorder states units per metre.
-  if (const Node& scale = camera["depth_scale"]; scale && scale.as_positive() > 1)
-    calibration.depth_scale = 1 / scale.number;
-  return calibration;
+  return Calibration{file,
+                     from_matrix(camera.require("intrinsic_matrix").as_numbers(9, 9),
+                                 size_from(camera["width"], camera["height"])),
+                     written_scale(camera)};
 }
 
 // A calibration file, or a CameraInfo message as `topic echo` prints it.
@@ -102,7 +105,7 @@ std::optional<Calibration> read_ros_yaml(const Path& file, const std::string& te
     camera.cx -= crop.require("x_offset").as_integer(0, max_image_side);
     camera.cy -= crop.require("y_offset").as_integer(0, max_image_side);
   }
-  return Calibration{file, camera};
+  return Calibration{file, camera, written_scale(root)};
 }
 
 // None for a line with anything else in it.
@@ -116,15 +119,20 @@ std::vector<double> numbers_in(std::string_view line) {
   return numbers;
 }
 
-std::optional<Calibration> read_text_matrix(const Path& file, const std::string& text) {
-  std::vector<double> matrix;
+std::vector<double> numbers_in_text(std::string_view text) {
+  std::vector<double> all;
   for (const std::string_view line : split_lines(text))
-    for (const double number : numbers_in(line.substr(0, line.find('#')))) matrix.push_back(number);
+    for (const double number : numbers_in(line.substr(0, line.find('#')))) all.push_back(number);
+  return all;
+}
+
+Camera parse_text_matrix(const std::string& text) {
+  const std::vector<double> matrix = numbers_in_text(text);
   if (matrix.size() != 9 && matrix.size() != 12 && matrix.size() != 16)
     fail("holds {}, where a 3x3 or 4x4 matrix has 9 or 16", counted(matrix.size(), "number"));
   const Camera camera = from_matrix(matrix, {});
   if (camera.fx <= 1) fail("the focal length {} is not in pixels", camera.fx);
-  return Calibration{file, camera};
+  return camera;
 }
 
 std::optional<Calibration> read_calibration(const Path& file) {
@@ -132,7 +140,7 @@ std::optional<Calibration> read_calibration(const Path& file) {
   return in_file(file.string(), [&] {
     if (extension == ".json") return read_json(file, text);
     if (extension == ".yaml" || extension == ".yml") return read_ros_yaml(file, text);
-    return read_text_matrix(file, text);
+    return std::optional(Calibration{file, parse_text_matrix(text)});
   });
 }
 
@@ -145,7 +153,7 @@ std::vector<Path> candidate_files(const Listing& listing) {
           extension != ".txt" && extension != ".csv")
         continue;
       std::vector<Path>& list = is_named_as_intrinsics(name) ? named : others;
-      if (list.size() < most_files_tried && !name_has(name, {"pose", "extrinsic"}))
+      if (list.size() < most_files_tried && !name_has(name, {"pose", "extrinsic", "depth_scale"}))
         list.push_back(folder.folder / name);
     }
   };
@@ -178,15 +186,44 @@ Size size_meant_by(const Camera& camera, const Recording& recording) {
   try {
     const Size depth = recording.depth.read(0).pixels.size, color = track->read(0).pixels.size;
     const auto offset = [&](Size size) { return std::abs(std::log(2 * camera.cx / size.width)); };
-    return offset(color) + 0.2 < offset(depth) ? color : depth;
+    return offset(color) + 0.2 < offset(depth) ? color : Size{};
   } catch (const Error&) {
     return {};  // the damage is reported when that frame is read
   }
 }
 
+void use_written_scale(double scale, const Path& file, Recording& recording) {
+  recording.rules.scale.reset();
+  recording.unclear_scale = scale;
+  recording.unit_origin = file.filename();
+}
+
+// A file of one number, such as camera_depth_scale.txt.
+void find_scale_file(const Listing& listing, Recording& recording) {
+  const auto name = std::ranges::find_if(listing.files, [](const std::string& one) {
+    return extension_of(one) == ".txt" && name_has(one, {"depth_scale"});
+  });
+  if (name == listing.files.end()) return;
+  const Path file = listing.folder / *name;
+  try {
+    const std::vector<double> numbers = numbers_in_text(read_text(file, max_file_bytes));
+    if (numbers.size() != 1 || numbers[0] < 1e-12 || numbers[0] > 1e12)
+      fail("{}: is not one positive number, with a point for decimals", file.string());
+    use_written_scale(numbers[0], file, recording);
+  } catch (const Error& error) {
+    recording.warnings.push_back(fmt::format("{} (so it is not used as the unit)", error.what()));
+  }
+}
+
 }  // namespace
 
+Camera read_camera_matrix(const Path& file) {
+  const std::string text = read_text(file, max_file_bytes);
+  return in_file(file.string(), [&] { return parse_text_matrix(text); });
+}
+
 void find_intrinsics(const Listing& listing, Recording& recording) {
+  find_scale_file(listing, recording);
   std::vector<Calibration> found = read_calibrations(listing, recording);
   if (found.empty()) return;
   for (const Calibration& calibration : found) recording.inputs.push_back(calibration.file);
@@ -207,10 +244,9 @@ void find_intrinsics(const Listing& listing, Recording& recording) {
   recording.intrinsics_origin = origin;
   if (Track* track = recording.find("color"); track && rank(depth) < 2 && rank(color) == 2)
     track->camera = color.camera;
-  if (depth.depth_scale) {
-    recording.rules.scale = depth.depth_scale;
-    recording.unit_origin = origin;
-  }
+  const auto scaled = std::ranges::find_if(
+      found, [](const Calibration& calibration) { return calibration.depth_scale.has_value(); });
+  if (scaled != found.end()) use_written_scale(*scaled->depth_scale, scaled->file, recording);
 }
 
 }  // namespace depthscope

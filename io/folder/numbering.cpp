@@ -1,6 +1,7 @@
 #include "io/folder/numbering.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "core/text.h"
@@ -119,6 +120,27 @@ std::vector<Numbering> number_files(std::span<Files* const> streams) {
     for (size_t i = 0; i < entries[stream].size(); ++i)
       (*streams[stream])[i] = std::move(entries[stream][i].file);
   return numberings;
+}
+
+std::vector<int64_t> stamps_from_names(const Numbering& numbering, double ns_per_number) {
+  std::vector<int64_t> stamps = numbering.numbers;
+  if (!numbering.is_time)
+    for (int64_t& stamp : stamps) stamp = std::llround(std::min(stamp * ns_per_number, 4e18));
+  return stamps;
+}
+
+bool has_frame_numbers(Files files) {
+  try {
+    return rising_field(sorted_entries(files)).has_value();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::vector<int64_t> frame_numbers(const Track& track) {
+  Files files(track.stamps_ns.size());
+  for (size_t i = 0; i < files.size(); ++i) files[i] = track.name(i);
+  return std::move(number_files(std::array{&files})[0].numbers);
 }
 
 Files files_by_image(const Track& track, Files files) {

@@ -16,6 +16,13 @@ struct Numbering {
 // stream with the same number.
 std::vector<Numbering> number_files(std::span<Files* const> streams);
 
+std::vector<int64_t> stamps_from_names(const Numbering& numbering, double ns_per_number);
+
+// Whether one of the numbers in the names tells all the files apart.
+bool has_frame_numbers(Files files);
+// That number for each of the track's images, which are files.
+std::vector<int64_t> frame_numbers(const Track& track);
+
 // For each of the track's images, which are files, the one of `files` with its number, or "".
 Files files_by_image(const Track& track, Files files);
 

@@ -14,13 +14,6 @@
 namespace depthscope {
 namespace {
 
-std::vector<int64_t> stamps_from_names(const Numbering& numbering, double ns_per_number) {
-  std::vector<int64_t> stamps = numbering.numbers;
-  if (!numbering.is_time)
-    for (int64_t& stamp : stamps) stamp = std::llround(std::min(stamp * ns_per_number, 4e18));
-  return stamps;
-}
-
 std::vector<int64_t> stamps_from_table(const Numbering& numbering, const Files& files,
                                        const StampTable& table, int64_t FrameStamps::* column,
                                        const Path& table_path) {
@@ -82,6 +75,25 @@ void add_inputs(const Files& files, std::vector<Path>& inputs) {
   for (const std::string& folder : folders) inputs.emplace_back(folder.empty() ? "." : folder);
 }
 
+void find_gaps(const std::vector<int64_t>& depth_keys, const std::vector<int64_t>& own_keys,
+               Track& track, Recording& recording) {
+  const std::vector<size_t> nearest = nearest_stamps(depth_keys, own_keys);
+  std::vector<size_t> missing;
+  std::vector<bool> is_used(own_keys.size());
+  for (size_t i = 0; i < nearest.size(); ++i) {
+    if (own_keys[nearest[i]] != depth_keys[i]) missing.push_back(i);
+    is_used[nearest[i]] = true;
+  }
+  const size_t shared = depth_keys.size() - missing.size();
+  if (2 * shared < std::min(depth_keys.size(), own_keys.size())) return;
+  track.missing = std::move(missing);
+  if (const size_t unused = std::count(is_used.begin(), is_used.end(), false); unused > 0)
+    recording.warnings.push_back(
+        fmt::format("{}: has no depth image, so it is left out{}",
+                    track.name(std::find(is_used.begin(), is_used.end(), false) - is_used.begin()),
+                    unused > 1 ? fmt::format(", with {} more like it", unused - 1) : ""));
+}
+
 Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recording) {
   add_inputs(files, recording.inputs);
   const auto shared = std::make_shared<const Files>(std::move(files));
@@ -118,7 +130,10 @@ Recording open_sequences(Sequences sequences) {
             : stamps_from_table(numbering, files, table, column, sequences.stamps);
     Track made = file_track(std::move(files), std::move(stamps), recording);
     // Two frames may carry one colour stamp, so the table's images pair by frame number.
-    if (!sequences.stamps.empty()) made.partners = nearest_stamps(depth.numbers, numbering.numbers);
+    if (!sequences.stamps.empty()) {
+      made.partners = nearest_stamps(depth.numbers, numbering.numbers);
+      find_gaps(depth.numbers, numbering.numbers, made, recording);
+    }
     return made;
   };
   // Numbered apart from the rest, whose order their names must not change.
@@ -147,6 +162,9 @@ Recording open_sequences(Sequences sequences) {
     read_as_raw(recording.depth, *sequences.raw_depth, sequences.raw_depth_offset, fps);
   if (Track* color = recording.find("color"); color && sequences.raw_color)
     read_as_raw(*color, *sequences.raw_color, sequences.raw_color_offset, fps);
+  if (sequences.stamps.empty())
+    for (auto& [name, other] : recording.others)
+      find_gaps(recording.depth.stamps_ns, other.stamps_ns, other, recording);
   return recording;
 }
 

@@ -22,6 +22,11 @@ Recording open_sequences(Sequences sequences);
 // A lone file is an input by itself; for more, their folders are, and those that links lead to.
 void add_inputs(const Files& files, std::vector<Path>& inputs);
 
+// Where a stream mostly shares its keys (numbers or stamps) with the depth, each frame should have
+// its own image: notes the frames that lack one, and warns of the images that lack a frame.
+void find_gaps(const std::vector<int64_t>& depth_keys, const std::vector<int64_t>& own_keys,
+               Track& track, Recording& recording);
+
 // A track of image files, which also adds them to the recording's inputs.
 Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recording);
 

@@ -17,43 +17,11 @@ using Cells = std::vector<std::string>;
 
 constexpr double farthest_m = 1e9;
 
-// NaN for "nan", "-inf" and old Windows' "-1.#INF".
-std::optional<double> number_or_unknown(std::string_view cell) {
-  if (const std::optional<double> number = to_number(cell)) return number;
-  const std::string word = lower_case(trim(cell, "+-"));
-  const bool is_unknown = word == "nan" || word == "inf" || word == "infinity" ||
-                          (word.starts_with("1.#") && word.size() > 3);
-  return is_unknown ? std::optional<double>(NAN) : std::nullopt;
-}
-
 // Brackets may hold a row, as Python prints it. Round one number, they are a spreadsheet's minus.
 void refuse_bracketed_number(int number, std::string_view line) {
   for (const std::string_view run : split(line, " \t,;|\""))
     if (run.starts_with('(') && run.ends_with(')'))
       fail("line {}: '{:.40}' may be negative; write it without brackets", number, run);
-}
-
-// Calls on_row(line number, cells) for each line of numbers, and on_title(line) for the comments
-// and words above the first.
-template <class OnTitle, class OnRow>
-void for_each_row(std::string_view text, const OnTitle& on_title, const OnRow& on_row) {
-  int number = 0;
-  bool has_rows = false;
-  for (const std::string_view line : split_lines(text)) {
-    ++number;
-    const std::string_view row = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
-    const Cells cells = number_cells(row);
-    if (cells.empty()) continue;
-    const auto numbers = std::ranges::count_if(
-        cells, [](const std::string& cell) { return number_or_unknown(cell).has_value(); });
-    if (!cells[0].starts_with('#') && (has_rows || 2 * numbers > std::ssize(cells))) {
-      has_rows = true;
-      refuse_bracketed_number(number, row);
-      on_row(number, cells);
-    } else if (!has_rows) {
-      on_title(line);
-    }
-  }
 }
 
 double number_on_line(int line, const std::string& cell) {
@@ -157,6 +125,35 @@ std::optional<Pose> parse_pose(std::string_view text) {
 }
 
 }  // namespace
+
+std::optional<double> number_or_unknown(std::string_view cell) {
+  if (const std::optional<double> number = to_number(cell)) return number;
+  const std::string word = lower_case(trim(cell, "+-"));
+  const bool is_unknown = word == "nan" || word == "inf" || word == "infinity" ||
+                          (word.starts_with("1.#") && word.size() > 3);
+  return is_unknown ? std::optional<double>(NAN) : std::nullopt;
+}
+
+void for_each_row(std::string_view text, const std::function<void(std::string_view)>& on_title,
+                  const std::function<void(int, const std::vector<std::string>&)>& on_row) {
+  int number = 0;
+  bool has_rows = false;
+  for (const std::string_view line : split_lines(text)) {
+    ++number;
+    const std::string_view row = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
+    const Cells cells = number_cells(row);
+    if (cells.empty()) continue;
+    const auto numbers = std::ranges::count_if(
+        cells, [](const std::string& cell) { return number_or_unknown(cell).has_value(); });
+    if (!cells[0].starts_with('#') && (has_rows || 2 * numbers > std::ssize(cells))) {
+      has_rows = true;
+      refuse_bracketed_number(number, row);
+      on_row(number, cells);
+    } else if (!has_rows) {
+      on_title(line);
+    }
+  }
+}
 
 Trajectory read_trajectory(const Path& path) {
   const std::string text = read_text(path, size_t{256} << 20);

@@ -8,6 +8,13 @@
 // Poses in text files. The readers throw Error, naming the file.
 namespace depthscope {
 
+// NaN for "nan", "-inf" and old Windows' "-1.#INF".
+std::optional<double> number_or_unknown(std::string_view cell);
+// Calls on_row(line number, cells) for each line of numbers, and on_title(line) for the comments
+// and words above the first.
+void for_each_row(std::string_view text, const std::function<void(std::string_view)>& on_title,
+                  const std::function<void(int, const std::vector<std::string>&)>& on_row);
+
 // TUM's format: `seconds tx ty tz qx qy qz qw` on each line.
 Trajectory read_trajectory(const Path& path);
 

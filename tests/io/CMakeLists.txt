@@ -4,7 +4,7 @@ set(samples ${CMAKE_CURRENT_BINARY_DIR}/samples)
 add_custom_command(OUTPUT ${samples}/cases.txt
   COMMAND ${CMAKE_COMMAND} -E env ${depthscope_python_environment}
           ${DEPTHSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/samples.py ${samples}
-  DEPENDS samples.py videos.py test_folders.py version_1/source.toml ../support/program.py
+  DEPENDS samples.py layouts.py videos.py test_folders.py version_1/source.toml ../support/program.py
           ../support/poses.py)
 
 depthscope_test(io_tests depthscope::engine)
@@ -15,6 +15,7 @@ target_compile_definitions(io_tests PRIVATE DEPTHSCOPE_SAMPLES="${samples}")
 set(io ${PROJECT_SOURCE_DIR}/io)
 file(GLOB readers CONFIGURE_DEPENDS ${io}/image/*.cpp ${io}/video/*.cpp ${io}/folder/*.cpp
      ${io}/poses/*.cpp ${io}/camera_keys.cpp ${io}/description.cpp ${io}/raw_image.cpp
+     ${io}/plausibility.cpp
      ${io}/support/lines.cpp ${io}/support/document.cpp)
 depthscope_sanitized_copy(sanitized_readers ${readers})
 target_link_libraries(io_tests PRIVATE sanitized_readers)

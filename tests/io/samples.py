@@ -12,6 +12,7 @@ import zlib
 from pathlib import Path
 
 import cv2
+import layouts
 import numpy as np
 import videos
 from poses import matrix_text, pose, trajectory
@@ -41,6 +42,13 @@ def write_cases(out):
     }.items():
         yield save(make_clip(out / name, 1) / name, text), out / name
     yield make_tum(out / "tum", "# freiburg1\n") / "depth.txt", out / "tum"
+
+    stray = layouts.write_stray(out / "stray", 2, lenses=True)
+    yield stray / "odometry.csv", stray
+    yield layouts.write_bop(out / "bop", 2) / "scene_camera.json", out / "bop"
+    dump = layouts.write_snapshot(out / "snapshot")
+    yield dump, dump
+    yield dump.with_name("shot_Depth_metadata.csv"), dump
 
     truth = "# t tx ty tz qx qy qz qw\n" + trajectory([-0.5, 0.5, 1])
     yield save(make_clip(out / "truth", 2) / "groundtruth.txt", truth), out / "truth"

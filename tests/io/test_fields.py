@@ -100,7 +100,7 @@ def test_infrared_that_cannot_be_used_is_left_out(tmp_path, names):
 
 def test_missing_infrared_does_not_drop_frames(tmp_path):
     add(make_clip(tmp_path, 6), "ir/{}.png", INFRARED)
-    assert "no infrared within one infrared period for 2 of 6" in warnings(tmp_path)
+    assert "the infrared image is missing for 3 of 6" in warnings(tmp_path)
     assert info(tmp_path, "--skip-unpaired")["frames"] == 6
 
 

@@ -59,6 +59,14 @@ SAVED_AS = {
         ("frame_{:05}_depth.png", "frame_{:05}_rgb.png"),
         ("depth{:06}.png", "frame{:06}.png"),
         ("depth/cam1_{}.png", "color/cam2_{}.png"),
+        ("depth_images/{}.png", "color_images/{}.png"),
+        ("aligned_depth_to_color/{}.png", "cam0_RGB/{}.png"),
+        ("depth/{}.png", "JPEGImages/{}.png"),
+        ("{}d.png", "{}c.png"),
+        ("pcd{:04}d.npy", "pcd{:04}r.png"),
+        ("{}_d.png", "{}.png"),
+        ("{}.png", "rgb_{}.png"),
+        ("{:04}.pgm", "{:04}.ppm"),
     ],
 )
 def test_layouts_pair_by_number(tmp_path, depth, color):
@@ -77,8 +85,98 @@ def test_missing_colour_takes_the_nearest_or_is_skipped(tmp_path):
     for number in (3, 4, 5):
         (tmp_path / f"color/{number}.png").unlink()
     assert color_numbers(tmp_path) == [0, 1, 2, 2, 2, 6, 6, 7]
-    assert "1 of 8 frames" in warnings(tmp_path)
-    assert depth_numbers(tmp_path, "--skip-unpaired") == [0, 1, 2, 3, 5, 6, 7]
+    assert "colour image is missing for 3 of 8 frames, first for 3.png" in warnings(tmp_path)
+    assert depth_numbers(tmp_path, "--skip-unpaired") == [0, 1, 2, 6, 7]
+
+
+@pytest.mark.parametrize("name", ["{}.png", "1700000000.{}00.png"])
+@pytest.mark.parametrize("missing", [0, 2, 3])
+def test_one_missing_image_is_noticed_on_either_side(tmp_path, name, missing):
+    others = [number for number in range(4) if number != missing]
+    for short in ("rgb", "depth"):
+        for number in range(4):
+            save(tmp_path / short / "depth" / name.format(number), depth_image(number))
+            save(tmp_path / short / "rgb" / name.format(number), color_image(number))
+        (tmp_path / short / short / name.format(missing)).unlink()
+        assert color_numbers(tmp_path / short, "--skip-unpaired") == others
+    assert "missing for 1 of 4 frames" in warnings(tmp_path / "rgb")
+    assert "missing" not in warnings(tmp_path / "depth")
+
+
+def test_colour_without_depth_gets_a_word(tmp_path):
+    make_clip(tmp_path, 4)
+    for number in (1, 2):
+        (tmp_path / f"depth/{number}.png").unlink()
+    assert "color/1.png: has no depth image, so it is left out, with 1 more" in warnings(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("normals/{}.png", "leaves out 3 files (such as normals/0.png)"),
+        ("depth_vis/{}.png", "such as depth_vis/0.png"),
+        ("depth/{}_preview.png", "such as depth/0_preview.png"),
+        ("depth/{}.jpg", "such as depth/0.jpg"),
+        ("color_right/{}.png", "such as color_right/0.png"),
+        ("thumbnail.png", "leaves out 1 file (thumbnail.png)"),
+        ("thermal/{}.bmp", ".bmp is not a kind that is read"),
+    ],
+)
+def test_unused_images_get_a_word(tmp_path, name, words):
+    assert "leaves out" not in warnings(make_clip(tmp_path))
+    for number in range(3):
+        save(tmp_path / name.format(number), color_image(50))
+    assert words in warnings(tmp_path)
+    assert depth_numbers(tmp_path) == color_numbers(tmp_path) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("name", ["masks/{}.{}_{}.png", "mask/{0:06}_{2:06}.png"])
+def test_several_masks_are_left_out(tmp_path, name):
+    for number in range(3):
+        for place, thing in enumerate(("cup", "book")):
+            save(tmp_path / name.format(number, thing, place), np.zeros((12, 16), np.uint8))
+    make_clip(tmp_path)
+    assert warnings(tmp_path).count("so the mask is left out") == 1
+    assert (info(tmp_path)["mask"], color_numbers(tmp_path)) == (None, [0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("depth/0.bmp", ".bmp is not a kind of image that is read"),
+        ("Depth/0.XYZ", ".xyz is not a kind of image that is read"),
+        ("0_depth.mat", ".mat is not a kind of image that is read"),
+        ("0.webp", ".webp is not a kind of image that is read"),
+        ("depth/0.raw", "a .raw dump does not state its size"),
+    ],
+)
+def test_a_kind_that_is_not_read_is_named(tmp_path, name, cause):
+    save(tmp_path / name, b"something")
+    save(tmp_path / "rgb/0.png", color_image())
+    assert cause in refusal("info", tmp_path)
+
+
+def test_a_folder_of_recordings_names_them(tmp_path):
+    make_clip(tmp_path / "take 1")
+    make_tum(tmp_path / "sets/day/desk")
+    save(tmp_path / "flat/1.png", depth_image())
+    save(tmp_path / "walk.BAG", b"")
+    save(tmp_path / "rig.toml", '[[camera]]\nsource = "flat"')
+    save(tmp_path / "preset.toml", '[[pass]]\ntype = "blur"')
+    save(tmp_path / "screenshot.png", color_image())
+    save(tmp_path / "photos/1.png", color_image())
+    assert refusal("info", ".", cwd=tmp_path).endswith(
+        "is a folder of recordings; open ./flat, ./rig.toml, ./sets/day/desk, ./take 1 or "
+        "./walk.BAG"
+    )
+    for number in range(20):
+        save(tmp_path / f"{number}.mcap", b"")
+    assert refusal("stats", tmp_path).endswith("or one of 15 more")
+
+
+def test_a_recording_may_hold_others(tmp_path):
+    make_clip(make_clip(tmp_path) / "out", 1)
+    assert info(tmp_path)["frames"] == 3
 
 
 def test_pairs_never_drift(tmp_path):
@@ -190,13 +288,53 @@ def test_tum_skips_absent_files_with_one_warning(tmp_path):
     ("text", "cause"),
     [
         ("1.5 depth/0.png\nsoon depth/1.png\n", "line 2"),
-        ("1.31E+09 depth/0.png\n1.31E+09 depth/1.png\n", "spreadsheet"),
         ("# nothing\n", "lists no file"),
     ],
 )
 def test_bad_tum_lists(tmp_path, text, cause):
     save(make_tum(tmp_path) / "depth.txt", text)
     assert cause in refusal("info", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["1.31E+09"] * 3,
+        ["0.058", "0.070", "0.015"],
+        ["1403636579763555584", "1403636579813555456", "1403636579863555584"],
+        ["nan"] * 3,
+        [""] * 3,
+    ],
+)
+def test_a_list_with_useless_times_keeps_its_order(tmp_path, times):
+    make_tum(tmp_path)
+    for order in ([0, 1, 2], [2, 0, 1]) if times[0] != "0.058" else ([0, 1, 2],):
+        for kind in ("depth", "rgb"):
+            lines = [f"{time} {kind}/{n}.png\n" for time, n in zip(times, order, strict=True)]
+            save(tmp_path / f"{kind}.txt", "".join(lines))
+        assert depth_numbers(tmp_path) == color_numbers(tmp_path) == order
+        assert "taken in the list's order" in warnings(tmp_path)
+
+
+def test_a_shuffled_list_is_ordered_by_time(tmp_path):
+    lines = (make_tum(tmp_path, "# freiburg1\n") / "depth.txt").read_text().splitlines(True)
+    save(tmp_path / "depth.txt", "".join(lines[n] for n in (0, 3, 1, 2)))
+    assert (depth_numbers(tmp_path), warnings(tmp_path)) == ([0, 1, 2], "")
+
+
+def test_one_repeated_time_does_not_cost_the_others(tmp_path):
+    make_clip(tmp_path, 25)
+    for name, folder in (("depth", "depth"), ("rgb", "color")):
+        lines = [f"{(n - (n == 9)) / 10} ./{folder}/{n}.png\n" for n in range(25)]
+        save(tmp_path / f"{name}.txt", "".join(lines))
+    assert (info(tmp_path)["fps"], color_numbers(tmp_path)) == (10, list(range(25)))
+    assert "have the same time" in warnings(tmp_path)
+    assert "leaves out" not in warnings(tmp_path)
+
+
+def test_an_image_that_no_list_names_gets_a_word(tmp_path):
+    save(make_tum(tmp_path) / "depth/7.png", depth_image())
+    assert "leaves out 1 file (depth/7.png)" in warnings(tmp_path)
 
 
 def test_a_region_of_interest_moves_the_centre(tmp_path):

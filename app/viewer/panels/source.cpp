@@ -156,11 +156,14 @@ void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
     ui::tip(i < 2 ? "Focal length, in depth pixels" : "Principal point, in depth pixels");
     if (!typed) continue;
     numbers[i] = *typed;
-    if (std::abs(*typed) < 1e9 && (i >= 2 || *typed > 1e-3)) {
+    if (std::abs(*typed) < 1e9 && (i >= 2 || (i == 1 ? std::abs(*typed) : *typed) > 1e-3)) {
       correct(bench, [&](Correction& own) { own.intrinsics = numbers; });
     } else {
-      bench.notices.tell(
-          fmt::format("{} must be a number of pixels{}", names[i], i < 2 ? " above 0" : ""), true);
+      bench.notices.tell(fmt::format("{} must be a number of pixels{}", names[i],
+                                     i == 0   ? " above 0"
+                                     : i == 1 ? ", not 0"
+                                              : ""),
+                         true);
     }
   }
 }
