@@ -93,7 +93,8 @@ void TopicAssembler::receive(const std::string& name, const Blob& message) {
   const auto entry = std::ranges::find(entries_, name, &Topic::name);
   if (entry == entries_.end()) return;
   try {
-    if (entry->holds_images()) receive_image(*entry, message);
+    if (entry->holds_images())
+      for (const ImageMessage& image : images_in(*entry, message)) receive_image(*entry, image);
     if (entry->content == Content::camera_info) {
       entry->infos.push_back(parse_camera_info(message.bytes, *entry));
       if (entry->infos.size() > recent_infos) entry->infos.pop_front();
@@ -113,10 +114,23 @@ void TopicAssembler::receive(const std::string& name, const Blob& message) {
   while (held_ > 0 && is_ready()) deliver_oldest();
 }
 
-void TopicAssembler::receive_image(Entry& entry, const Blob& message) {
+std::vector<ImageMessage> TopicAssembler::images_in(Entry& entry, const Blob& message) {
+  const ImageMessage image = parse_image(message, entry);
+  if (!is_video(image.encoding) || &entry == choice_.depth) return {image};
+  try {
+    return entry.video.take(image);
+  } catch (const Error&) {
+    if (entry.encoding.empty()) {
+      entry.encoding = "video that FFmpeg is missing for";
+      choose();
+    }
+    throw;
+  }
+}
+
+void TopicAssembler::receive_image(Entry& entry, const ImageMessage& image) {
   const bool replaces = is_warming_up();
   while (&entry == choice_.depth && !replaces && held_ >= most_held()) deliver_oldest();
-  const ImageMessage image = parse_image(message, entry);
   if (entry.recent.size() == recent_images) {
     const bool is_partner = &entry != choice_.depth && std::ranges::count(chosen(), &entry) > 0;
     while (is_partner && held_ > 0 &&

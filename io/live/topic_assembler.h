@@ -8,7 +8,7 @@
 #include "io/live/feed.h"
 #include "io/live/recent_poses.h"
 #include "io/ros/calibration.h"
-#include "io/ros/images.h"
+#include "io/ros/video_topics.h"
 
 namespace depthscope::live {
 
@@ -38,13 +38,15 @@ class TopicAssembler {
   struct Entry : ros::Topic {
     std::deque<ros::ImageMessage> recent;
     std::deque<ros::CameraInfo> infos;
+    ros::ArrivingVideo video;
 
     // The last one stamped no later than this.
     [[nodiscard]] const ros::CameraInfo& info_at(int64_t stamp_ns) const;
   };
 
   void choose();
-  void receive_image(Entry& entry, const Blob& message);
+  std::vector<ros::ImageMessage> images_in(Entry& entry, const Blob& message);
+  void receive_image(Entry& entry, const ros::ImageMessage& image);
   void deliver_oldest();
   [[nodiscard]] const ros::ImageMessage& oldest_held() const;
   [[nodiscard]] size_t most_held() const;

@@ -4,7 +4,9 @@
 #include "io/ros/bag_stamps.h"
 #include "io/ros/calibration.h"
 #include "io/ros/images.h"
+#include "io/ros/orbbec.h"
 #include "io/ros/realsense_units.h"
+#include "io/ros/video_topics.h"
 #include "io/support/lines.h"
 
 namespace depthscope::ros {
@@ -141,13 +143,20 @@ class Assembly {
   }
 
   // A topic that nobody asked for must not keep the recording from opening.
-  static void add_track(Recording& recording, const std::string& name, Track track,
-                        const BagTopic& topic, bool is_needed) {
-    track.stamps_ns.resize(topic.messages.size());  // until they are known
+  void add_track(Recording& recording, const std::string& name, BagTopic& topic,
+                 bool is_needed) const {
+    const auto make = [&] {
+      Track track = track_of(topic);
+      if (name == "color" && is_video(topic.encoding))
+        track.read = in_file(fmt::format("{}: {}", address_, topic.name),
+                             [&] { return recorded_video(bag_, topic); });
+      track.stamps_ns.resize(topic.messages.size());  // until they are known
+      return track;
+    };
     if (is_needed)
-      recording.others[name] = std::move(track);
+      recording.others[name] = make();
     else
-      add_if_readable(recording, name, [&] { return track; });
+      add_if_readable(recording, name, make);
   }
 
   void follow_lenses(Recording& recording, const Streams& streams) const {
@@ -180,10 +189,10 @@ class Assembly {
     std::vector<const BagTopic*> topics{&depth};
     size_t main_count = 1;
     for (const auto& [name, chosen] : choice.others) {
-      const BagTopic& topic = entry_of(*chosen);
+      BagTopic& topic = bag_->topics.at(chosen->name);
       const bool is_field = stream_kind(name) == Kind::field;
-      add_track(recording, name, track_of(topic), topic,
-                !is_field || !named_topic(options, name).empty());
+      add_track(recording, name, topic,
+                (topic.is_ours() && !is_field) || !named_topic(options, name).empty());
       Track* track = recording.find(name);
       if (track == nullptr) continue;
       if (topic.follows_in_order(depth))
@@ -198,6 +207,11 @@ class Assembly {
     std::ranges::for_each(in_file(address_, [&] { return calibrate(recording, streams, frames_); }),
                           warn);
     follow_lenses(recording, streams);
+    if (orbbec_sensor_of(depth.name) == orbbec_depth)
+      std::ranges::for_each(
+          in_file(address_,
+                  [&] { return describe_orbbec(recording, *bag_, depth, choice.others); }),
+          warn);
     // Leaving frames out changes their numbers, which must not rest on estimates.
     std::ranges::for_each(stamp_tracks(tracks, topics, main_count, options.skip_unpaired), warn);
     if (options.poses.empty()) {

@@ -89,7 +89,7 @@ std::optional<std::string> find_fault(std::span<const BagTopic* const> topics,
 std::optional<int64_t> header_stamp(const BagTopic& topic, size_t index) {
   try {
     const Blob start = topic.read(index, MessageReader::stamp_bytes);
-    return MessageReader(start.bytes, topic.wire).stamp_ns();
+    return MessageReader(start.bytes, topic.wire).stamp_ns(topic.content);
   } catch (const Error&) {
     return std::nullopt;  // reading the frame reports it
   }

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "io/image/yuv.h"
 #include "io/ros/compression.h"
+#include "io/ros/video_topics.h"
 #include "io/support/lines.h"
 
 namespace depthscope::ros {
@@ -24,6 +25,7 @@ constexpr Encoding encodings[] = {
     {"64fc1", Look::depth, Sample::f64},
     {"32sc1", Look::wide_grey, Sample::i32},
     {"mono16", Look::wide_grey, Sample::u16},
+    {"z16", Look::depth, Sample::u16},
     {"mono8", Look::grey},
     {"8uc1", Look::grey},
     {"rgb8", Look::color, Sample::u8, Channels::rgb},
@@ -38,6 +40,7 @@ constexpr Encoding encodings[] = {
     {"bgra16", Look::color, Sample::u16, Channels::bgra},
     {"yuyv", Look::color, Sample::u16, Channels::grey, 0},
     {"yuv422_yuy2", Look::color, Sample::u16, Channels::grey, 0},
+    {"yuy2", Look::color, Sample::u16, Channels::grey, 0},
     {"uyvy", Look::color, Sample::u16, Channels::grey, 1},
     {"yuv422", Look::color, Sample::u16, Channels::grey, 1},
 };
@@ -55,7 +58,26 @@ Image from_yuv422(const RawView& packed, int luma_at) {
                     packed_422_layout(packed.size, packed.pitch, luma_at));
 }
 
+bool is_yuv420(std::string_view name) {
+  return name == "nv12" || name == "nv21" || name == "i420" || name == "yv12";
+}
+
+// Writers disagree on what `step` means here, so only rows without padding are sure.
+Image from_yuv420(const ImageMessage& message, std::string_view name) {
+  const Size size = checked_size(message.width, message.height);
+  YuvLayout layout = name.starts_with("nv") ? nv12_layout(size) : planar_layout(size, {2, 2}, 8);
+  if (name == "nv21" || name == "yv12") std::swap(layout.u, layout.v);
+  if (message.pixels.bytes.size() > yuv_bytes(layout))
+    fail("its {} image is padded, which is not read; record rgb8 or bgr8", name);
+  return decode_yuv(message.pixels.bytes, layout);
+}
+
+bool is_jpeg(std::string_view name) { return contains(name, "jpeg") || contains(name, "jpg"); }
+
 Image decode_plain(const ImageMessage& message, const Encoding* encoding) {
+  const std::string name = lower_case(message.encoding);
+  if (is_yuv420(name)) return from_yuv420(message, name);
+  if (is_jpeg(name) || name == "png") return decode_image(message.pixels);
   if (encoding == nullptr)
     fail("the encoding '{}' is not one that depthscope reads; choose another topic",
          message.encoding.substr(0, 40));
@@ -89,6 +111,10 @@ ImageMessage unpacked(ImageMessage message) {
 }
 
 Image decode_pixels(const ImageMessage& message, const Encoding* encoding) {
+  if (message.picture) return message.picture();
+  if (is_video(message.encoding))
+    fail("is {} video, which is lossy and so read only as colour; record the plain topic",
+         message.encoding.substr(0, 40));
   if (!message.is_compressed) return decode_plain(message, encoding);
   if (contains(message.encoding, zstd_mark)) return decode_plain(unpacked(message), encoding);
   if (contains(message.encoding, "compressedDepth"))
@@ -100,24 +126,34 @@ Image decode_pixels(const ImageMessage& message, const Encoding* encoding) {
 
 Look look_of(std::string_view encoding) {
   if (contains(encoding, "compressedDepth")) return Look::depth;
+  if (is_video(encoding)) return Look::color;
   if (const Encoding* known = find_encoding(encoding)) return known->look;
   const std::string name = lower_case(encoding);
-  if (contains(name, "jpeg") || contains(name, "jpg")) return Look::color;
+  if (is_jpeg(name) || is_yuv420(name)) return Look::color;
   return name.empty() || contains(name, "png") ? Look::unknown : Look::unreadable;
 }
 
 ImageMessage parse_image(const Blob& message, const Topic& topic) {
   MessageReader fields(message.bytes, topic.wire);
-  ImageMessage image{.header = fields.header()};
-  image.is_compressed = topic.content == Content::compressed_image;
-  if (!image.is_compressed) {
+  ImageMessage image{.header = fields.header(topic.content)};
+  image.is_compressed = topic.content != Content::image;
+  if (topic.content == Content::foxglove_video) {
+    image.pixels = message.part(fields.bytes());
+    image.encoding = fields.text();
+    return image;
+  }
+  if (topic.content != Content::compressed_image) {
     image.height = fields.read<uint32_t>();
     image.width = fields.read<uint32_t>();
   }
   image.encoding = fields.text();
-  if (!image.is_compressed) {
+  if (topic.content == Content::image) {
     image.is_big_endian = fields.read<uint8_t>() != 0;
     image.step = fields.read<uint32_t>();
+  } else if (topic.content == Content::ffmpeg_packet) {
+    std::swap(image.width, image.height);
+    fields.read<uint64_t>();  // the encoder's time
+    fields.read<uint16_t>();  // its flags, and the byte order
   }
   image.pixels = message.part(fields.bytes());
   image.is_from_realsense = !realsense_stream_of(topic.name).empty();
@@ -135,7 +171,8 @@ Image decode(const ImageMessage& message) {
     if (is_unit(message.realsense_unit)) image.depth_scale = as_typed(message.realsense_unit);
   } else if (encoding != nullptr && encoding->sample == format.sample &&
              format.channels == Channels::grey) {
-    if (format.sample == Sample::u16) image.depth_scale = 0.001;
+    // REP 118 gives no unit to mono16.
+    if (encoding->name == "16uc1") image.depth_scale = 0.001;
     if (format.sample == Sample::f32 || format.sample == Sample::f64) image.depth_scale = 1;
   }
   return image;

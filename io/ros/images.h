@@ -9,7 +9,7 @@ namespace depthscope::ros {
 enum class Look { unknown, depth, wide_grey, grey, color, unreadable };
 Look look_of(std::string_view encoding);
 
-// An Image or a CompressedImage, not yet decoded. It points into `pixels.owner`.
+// An image or a packet of video, not yet decoded. It points into `pixels.owner`.
 struct ImageMessage {
   Header header;
   std::string_view encoding;
@@ -18,7 +18,8 @@ struct ImageMessage {
   uint32_t width = 0, height = 0, step = 0;
   bool is_big_endian = false;
   bool is_from_realsense = false;
-  float realsense_unit = 0;  // newer SDKs append it
+  float realsense_unit = 0;        // newer SDKs append it
+  std::function<Image()> picture;  // of video that was decoded as it arrived
 };
 
 ImageMessage parse_image(const Blob& message, const Topic& topic);

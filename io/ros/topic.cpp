@@ -17,6 +17,11 @@ Content content_of(std::string_view name, std::string_view type) {
   const std::string_view package = type.substr(0, type.find('/')), message = file_name_of(type);
   if (package == "sensor_msgs" && message == "Image") return Content::image;
   if (package == "sensor_msgs" && message == "CompressedImage") return Content::compressed_image;
+  if (package == "foxglove_msgs" && message == "CompressedVideo") return Content::foxglove_video;
+  if (type == "ffmpeg_image_transport_msgs/msg/FFMPEGPacket") return Content::ffmpeg_packet;
+  if (package == "custom_msg" && (name == "/cam/property" || name == "/cam/disparityParam" ||
+                                  name.starts_with("/cam/streamProfileType_")))
+    return Content::orbbec_facts;
   if (package == "sensor_msgs" && message == "CameraInfo") return Content::camera_info;
   if (message == "TFMessage" && name.ends_with("tf_static")) return Content::static_transforms;
   if ((message == "TFMessage" || message == "tfMessage") && file_name_of(name) == "tf")
@@ -40,8 +45,20 @@ std::string_view parent_of(std::string_view name) {
 
 bool is_same_name(std::string_view a, std::string_view b) { return trim(a, "/") == trim(b, "/"); }
 
+// In lower case, and with a word for the number that Orbbec gives a sensor.
+std::string name_in_words(const Topic& topic) {
+  switch (orbbec_sensor_of(topic.name)) {
+    case orbbec_depth: return "/cam/depth";
+    case orbbec_color: return "/cam/color";
+    case orbbec_infrared:
+    case orbbec_left_infrared:
+    case orbbec_right_infrared: return "/cam/ir";
+    default: return lower_case(topic.name);
+  }
+}
+
 bool mentions(const Topic& topic, std::initializer_list<std::string_view> starts_of_words) {
-  const std::string name = lower_case(topic.name) + "/";
+  const std::string name = name_in_words(topic) + "/";
   return std::ranges::any_of(starts_of_words, [&](std::string_view word) {
     return contains("/" + name, fmt::format("/{}", word)) ||
            contains(name, fmt::format("_{}", word));
@@ -50,7 +67,7 @@ bool mentions(const Topic& topic, std::initializer_list<std::string_view> starts
 
 bool is_named_depth(const Topic& topic) {
   // In "/depth_camera/rgb/image", the later word counts, and "/depth_camera/image" may be either.
-  const std::string name = lower_case(topic.name);
+  const std::string name = name_in_words(topic);
   const size_t at = name.rfind("depth");
   if (at == std::string::npos) return false;
   const std::string rest = name.substr(at);
@@ -70,6 +87,7 @@ int depth_likelihood(const Topic& topic) {
   if (topic.is_ours()) return topic.note(kind_key) == "depth" ? 1 : 0;
   if (is_other_measurement(topic)) return 0;
   const bool is_named = is_named_depth(topic);
+  if (orbbec_sensor_of(topic.name) != 0) return is_named ? 4 : 0;
   switch (look_of(topic.encoding)) {
     case Look::depth: return is_named ? 4 : 3;
     case Look::wide_grey: return is_named ? 4 : 2;
@@ -93,7 +111,7 @@ int color_likelihood(const Topic& topic) {
 // "infrared", "confidence" or nothing. The last word that says anything counts, and in
 // "aligned_depth_to_infra1" and "ir_to_rgb" what follows "to" is only the point of view.
 std::string_view field_named_by(const Topic& topic) {
-  const std::string name = lower_case(topic.name);
+  const std::string name = name_in_words(topic);
   std::string_view field;
   for (const std::string_view part : split(name, "/")) {
     for (const std::string_view word : split(part.substr(0, part.find("_to_")), "_")) {
@@ -265,6 +283,12 @@ TopicChoice choose_topics(Topics topics, const SourceOptions& options) {
     return choice;
   }
   const Topic& depth = *choice.depth;
+  if (options.depth_topic.empty() && !depth.is_ours() && !is_named_depth(depth) &&
+      look_of(depth.encoding) == Look::wide_grey)
+    choice.warnings.push_back(fmt::format(
+        "{} is taken as the depth, though its name and its encoding '{}' would suit infrared too; "
+        "--depth-topic confirms it",
+        depth.name, depth.encoding.substr(0, 40)));
   auto colors = ranked(others, color_likelihood, [&](const Topic& topic) {
     return std::tuple(kinship(topic.name, depth.name), color_likelihood(topic));
   });
@@ -286,7 +310,9 @@ TopicChoice choose_topics(Topics topics, const SourceOptions& options) {
 
 const Topic* camera_info_for(const Topic& image, Topics topics) {
   std::string_view base = image.name;
-  if (file_name_of(base).starts_with("compressed")) base = parent_of(base);
+  const std::string_view transport = file_name_of(base);
+  if (transport.starts_with("compressed") || transport == "ffmpeg" || transport == "foxglove")
+    base = parent_of(base);
   const std::string_view realsense = realsense_stream_of(image.name);
   std::vector<std::string> names;
   // The SDK's own come first: the copy that it makes for ROS calls nearly every lens plumb_bob.
@@ -307,6 +333,13 @@ std::string_view realsense_stream_of(std::string_view topic_name) {
   if (parts.size() < 4 || !parts[0].starts_with("device_") || !parts[1].starts_with("sensor_"))
     return {};
   return topic_name.substr(0, parts[3].data() - topic_name.data() - 1);
+}
+
+int orbbec_sensor_of(std::string_view topic_name) {
+  if (!topic_name.starts_with("/cam/sensor_")) return 0;
+  const std::vector<std::string_view> words = split(topic_name, "/_");
+  if (words.size() != 5 || words[3] != "frameType") return 0;
+  return static_cast<int>(std::clamp<int64_t>(to_integer(words[2]).value_or(0), 0, 255));
 }
 
 }  // namespace depthscope::ros

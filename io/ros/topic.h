@@ -16,12 +16,15 @@ enum class Content {
   unused,
   image,
   compressed_image,
+  foxglove_video,
+  ffmpeg_packet,
   camera_info,
   static_transforms,
   moving_transforms,
   realsense_transform,
   realsense_unit,
   realsense_frame_notes,  // of a depth stream
+  orbbec_facts,
 };
 
 // Keys in the metadata of the channels that depthscope writes. All but the first are for images.
@@ -39,7 +42,8 @@ struct Topic {
   Topic(std::string_view topic_name, std::string_view type, std::string_view serialisation);
 
   [[nodiscard]] bool holds_images() const {
-    return content == Content::image || content == Content::compressed_image;
+    return content == Content::image || content == Content::compressed_image ||
+           content == Content::foxglove_video || content == Content::ffmpeg_packet;
   }
   // Empty when the key is absent.
   [[nodiscard]] std::string_view note(const char* key) const;
@@ -73,5 +77,9 @@ const Topic* camera_info_for(const Topic& image, Topics topics);
 
 // Of a RealSense SDK topic, its stream ("/device_0/sensor_0/Depth_0"); else empty.
 std::string_view realsense_stream_of(std::string_view topic_name);
+// Of an Orbbec SDK image topic, the number of its sensor; else 0.
+int orbbec_sensor_of(std::string_view topic_name);
+inline constexpr int orbbec_infrared = 1, orbbec_color = 2, orbbec_depth = 3,
+                     orbbec_left_infrared = 6, orbbec_right_infrared = 7;
 
 }  // namespace depthscope::ros

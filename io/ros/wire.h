@@ -48,12 +48,13 @@ class MessageReader {
 
   // The start of a header, which lies within a message's first `stamp_bytes`.
   static constexpr size_t stamp_bytes = 12;
-  int64_t stamp_ns() {
-    if (wire_ == Wire::ros1) read<uint32_t>();  // the sequence number
+  int64_t stamp_ns(Content content = Content::image) {
+    // The sequence number, which Foxglove's messages do without.
+    if (wire_ == Wire::ros1 && content != Content::foxglove_video) read<uint32_t>();
     const int64_t seconds = wire_ == Wire::ros1 ? int64_t{read<uint32_t>()} : read<int32_t>();
     return seconds * ns_per_second + read<uint32_t>();
   }
-  Header header() { return {stamp_ns(), text()}; }
+  Header header(Content content = Content::image) { return {stamp_ns(content), text()}; }
 
   [[nodiscard]] size_t remaining() const { return bytes_.remaining(); }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "core/text.h"
@@ -11,8 +12,6 @@
 
 namespace depthscope {
 namespace {
-
-constexpr double unbounded_m = 1000;  // a far limit from here up stands for infinity
 
 // A planar YUV file.
 struct Video {
@@ -36,21 +35,23 @@ struct DepthRange {
     std::vector<float> table(size_t{1} << bits);
     for (size_t raw = 0; raw < table.size(); ++raw) {
       const double v = static_cast<double>(raw) / (table.size() - 1);
-      if (raw == 0 && (zero_is_invalid || far_m >= unbounded_m)) continue;
+      if (raw == 0 && (zero_is_invalid || std::isinf(far_m))) continue;
       table[raw] = static_cast<float>(
-          far_m >= unbounded_m ? near_m / v : far_m * near_m / (near_m + v * (far_m - near_m)));
+          std::isinf(far_m) ? near_m / v : far_m * near_m / (near_m + v * (far_m - near_m)));
     }
     return table;
   }
 };
 
-DepthRange read_range(const Node& camera) {
-  const Node& range = camera.require("Depth_range");
+// To RVS a far limit of 1000 is infinity, and 0 is no reading unless the file denies it. To TMIV
+// neither is so.
+DepthRange read_range(const Node& camera, bool is_from_tmiv) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const Node &range = camera.require("Depth_range"), &has_holes = camera["HasInvalidDepth"];
   if (range.items.size() != 2) range.refuse("must be [near, far]");
-  const Node& far = range.items[1];
-  const DepthRange read{range.items[0].as_positive(),
-                        far.text == "inf" ? unbounded_m : far.as_number(),
-                        !camera["HasInvalidDepth"] || camera["HasInvalidDepth"].as_boolean()};
+  const double far = range.items[1].text == "inf" ? infinity : range.items[1].as_number();
+  const DepthRange read{range.items[0].as_positive(), far >= 1000 && !is_from_tmiv ? infinity : far,
+                        has_holes ? has_holes.as_boolean() : !is_from_tmiv};
   if (read.far_m <= read.near_m) range.refuse("must be [near, far], with near the smaller");
   return read;
 }
@@ -153,11 +154,12 @@ Image depth_in_metres(const Image& stored, const std::vector<float>& table) {
 }
 
 void add_tracks(const Node& camera, const Path& depth_path, const Path& color_path,
-                Recording& recording) {
+                bool is_from_tmiv, Recording& recording) {
   const Video depth = read_video(camera, depth_path, "BitDepthDepth", "DepthColorSpace");
   recording.depth = video_track(
       depth, depth.luma_bytes(), recording,
-      [luma = depth.luma(), table = read_range(camera).metres_table(depth.layout.bits)](
+      [luma = depth.luma(),
+       table = read_range(camera, is_from_tmiv).metres_table(depth.layout.bits)](
           const Blob& frame) { return depth_in_metres(raw_image(frame, luma), table); });
   recording.depth.camera = read_lens(camera);
   if (color_path.empty()) return;
@@ -181,6 +183,8 @@ std::vector<Recording> open_cameras_in(const Node& root, const Path& path) {
     common.fps = rate.as_frame_rate();
     common.rate = {false, origin};
   }
+  // TMIV writes these keys, and RVS does not know them.
+  const bool is_from_tmiv = root["lengthsInMeters"] || root["sourceCameraNames"];
   const Listing listing(folder_of(path));
   std::vector<Recording> recordings;
   size_t spherical = 0, without_files = 0;
@@ -196,7 +200,8 @@ std::vector<Recording> open_cameras_in(const Node& root, const Path& path) {
       Recording& recording = recordings.emplace_back(common);
       recording.name = camera.require("Name").as_text();
       recording.pose = read_pose(camera);
-      add_tracks(camera, depth, find_video(camera, listing, "NameColor", "texture"), recording);
+      add_tracks(camera, depth, find_video(camera, listing, "NameColor", "texture"), is_from_tmiv,
+                 recording);
     }
   }
   if (recordings.empty() && spherical > without_files)

@@ -21,7 +21,7 @@ from seeds import SEEDS  # noqa: E402
 BUILD = TESTS.parent / "build-fuzz"
 # Each parser's seeds. One of tests/io/samples.py stands for the source that it belongs to.
 PARSERS = {
-    "bag": ["plain.bag", "lz4.bag", "bz2.bag", "robot.bag"],
+    "bag": ["plain.bag", "lz4.bag", "bz2.bag", "robot.bag", "orbbec.bag", "video.bag"],
     "mcap": ["unchunked.mcap", "zstd.mcap", "own-posed.mcap"],
     "db3": ["plain.db3", "realsense.db3"],
     "raw-frames": ["raw", "raw-posed"],

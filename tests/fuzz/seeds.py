@@ -25,6 +25,8 @@ from bags import (
     write_db3,
     write_ros1,
 )
+from orbbec import orbbec_messages
+from packets import video_messages
 from program import ROOT, depth_image, save
 
 
@@ -81,6 +83,15 @@ def robot(folder, name):
     return write_ros1(folder / name, robot_messages())
 
 
+def orbbec(folder, name):
+    return write_ros1(folder / name, orbbec_messages(1, (2, 2), sensors=[3]), chunk_bytes=10**5)
+
+
+def video(folder, name):
+    played = video_messages("foxglove1", "h264", 2, (4, 2), (16, 16))
+    return write_ros1(folder / name, played, chunk_bytes=10**5)
+
+
 def bridge(folder, name):
     played = robot_messages() if name == "robot-bridge" else messages()
     channels = [
@@ -115,6 +126,8 @@ SEEDS = {
     "raw-posed": ("ros", raw_posed),
     "own-posed.mcap": ("ros", own_posed),
     "robot.bag": ("ros", robot),
+    "orbbec.bag": ("ros", orbbec),
+    "video.bag": ("ros", video),
     "bridge": ("bridge", bridge),
     "robot-bridge": ("bridge", bridge),
     "preset": ("preset", preset),

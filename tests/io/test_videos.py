@@ -1,3 +1,5 @@
+import json
+
 import cv2
 import numpy as np
 import pytest
@@ -212,6 +214,25 @@ def test_miv_depth_is_even_in_disparity(tmp_path, keys, dtype):
     wanted[0, 0] = 0 if camera["HasInvalidDepth"] else far
     got = planes(write_miv_cameras(tmp_path, camera), "depth")
     np.testing.assert_allclose(got, [wanted[::-1], wanted], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("keys", "far", "wanted"),
+    [
+        ({}, 8, [0, 1 / (0.2 + 0.9 / 8)]),
+        ({}, 1000, [0, 5]),
+        ({"lengthsInMeters": True}, 8, [8, 1 / (0.2 + 0.9 / 8)]),
+        ({"sourceCameraNames": ["v0"]}, 1000, [1000, 1 / (0.2 + 0.9 / 1000)]),
+    ],
+)
+def test_miv_holes_and_far_plane_follow_the_writer(tmp_path, keys, far, wanted):
+    camera = miv_camera("v0", Depth_range=[0.5, far])
+    del camera["HasInvalidDepth"]
+    raw = np.full((12, 16), 6554, np.uint16)
+    raw[0, 0] = 0
+    write_miv_depth(tmp_path / "v0_depth.yuv", [raw])
+    [depth] = planes(save(tmp_path / "a.json", json.dumps({"cameras": [camera]} | keys)), "depth")
+    np.testing.assert_allclose(depth[0, :2], wanted, rtol=2e-4)
 
 
 @pytest.mark.parametrize(("bits", "pixel_format"), [(8, "yuv420p"), (10, "yuv420p10le")])

@@ -59,7 +59,14 @@ def test_depth_honours_encoding_step_and_byte_order(tmp_path, writer, encoding, 
     path = tmp_path / ("a.bag" if writer is write_ros1 else "a.mcap")
     writer(path, [image(DEPTH, START, depth_image().astype(kind), encoding, padding=7)])
     np.testing.assert_array_equal(planes(path, "depth"), [metres(depth_image(), scale)])
-    assert info(path)["depth"]["scale"] == scale
+    assert info(path)["depth"]["scale"] == (None if encoding == "mono16" else scale)
+    assert ("unit is not stated" in warnings(path)) == (encoding == "mono16")
+
+
+def test_grey_that_nothing_calls_depth_is_taken_with_a_warning(bag):
+    path = bag(image("/camera/image_raw", START, depth_image(), "mono16"))
+    assert "would suit infrared too" in warnings(path)
+    assert "infrared" not in warnings(path, "--depth-topic", "/camera/image_raw")
 
 
 @pytest.mark.parametrize(
@@ -205,12 +212,36 @@ def test_the_realsense_unit_is_the_stated_one_or_draws_a_warning(bag):
         np.testing.assert_array_equal(planes(path, "depth"), [metres(depth_image(), 0.00025)])
 
 
-@pytest.mark.parametrize("encoding", ["bayer_rggb8", "nv12", "mono16"])
+@pytest.mark.parametrize("encoding", ["bayer_rggb8", "yuv444", "mono16"])
 def test_colour_that_is_left_out_draws_a_warning(bag, encoding):
     unread = image(COLOR, START, depth_image(), encoding)
     assert f"{COLOR} is left out, as its encoding '{encoding}'" in warnings(bag(A_DEPTH, unread))
     other = image("/camera/rgb/image_color", START, color_image(), "rgb8")
     assert "is left out" not in warnings(bag(A_DEPTH, unread, other))
+
+
+def test_colour_that_cannot_be_decoded_does_not_keep_the_depth_from_opening(bag):
+    path = bag(A_DEPTH, image(COLOR, START, color_image(), "mjpg"))
+    assert "is left out" in warnings(path)
+    assert "damaged" in refusal("info", path, "--color-topic", COLOR)
+
+
+@pytest.mark.parametrize("encoding", ["mjpg", "nv12", "nv21", "i420", "yv12"])
+def test_colour_as_cameras_pack_it(bag, encoding):
+    flat = np.full((12, 16, 3), (200, 40, 90), np.uint8)
+    planar = cv2.cvtColor(flat, cv2.COLOR_RGB2YUV_I420).ravel()
+    y, (u, v) = planar[:192], planar[192:].reshape(2, -1)
+    parts = {
+        "mjpg": [cv2.imencode(".jpg", flat[..., ::-1])[1]],
+        "nv12": [y, np.stack([u, v], 1)],
+        "nv21": [y, np.stack([v, u], 1)],
+        "i420": [y, u, v],
+        "yv12": [y, v, u],
+    }
+    message = image(COLOR, START, flat, encoding)
+    message.fields["data"] = b"".join(part.tobytes() for part in parts[encoding])
+    [color] = planes(bag(A_DEPTH, message), "color")
+    assert np.abs(color[..., :3].astype(int) - flat).max() <= 3
 
 
 def test_a_camera_with_depth_in_its_name_keeps_its_colour(bag):

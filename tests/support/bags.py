@@ -245,7 +245,12 @@ def ros1_message(kind, fields):
 
 
 def fill_ros1(bag, messages):
+    """Fields that are bytes are a message of a type that ROS itself does not have."""
     for topic, kind, logged, fields in messages:
+        if isinstance(fields, bytes):
+            unknown = type("Unknown", (), {"_type": kind, "_md5sum": "0" * 32, "_full_text": ""})
+            bag.write(topic, (kind, fields, "0" * 32, unknown), Time(*divmod(logged, 10**9)), True)
+            continue
         message = ros1_message(kind, fields)
         # Without the long definitions, which keeps a bag small enough to cut at every byte.
         connection = {

@@ -1,8 +1,17 @@
 // ROS 2 messages, serialised by Foxglove's libraries from their own copy of the definitions.
 const fs = require("node:fs");
 const { ros2humble } = require("@foxglove/rosmsg-msgs-common");
-const { stringify } = require("@foxglove/rosmsg");
+const { parse, stringify } = require("@foxglove/rosmsg");
 const { MessageWriter } = require("@foxglove/rosmsg2-serialization");
+
+// Foxglove's copy lacks these.
+for (const [name, text] of Object.entries({
+  "foxglove_msgs/CompressedVideo": "builtin_interfaces/Time timestamp, string frame_id, uint8[] data, string format",
+  "ffmpeg_image_transport_msgs/FFMPEGPacket":
+    "std_msgs/Header header, int32 width, int32 height, string encoding, uint64 pts, uint8 flags, bool is_bigendian, uint8[] data",
+})) {
+  ros2humble[name] = { ...parse(text.replaceAll(", ", "\n"), { ros2: true, skipTypeFixup: true })[0], name };
+}
 
 function definitions(type, found = new Map()) {
   found.set(type, ros2humble[type]);
