@@ -21,6 +21,7 @@ struct CameraResult {
   int64_t stamp_ns = 0;
   std::optional<Pose> pose;  // rig to world
   bool is_exact = true;      // its history is that of playing from frame 0
+  float depth_unit = 0;      // metres between the levels of its raw depth; 0 where that is floats
   std::vector<DeliveredPlane> planes;
   std::vector<StageTime> times;
 

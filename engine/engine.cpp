@@ -76,6 +76,9 @@ void Engine::queue_cameras() {
     result.index = frame.index;
     result.stamp_ns = frame.stamp_ns();
     result.pose = frame.pose;
+    const RawFormat& stored = frame.depth().pixels.format;
+    const bool is_float = stored.sample == Sample::f32 || stored.sample == Sample::f64;
+    result.depth_unit = is_float ? 0 : stored.metres_per_unit;
     result.is_exact = staged.is_exact;
     warn_of_shortfalls(camera, result.plan != last_plan);
     backend->measure_stages(is_measuring_);

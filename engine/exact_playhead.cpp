@@ -24,18 +24,6 @@ FrameCache::Options cache_options(const Rig& rig, size_t camera, int64_t end) {
           .end = camera == 0 ? end : -1};
 }
 
-// Playback steps over a damaged frame in the same way, so both reach the same history.
-Frame first_readable(FrameCache& cache, int64_t index, int64_t target) {
-  for (; index < target; ++index) {
-    try {
-      return cache.get(index);
-    } catch (const Error& error) {
-      warn(fmt::format("frame {} is left out of history: {}", index, error.what()));
-    }
-  }
-  return cache.get(target);
-}
-
 }  // namespace
 
 ExactPlayhead::ExactPlayhead(const Rig& rig, Options options)
@@ -49,7 +37,7 @@ Playhead::Staged ExactPlayhead::stage(size_t camera, CameraChain& chain) {
   if (!own) return {};
   Reel& reel = reels_[camera];
   while (!options_.stop.stop_requested()) {
-    step(reel, chain, *own);
+    if (!step(reel, chain, *own)) return {};
     require_runnable(chain.preset(), *chain.plan());  // the frame's shape may be new
     if (options_.on_progress) options_.on_progress(camera == 0 ? reel.last->index : target_);
     if (reel.last->index == *own) return {&*reel.last};
@@ -59,13 +47,39 @@ Playhead::Staged ExactPlayhead::stage(size_t camera, CameraChain& chain) {
   return {};
 }
 
-void ExactPlayhead::step(Reel& reel, CameraChain& chain, int64_t target) const {
+void ExactPlayhead::fail_for_damage() const {
+  fail("{}: every frame asked for is damaged; choose others, or use an intact copy",
+       rig_.first().info().address);
+}
+
+// Playback steps over a damaged frame in the same way, so both reach the same history.
+std::optional<Frame> ExactPlayhead::first_readable(Reel& reel, int64_t index,
+                                                   int64_t target) const {
+  for (; index <= target; ++index) {
+    const bool is_needed = index == target && options_.on_damage != OnDamage::skip;
+    if (!is_needed && reel.damaged.contains(index)) continue;
+    try {
+      return reel.cache.get(index);
+    } catch (const Error& error) {
+      if (is_needed && options_.on_damage == OnDamage::fail) throw;
+      if (is_needed) fail("{}, or leave the frame out with --skip-damaged", error.what());
+      reel.damaged.insert(index);
+      warn(fmt::format("frame {} is left out{}: {}", index, index == target ? "" : " of history",
+                       error.what()));
+    }
+  }
+  return std::nullopt;
+}
+
+bool ExactPlayhead::step(Reel& reel, CameraChain& chain, int64_t target) const {
   const bool is_lost =
       std::exchange(reel.history_losses, chain.history_losses()) != chain.history_losses();
   const bool was_history_only = chain.request().history_only;
   // A slower camera's frame goes with several of the rig's.
-  if (!is_lost && reel.last && reel.last->index == target && !was_history_only)
-    return chain.stage_again(*reel.last);
+  if (!is_lost && reel.last && reel.last->index == target && !was_history_only) {
+    chain.stage_again(*reel.last);
+    return true;
+  }
 
   const bool goes_back = !reel.last || reel.last->index > target;
   const bool starts = goes_back || is_lost || reel.last->index == target;
@@ -77,21 +91,30 @@ void ExactPlayhead::step(Reel& reel, CameraChain& chain, int64_t target) const {
   int64_t index = starts ? reel.start : reel.last->index + 1;
   const bool is_far = starts || target - index >= long_gap;
   if (is_far && chain.plan()->history_key() == 0) index = target;
-  reel.last = first_readable(reel.cache, index, target);
+  std::optional<Frame> next = first_readable(reel, index, target);
+  const bool is_readable = next.has_value();
+  if (is_readable || starts) reel.last = std::move(next);
+  if (!is_readable) return false;
   chain.keep_history_only(reel.last->index < target && (is_far || was_history_only));
   chain.stage_next(*reel.last);
+  return true;
 }
 
 void run_range(Engine& engine, const std::shared_ptr<const Source>& source, int64_t first,
                int64_t end, const std::function<void(const CameraResult&)>& done,
-               const std::function<void(int64_t)>& on_progress) {
+               const std::function<void(int64_t)>& on_progress, OnDamage on_damage) {
   const Rig rig(source);
-  ExactPlayhead playhead(rig, {.end = end, .on_progress = on_progress});
+  ExactPlayhead playhead(rig, {.end = end, .on_progress = on_progress, .on_damage = on_damage});
+  bool has_frame = false;
   for (int64_t index = first; index < end; ++index) {
     engine.push(playhead.at(index));
-    done(engine.deliver().front());
+    const CameraResult& result = engine.deliver().front();
+    if (!result) continue;
+    has_frame = true;
+    done(result);
   }
   engine.reset();  // it must not outlast its playhead
+  if (!has_frame && first < end) playhead.fail_for_damage();
 }
 
 }  // namespace depthscope

@@ -18,21 +18,35 @@ class Export {
         engine_(control.make_backend, rig.cameras().size(),
                 [this](const std::string& warning) { warn(warning); }),
         planes_(engine_, job, rig),
-        playhead_(rig, {job.end, job.warmup, control.on_progress, control.stop}) {
+        playhead_(rig, {job.end, job.warmup, control.on_progress, control.stop,
+                        on_damage(job.skips_damaged)}) {
     for (const std::string& warning : planes_.warnings()) warn(warning);
-    sink_ = open_sink(sink_options_of(job), rig);
+    sink_ = open_sink(planes_.sink_options(), rig);
   }
 
   ExportResult run(int64_t first, int64_t count) {
+    const Doubts doubts = sink_->doubts();
+    // Where nothing else tells whose frames those are, the one before is made again and compared.
+    const int64_t before = first - job_.every;
+    const bool looks_back = job_.sink.resume && doubts.is_job_unknown && !job_.warmup &&
+                            before >= 0 && is_there(before);
     ExportResult result;
-    for (int64_t i = 0; i < count && !result.was_stopped; ++i) {
+    bool has_frame = false;
+    for (int64_t i = looks_back ? -1 : 0; i < count; ++i) {
       const int64_t index = first + i * job_.every;
       const bool was_there = job_.sink.resume && is_there(index);
-      if (was_there && can_pass_over(index)) continue;
-      result.was_stopped = !write(index);
-      if (!was_there && !result.was_stopped) ++result.written;
+      if (was_there && !doubts.are_inputs_newer && can_pass_over(index)) continue;
+      engine_.push(playhead_.at(index));
+      const Delivery& delivery = engine_.deliver();
+      result.was_stopped = playhead_.was_stopped();
+      if (result.was_stopped) return result;  // not closed, since that would mark it complete
+      const std::span<const OutputFrame> frames = planes_.read(delivery, index);
+      if (frames.empty()) continue;
+      sink_->write_together(frames);
+      has_frame = true;
+      if (!was_there) ++result.written;
     }
-    if (result.was_stopped) return result;  // not closed, since that would mark it complete
+    if (!has_frame) playhead_.fail_for_damage();
     for (const std::string& warning : sink_->close()) warn(warning);
     return result;
   }
@@ -56,15 +70,6 @@ class Export {
   [[nodiscard]] bool can_pass_over(int64_t index) const {
     for (size_t camera = 0; camera < rig_.cameras().size(); ++camera)
       if (rig_.frame_of(camera, index) && !playhead_.has_staged(camera)) return false;
-    return true;
-  }
-
-  // False when it was stopped first.
-  bool write(int64_t index) {
-    engine_.push(playhead_.at(index));
-    const Delivery& delivery = engine_.deliver();
-    if (playhead_.was_stopped()) return false;
-    sink_->write_together(planes_.read(delivery, index));
     return true;
   }
 

@@ -13,7 +13,7 @@ namespace depthscope {
 // that with the format "ply".
 struct ExportJob {
   Preset preset;
-  SinkOptions sink;                 // the preset is recorded without being given here
+  SinkOptions sink;                 // its `preset` and `job` are filled in from the rest
   std::vector<std::string> planes;  // empty: the preset's outputs, else colour and depth
   std::string alpha;                // optional: the mask that becomes colour's alpha
   int64_t first = 0;
@@ -22,6 +22,7 @@ struct ExportJob {
   // History starts this many frames before the first one written, which is an approximation.
   // Without it history starts at frame 0.
   std::optional<int64_t> warmup;
+  bool skips_damaged = false;  // such a frame is left out with a warning, and does not end the job
 };
 
 // All of these are called on the exporting thread. Only `make_backend` is required.

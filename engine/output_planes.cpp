@@ -15,7 +15,10 @@ const PlaneInfo& info_of(const Plan& plan, const std::string& name) {
 }  // namespace
 
 OutputPlanes::OutputPlanes(Engine& engine, const ExportJob& job, const Rig& rig)
-    : preset_(job.preset), alpha_(job.alpha), cameras_(engine.camera_count()) {
+    : preset_(job.preset), alpha_(job.alpha), sink_(job.sink), cameras_(engine.camera_count()) {
+  sink_.preset = preset_;
+  sink_.job = {.alpha = alpha_, .first = job.first, .end = job.end, .every = job.every};
+  if (rig.frames() > 0) sink_.job.end = std::min(job.end, rig.frames());
   const bool is_cloud = job.sink.format == "ply" || holds_one_frame(job.sink);
   for (size_t camera = 0; camera < cameras_.size(); ++camera) {
     const FrameShape& shape = rig.cameras()[camera].source->info().shape;
@@ -28,6 +31,8 @@ OutputPlanes::OutputPlanes(Engine& engine, const ExportJob& job, const Rig& rig)
     const Plan& plan = engine.chain(camera).prepare(shape);
     check(plan, cameras_[camera]);
     for (const std::string& name : names) planes.push_back({name});
+    sink_.job.planes.insert(sink_.job.planes.end(), names.begin(), names.end());
+    if (plan.history_key() != 0) sink_.job.warmup = job.warmup;
     const Camera& first = info_of(plan, names[0]).camera;
     const auto apart = std::ranges::find_if(
         names, [&](const std::string& name) { return info_of(plan, name).camera != first; });
@@ -38,6 +43,7 @@ OutputPlanes::OutputPlanes(Engine& engine, const ExportJob& job, const Rig& rig)
           names[0], *apart));
   }
   warnings_ = without_repeats(warnings_);
+  sink_.job.planes = without_repeats(sink_.job.planes);
 }
 
 std::span<const OutputFrame> OutputPlanes::read(const Delivery& delivery, int64_t index) {
@@ -53,7 +59,7 @@ std::span<const OutputFrame> OutputPlanes::read(const Delivery& delivery, int64_
       plane.stamp_ns = delivered.stamp_ns;
     }
     frames_.push_back({index, result.stamp_ns, cameras_[camera].planes,
-                       result.plane(alpha_).pixels.view(), camera, result.pose});
+                       result.plane(alpha_).pixels.view(), camera, result.pose, result.depth_unit});
   }
   return frames_;
 }
@@ -73,12 +79,6 @@ void OutputPlanes::check(const Plan& plan, const Outputs& outputs) const {
            name);
   }
   if (!has_color) fail("--alpha {}: no colour plane is written; add one to --planes", alpha_);
-}
-
-SinkOptions sink_options_of(const ExportJob& job) {
-  SinkOptions options = job.sink;
-  options.preset = job.preset;
-  return options;
 }
 
 }  // namespace depthscope

@@ -14,6 +14,8 @@ class OutputPlanes {
   [[nodiscard]] const std::vector<std::string>& names(size_t camera) const {
     return cameras_[camera].names;
   }
+  // The job's, with all that the output records of it.
+  [[nodiscard]] const SinkOptions& sink_options() const { return sink_; }
   // Of planes whose pixels do not line up.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   // For Sink::write_together, as frame `index`. Valid while the delivery is, until the next call.
@@ -30,12 +32,10 @@ class OutputPlanes {
 
   Preset preset_;
   std::string alpha_;
+  SinkOptions sink_;
   std::vector<Outputs> cameras_;
   std::vector<OutputFrame> frames_;
   std::vector<std::string> warnings_;
 };
-
-// The job's sink, with the preset to record.
-SinkOptions sink_options_of(const ExportJob& job);
 
 }  // namespace depthscope

@@ -24,6 +24,21 @@ struct OutputFrame {
   PlaneView alpha;           // optional: a mask that becomes the alpha of colour planes of its size
   size_t camera = 0;         // in the rig
   std::optional<Pose> pose;  // rig to world
+  float depth_unit = 0;      // metres between the source's levels of depth; 0 where it has floats
+};
+
+// What a folder must know of the job that writes to it, beside the source and the preset.
+struct JobFacts {
+  std::vector<std::string> planes;  // of any camera
+  std::string alpha;
+  std::optional<int64_t> warmup;                  // none where it changes nothing
+  int64_t first = 0, end = INT64_MAX, every = 1;  // the frames that this part writes
+};
+
+// Why the frames that a job resumes among may not be its own.
+struct Doubts {
+  bool is_job_unknown = false;    // the folder has no record of its job
+  bool are_inputs_newer = false;  // than that record, as after an edit or a copy
 };
 
 struct SinkOptions {
@@ -34,6 +49,7 @@ struct SinkOptions {
   std::optional<Preset> preset;       // recorded beside the frames; its files are left alone
   bool resume = false;  // a file already there is kept, and must be what would have been written
   bool world = false;   // clouds are in world coordinates, not the rig's
+  JobFacts job;
 };
 
 // Where processed frames go. A file appears whole or not at all. Failures throw Error.
@@ -52,6 +68,7 @@ class Sink {
                                  std::span<const std::string> /*planes*/) const {
     return false;
   }
+  [[nodiscard]] virtual Doubts doubts() const { return {}; }
   // Waits for everything to be written, and returns warnings. A sink destroyed without this still
   // keeps the frames that it was given.
   virtual std::vector<std::string> close() = 0;

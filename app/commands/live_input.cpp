@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "engine/output_planes.h"
+#include "io/support/lines.h"
 
 namespace depthscope {
 namespace {
@@ -14,26 +15,16 @@ bool has_failed_to_start(const LiveStatus& status) {
          (status.state == LiveStatus::State::retrying || status.state == LiveStatus::State::ended);
 }
 
-// The first that has every camera. Should one stall, any will do once all have been seen.
-std::optional<Moment> opening_moment(LiveRig& live, const std::stop_token& stop) {
-  constexpr int moments_of_patience = 30;
-  for (int passed = 0;;) {
-    std::optional<Moment> moment = live.next(stop);
-    if (!moment) return moment;
-    const bool is_whole =
-        std::ranges::all_of(moment->frames, [](const auto& frame) { return frame.has_value(); });
-    if (is_whole || (live.described() && ++passed > moments_of_patience)) return moment;
-  }
-}
-
 }  // namespace
 
-LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options)
+LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options,
+                     OnDamage on_damage)
     : addresses_(addresses),
+      on_damage_(on_damage),
       live_(open_live(addresses, options, {.wants_every_frame = true})),
       tallies_(addresses.size()),
       watcher_([this](const std::stop_token& done) { watch(done); }) {
-  first_ = opening_moment(*live_, stop_.get_token());
+  first_ = opening_moment();
   if (first_) {
     if (addresses.size() > 1) first_index_ = first_->index;
     return;
@@ -49,16 +40,61 @@ LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOpti
        addresses[0]);
 }
 
+std::optional<Moment> LiveInput::next_whole() {
+  while (true) {
+    try {
+      return live_->next(stop_.get_token());
+    } catch (const Error& error) {
+      if (on_damage_ == OnDamage::fail) throw;
+      if (on_damage_ == OnDamage::offer_skipping)
+        fail("{}, or leave the frame out with --skip-damaged", error.what());
+      warn(fmt::format("a frame is left out: {}", error.what()));
+      if (tallies_[0].taken > 0) ++skipped_;
+    }
+  }
+}
+
+// The first that has every camera. Should one stall, any will do once all have been seen.
+std::optional<Moment> LiveInput::opening_moment() {
+  constexpr int moments_of_patience = 30;
+  for (int passed = 0;;) {
+    std::optional<Moment> moment = next_whole();
+    if (!moment) return moment;
+    const bool is_whole =
+        std::ranges::all_of(moment->frames, [](const auto& frame) { return frame.has_value(); });
+    if (is_whole || (live_->described() && ++passed > moments_of_patience)) return moment;
+  }
+}
+
+// As a recording's frames take the nearest image, so that the passes and the output go on.
+void LiveInput::fill_in_streams(Frame& frame, size_t camera) {
+  Tally& tally = tallies_[camera];
+  if (tally.taken == 0) tally.latest = frame.streams;
+  for (StreamImage& latest : tally.latest) {
+    if (const StreamImage* own = frame.find(latest.name)) {
+      latest = *own;
+    } else {
+      ++tally.lacking[latest.name];
+      frame.streams.push_back(latest);
+    }
+  }
+  // In the usual order, which keeps the plan.
+  std::ranges::stable_sort(frame.streams, {}, [&](const StreamImage& stream) {
+    return std::ranges::find(tally.latest, stream.name, &StreamImage::name) - tally.latest.begin();
+  });
+}
+
 std::optional<Moment> LiveInput::next() {
-  std::optional<Moment> moment =
-      first_ ? std::exchange(first_, std::nullopt) : live_->next(stop_.get_token());
+  std::optional<Moment> moment = first_ ? std::exchange(first_, std::nullopt) : next_whole();
   if (!moment) return moment;
   moment->index -= first_index_;
   for (size_t camera = 0; camera < tallies_.size(); ++camera) {
-    const std::optional<Frame>& frame = moment->frames[camera];
+    std::optional<Frame>& frame = moment->frames[camera];
     if (!frame) continue;
+    fill_in_streams(*frame, camera);
     Tally& tally = tallies_[camera];
-    if (tally.taken++ == 0 && tallies_.size() > 1) tally.first_index = frame->index;
+    if (tally.taken++ == 0 && (tallies_.size() > 1 || on_damage_ == OnDamage::skip))
+      tally.first_index = frame->index;
     tally.last_index = frame->index;
   }
   return moment;
@@ -72,10 +108,14 @@ void LiveInput::report_warnings() {
   for (const std::string& warning : live_->warnings()) warn_once(warning);
 }
 
-void LiveInput::report_drops() const {
+void LiveInput::report_losses() const {
   for (size_t camera = 0; camera < tallies_.size(); ++camera) {
     const Tally& tally = tallies_[camera];
-    const int64_t sent = tally.last_index + 1 - tally.first_index;
+    const int64_t sent = tally.last_index + 1 - tally.first_index - skipped_;
+    for (const auto& [stream, count] : tally.lacking)
+      warn(fmt::format("{}: {} of {} came without {}, and took the last that had come",
+                       addresses_[camera], count, counted(tally.taken, "frame"),
+                       stream == "color" ? "colour" : stream));
     if (sent > tally.taken)
       warn(fmt::format(
           "{}: {} of {} frames came faster than they were processed{}, and were dropped",
@@ -135,12 +175,12 @@ void process_live(const std::vector<std::string>& addresses, const SourceOptions
     throw UsageError("a .ply file holds one frame; choose it with --frames 0:1");
   // Before connecting, so that no frame is dropped while a GPU starts up.
   Engine engine(chain.backend_maker(), addresses.size());
-  LiveInput input(addresses, options);
+  LiveInput input(addresses, options, on_damage(job.skips_damaged));
   const Rig rig = input.rig();
   job.preset = chain.load(rig.first().info());
   OutputPlanes planes(engine, job, rig);
   for (const std::string& warning : planes.warnings()) input.warn_once(warning);
-  const std::unique_ptr<Sink> sink = open_sink(sink_options_of(job), rig);
+  const std::unique_ptr<Sink> sink = open_sink(planes.sink_options(), rig);
 
   int64_t taken = 0;
   for (; taken < job.end; ++taken) {
@@ -160,7 +200,7 @@ void process_live(const std::vector<std::string>& addresses, const SourceOptions
       sink->write_together(planes.read(engine.deliver(), moment->index));
   }
   for (const std::string& warning : sink->close()) warn(warning);
-  input.report_drops();
+  input.report_losses();
   if (taken < job.end) input.check_ending();
 }
 

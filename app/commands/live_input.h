@@ -5,6 +5,7 @@
 
 #include "app/commands/interruption.h"
 #include "app/commands/options.h"
+#include "engine/exact_playhead.h"
 #include "engine/export.h"
 #include "io/live.h"
 
@@ -16,17 +17,19 @@ class LiveInput {
  public:
   // Waits for a moment that has every camera, and starts with that. Throws Error when a
   // first attempt to connect fails.
-  LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options);
+  LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options,
+            OnDamage on_damage = OnDamage::fail);
 
-  // Nothing at the end. Moment::index counts from the first moment, dropped ones included.
+  // Nothing at the end. Moment::index counts from the first moment, dropped ones included. A frame
+  // has every stream that its camera began with.
   std::optional<Moment> next();
   // As the last moment showed it. Its sources have no frames.
   [[nodiscard]] Rig rig() const { return live_->described().value(); }
   void warn_once(const std::string& warning);
   // Those of the cameras that have not been given yet.
   void report_warnings();
-  // Warns of the frames that were dropped.
-  void report_drops() const;
+  // Warns of the frames that were dropped, or lacked a stream.
+  void report_losses() const;
   // Throws Error when a camera ended with a failure.
   void check_ending() const;
 
@@ -34,16 +37,22 @@ class LiveInput {
   // Of one camera, since the first moment.
   struct Tally {
     int64_t taken = 0, first_index = 0, last_index = -1;
+    std::vector<StreamImage> latest;         // of each stream that it began with
+    std::map<std::string, int64_t> lacking;  // frames, by stream
   };
 
+  std::optional<Moment> next_whole();
+  std::optional<Moment> opening_moment();
+  void fill_in_streams(Frame& frame, size_t camera);
   void watch(const std::stop_token& done);
 
   Interruption interruption_;
   std::vector<std::string> addresses_;
+  OnDamage on_damage_;
   std::unique_ptr<LiveRig> live_;
   std::stop_source stop_;
   std::optional<Moment> first_;
-  int64_t first_index_ = 0;
+  int64_t first_index_ = 0, skipped_ = 0;
   std::vector<Tally> tallies_;
   std::set<std::string> warned_;
   std::jthread watcher_;  // last, since it uses the rest

@@ -115,6 +115,10 @@ void add_source_options(Command& command, SourceOptions& options) {
   command.option("--camera", "NAME", "One camera of a source that has several", options.camera);
 }
 
+void add_skip_damaged_option(Command& command, bool& skips) {
+  command.flag("--skip-damaged", "Leave out frames that cannot be read, and list them", skips);
+}
+
 void add_vulkan_device_option(Command& command, std::string& choice) {
   command.option(
       "--vulkan-device", "NAME|UUID",

@@ -10,6 +10,8 @@ namespace depthscope {
 
 void add_source_options(Command& command, SourceOptions& options);
 
+void add_skip_damaged_option(Command& command, bool& skips);
+
 void add_vulkan_device_option(Command& command, std::string& choice);
 
 // Opens a source and prints its warnings on standard error.

@@ -87,7 +87,9 @@ void add_process_command(Command& program) {
       "--warmup", "N",
       "Start history N frames before --frames, not at frame 0: quicker, but approximate",
       [&job](const std::string& text) { job.warmup = parse_integer(text, 0, INT64_MAX); });
-  command.flag("--force", "Replace files that are already there", job.sink.force);
+  add_skip_damaged_option(command, job.skips_damaged);
+  command.flag("--force", "Replace files that are already there, or all of another job's",
+               job.sink.force);
   command.flag("--resume", "Write only the files that an interrupted run left out",
                job.sink.resume);
   command.on_run([options] { process(*options); });

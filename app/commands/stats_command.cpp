@@ -18,7 +18,7 @@ struct StatsOptions {
   ChainOptions chain;
   FrameRange frames;
   std::optional<Rect> region;
-  bool as_json = false, force = false;
+  bool as_json = false, force = false, skips_damaged = false;
   std::string csv;
 };
 
@@ -80,9 +80,18 @@ constexpr std::array<Row, 5> rows{{{"fill_rate", "fill rate", "%", 100, 2},
                                    {"temporal_noise_m", "temporal noise", "mm", 1000, 2},
                                    {"temporal_noise_median_m", "  median pixel", "mm", 1000, 2}}};
 
-void print_stats_json(const std::vector<Column>& columns, int64_t first, int64_t end) {
-  Json json{
-      {"first_frame", first}, {"frames", end - first}, {"raw", nullptr}, {"filtered", nullptr}};
+// The frames asked for.
+struct MeasuredFrames {
+  int64_t first = 0, end = 0;
+  std::vector<int64_t> skipped;
+};
+
+void print_stats_json(const std::vector<Column>& columns, const MeasuredFrames& frames) {
+  Json json{{"first_frame", frames.first},
+            {"frames", frames.end - frames.first - std::ssize(frames.skipped)},
+            {"skipped_frames", frames.skipped},
+            {"raw", nullptr},
+            {"filtered", nullptr}};
   for (const Column& column : columns) {
     const auto& [x, y, size] = column.region;
     Json& own = json[column.name];
@@ -94,10 +103,12 @@ void print_stats_json(const std::vector<Column>& columns, int64_t first, int64_t
   fmt::print("{}\n", json.dump(2));
 }
 
-void print_stats_text(const std::vector<Column>& columns, int64_t first, int64_t end) {
+void print_stats_text(const std::vector<Column>& columns, const MeasuredFrames& frames) {
   const auto& [x, y, size] = columns[0].region;
-  std::string text = fmt::format("{}x{} pixels at {},{} in frames {} to {}\n\n{:<20}", size.width,
-                                 size.height, x, y, first, end - 1, "");
+  std::string text = fmt::format(
+      "{}x{} pixels at {},{} in frames {} to {}{}\n\n{:<20}", size.width, size.height, x, y,
+      frames.first, frames.end - 1,
+      frames.skipped.empty() ? "" : fmt::format(", without {} damaged", frames.skipped.size()), "");
   std::vector<std::array<Figure, 5>> summaries;
   for (const Column& column : columns) {
     text += fmt::format("{:>10}", column.name);
@@ -164,9 +175,16 @@ void run_stats(const StatsOptions& options) {
   csv += '\n';
   Engine engine(options.chain.backend_maker());
   engine.configure(preset, request);
+  MeasuredFrames frames{first, end};
+  int64_t next = first;
+  const auto skip_to = [&](int64_t index) {
+    while (next < index) frames.skipped.push_back(next++);
+  };
   const auto measure = [&](const CameraResult& frame) {
-    if (frame.index == first && columns.size() > 1)
+    if (next == first && columns.size() > 1)
       columns[1].region = filtered_region(frame, columns[0].region);
+    skip_to(frame.index);
+    ++next;
     csv += fmt::format("{},{:.6f}", frame.index, (frame.stamp_ns - source->stamp_ns(0)) * 1e-9);
     for (Column& column : columns) csv += column.add(frame);
     csv += '\n';
@@ -175,12 +193,14 @@ void run_stats(const StatsOptions& options) {
   };
   {
     Progress progress(end);
-    run_range(engine, source, first, end, measure, [&](int64_t index) {
+    const auto on_progress = [&](int64_t index) {
       if (!streams_csv) progress.reached(index);
-    });
+    };
+    run_range(engine, source, first, end, measure, on_progress, on_damage(options.skips_damaged));
   }
+  skip_to(end);
   if (file) file->write(csv);
-  if (!streams_csv) (options.as_json ? print_stats_json : print_stats_text)(columns, first, end);
+  if (!streams_csv) (options.as_json ? print_stats_json : print_stats_text)(columns, frames);
 }
 
 }  // namespace
@@ -199,6 +219,7 @@ void add_stats_command(Command& program) {
   o.frames.add_to(command);
   o.chain.add_to(command);
   add_source_options(command, o.source_options);
+  add_skip_damaged_option(command, o.skips_damaged);
   command.flag("--force", "Replace a file that is already there", o.force);
   command.on_run([options] { run_stats(*options); });
 }

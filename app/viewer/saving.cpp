@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "io/description.h"
 #include "io/image/png_writer.h"
+#include "io/sinks/inputs.h"
 #include "io/support/lines.h"
 #include "render/plane_choice.h"
 
@@ -56,6 +57,7 @@ ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::stri
       export_path(bench, format == "ply" ? what + "-cloud" : what, format == "mcap" ? ".mcap" : "");
   if (format != "mcap") job.sink.format = format;
   job.sink.world = format == "ply" && bench.exports.is_in_world && bench.look.has_poses;
+  job.skips_damaged = bench.exports.skips_damaged;
   job.planes = planes_to_export(bench);
   if (format == "ply" && bench.snapshot() != nullptr) {
     const Plan& plan = *bench.snapshot()->plan;
@@ -98,11 +100,15 @@ void export_held_frame(Workbench& bench, ExportJob job) {
   if (job.sink.world && !(held && held->pose))
     fail("This frame has no pose; switch off Clouds in world, or export another");
   job.sink.preset = bench.document.preset();
+  job.sink.job.planes = job.planes;
   const auto source = bench.opened.stream()->source(bench.selection.camera());
   bench.tasks.start_job("Exporting", [&bench, held, planes, source, options = job.sink](Job&) {
     const std::unique_ptr<Sink> sink = open_sink(options, *source);
-    sink->write(
-        {.index = held->index, .stamp_ns = held->stamp_ns, .planes = planes, .pose = held->pose});
+    sink->write({.index = held->index,
+                 .stamp_ns = held->stamp_ns,
+                 .planes = planes,
+                 .pose = held->pose,
+                 .depth_unit = held->depth_unit});
     return [&bench, options, warnings = sink->close()] {
       bench.notices.tell("Exported 1 frame to " + options.path.string());
       for (const std::string& warning : warnings) bench.notices.tell(warning);
@@ -151,10 +157,7 @@ void save_description(Workbench& bench) {
                   : unused_path(fs::absolute(folder_of(first)), first.stem(), ".toml");
   const auto save = [=, &bench](const std::string& file) {
     const bool updates = update && is_same_file(usual, file);
-    for (const RigCamera& camera : stream->rig().cameras())
-      for (const Path& input : camera.source->info().inputs)
-        if (!updates && is_same_file(input, file))
-          fail("{}: the source is read from it; choose another name", file);
+    if (!updates) Inputs(stream->rig(), bench.document.preset()).refuse(file);
     write_whole_file(file, as_bytes(updates ? *update : text_for(file)), true);
     bench.notices.tell(
         has_usual && !updates

@@ -13,6 +13,7 @@ struct ExportChoices {
   std::vector<std::string> planes;  // empty: those on screen
   std::string format = "png";
   bool is_in_world = false;  // of clouds, where there are poses
+  bool skips_damaged = false;
 };
 
 // Holds the parts of the window's state, each of which guards its own rules, and does the few

@@ -43,12 +43,12 @@ Image color_pixels(const PlaneView& plane, const PlaneView& alpha) {
   return image;
 }
 
-Image depth_pixels(const PlaneView& plane, double scale, std::atomic<int64_t>& lost_readings) {
+Image depth_pixels(const PlaneView& plane, double scale, LostReadings& lost) {
   NewImage image(plane.size, Sample::u16, Channels::grey);
   // The unit as ingest rounds it, so that untouched depth comes out as it went in.
   const double unit = static_cast<float>(scale);
   const int width = plane.size.width;
-  int lost = 0;
+  int too_near = 0, too_far = 0;
   for (int y = 0; y < plane.size.height; ++y) {
     const float* in = plane.as<const float>().row(y);
     auto* out = image.row<uint16_t>(y);
@@ -57,11 +57,13 @@ Image depth_pixels(const PlaneView& plane, double scale, std::atomic<int64_t>& l
       out[x] = static_cast<uint16_t>(static_cast<int>(clamped(in[x] / unit + 0.5, 0.0, 65535.0)));
     for (int x = 0; x < width; ++x) {
       const uint16_t is_lost = out[x] == 65535 ? 1 : 0;
+      too_near += (out[x] == 0 ? 1 : 0) & (in[x] > 0 ? 1 : 0);
       out[x] += is_lost;  // wraps round to 0
-      lost += is_lost;
+      too_far += is_lost;
     }
   }
-  lost_readings += lost;
+  lost.too_near += too_near;
+  lost.too_far += too_far;
   return image;
 }
 
@@ -108,10 +110,10 @@ std::string encode_plane_npy(const PlaneView& plane, const PlaneView& alpha) {
 }
 
 std::string encode_plane_png(const PlaneView& plane, const PlaneView& alpha, const PngRules& rules,
-                             std::atomic<int64_t>& lost_readings) {
+                             LostReadings& lost) {
   if (plane.kind == Kind::color) return encode_png(color_pixels(plane, alpha).pixels);
   if (plane.kind == Kind::depth)
-    return encode_png(depth_pixels(plane, rules.depth_scale, lost_readings).pixels);
+    return encode_png(depth_pixels(plane, rules.depth_scale, lost).pixels);
   if (plane.kind == Kind::mask) return encode_png({plane.row(0), plane.size, plane.pitch});
   if (!rules.range && rules.keeps_whole_numbers && holds_only_levels(plane))
     return encode_field(plane, whole_number_range);

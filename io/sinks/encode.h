@@ -15,8 +15,13 @@ struct PngRules {
   bool keeps_whole_numbers = false;           // a field of those that fit is stored as it is
 };
 
-// The bytes of a .png file. Adds the readings that 16 bits cannot hold to `lost_readings`.
+// Readings that 16 bits cannot hold, and that became 0.
+struct LostReadings {
+  std::atomic<int64_t> too_near = 0, too_far = 0;
+};
+
+// The bytes of a .png file.
 std::string encode_plane_png(const PlaneView& plane, const PlaneView& alpha, const PngRules& rules,
-                             std::atomic<int64_t>& lost_readings);
+                             LostReadings& lost);
 
 }  // namespace depthscope

@@ -1,5 +1,7 @@
 #include "io/sinks/inputs.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "core/error.h"
@@ -55,6 +57,23 @@ void Inputs::refuse_with_folder(const Path& file) const {
         "{}: lies in a folder that is part of the input, where nothing is replaced; choose "
         "another name",
         file.string());
+}
+
+bool Inputs::have_changed_since(const Path& file) const {
+  const auto time_of = [](const timespec& time) { return std::pair(time.tv_sec, time.tv_nsec); };
+  struct stat then{};
+  stat(file.c_str(), &then);
+  // By the time of change, which a file that is moved into place cannot bring with it.
+  const auto is_newer = [&](const Path& input) {
+    struct stat now{};
+    return stat(input.c_str(), &now) == 0 && S_ISREG(now.st_mode) &&
+           time_of(now.st_ctim) > time_of(then.st_mtim);
+  };
+  return std::ranges::any_of(paths_, [&](const Path& input) {
+    std::error_code no_folder;
+    return is_newer(input) ||
+           std::ranges::any_of(std::filesystem::directory_iterator(input, no_folder), is_newer);
+  });
 }
 
 std::shared_ptr<const Source> open_named_file(const Path& file) {

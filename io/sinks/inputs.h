@@ -21,6 +21,8 @@ class Inputs {
   void refuse(const Path& target) const;
   // The same, and for any file that is already in a folder which is read.
   void refuse_with_folder(const Path& file) const;
+  // Whether one of the files, or one directly in a folder, is newer than this file.
+  [[nodiscard]] bool have_changed_since(const Path& file) const;
 
  private:
   void add(const Source& source);

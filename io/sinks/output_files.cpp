@@ -1,5 +1,7 @@
 #include "io/sinks/output_files.h"
 
+#include <utility>
+
 #include "core/parallel.h"
 #include "io/sinks/describe.h"
 
@@ -24,11 +26,9 @@ std::string with_resolved_paths(Preset preset) {
   return to_toml(preset);
 }
 
-void make_folder(const Path& path) {
-  std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (error)
-    fail("{}: cannot be made a folder ({}); choose another place", path.string(), error.message());
+bool is_in_place(const OutputFiles::Record& record) {
+  return is_present(record.file) &&
+         (holds(record.file, record.text) || (record.says_the_same && record.says_the_same()));
 }
 
 }  // namespace
@@ -38,6 +38,23 @@ OutputFiles::OutputFiles(const SinkOptions& options, const Rig& rig)
       resume_(options.resume),
       inputs_(rig, options.preset),
       queue_(thread_count(), queue_budget_bytes) {}
+
+void OutputFiles::check_job(const SinkOptions& options, const Rig& rig, JobFolder::Form form) {
+  check_folder(options.path);
+  for (const Path& folder : form.folders) {
+    check_folder(folder.parent_path());
+    check_folder(folder);
+  }
+  job_.emplace(options, rig, inputs_, std::move(form));
+}
+
+void OutputFiles::check_record(const Record& record) {
+  if (is_in_place(record)) return;
+  check_folder(folder_of(record.file));
+  inputs_.refuse(record.file);
+  if (!force_ && !record.replaces_its_own && is_present(record.file) && !is_in_place(record))
+    fail_present(record.file);
+}
 
 void OutputFiles::check_folder(const Path& folder) {
   if (checked_folders_.contains(folder)) return;
@@ -52,17 +69,13 @@ void OutputFiles::check_file(const Path& file) const {
 }
 
 void OutputFiles::write_records(Records records) {
-  std::erase_if(records, [](const Record& record) {
-    return is_present(record.file) &&
-           (holds(record.file, record.text) || (record.says_the_same && record.says_the_same()));
+  std::set<Path> kept;
+  std::erase_if(records, [&](const Record& record) {
+    if (is_in_place(record)) kept.insert(record.file);
+    return kept.contains(record.file);
   });
-  for (const Record& record : records) {
-    check_folder(folder_of(record.file));
-    inputs_.refuse(record.file);
-    if (!force_ && !record.replaces_its_own && is_present(record.file) &&
-        !holds(record.file, record.text))
-      fail_present(record.file);
-  }
+  for (const Record& record : records) check_record(record);
+  if (job_ && !std::exchange(has_taken_folder_, true)) warnings_ = job_->take(kept);
   for (const Record& record : records) {
     if (made_folders_.insert(folder_of(record.file)).second) make_folder(folder_of(record.file));
     if (resume_ && record.is_of_one_frame) resumed_files_.insert(record.file);
@@ -92,13 +105,14 @@ void OutputFiles::leave_out(const Path& file) const {
     fail("{}: cannot be removed ({}); choose another place", file.string(), error.message());
 }
 
-void OutputFiles::finish() {
-  queue_.finish();
-  if (!resume_) return;
+std::vector<std::string> OutputFiles::finish() {
+  wait();
+  if (!resume_) return warnings_;
   // Only of this job's own files: other parts may be writing beside it.
   for (const Path& folder : made_folders_)
     remove_unfinished_copies(folder,
                              [&](const Path& file) { return resumed_files_.contains(file); });
+  return warnings_;
 }
 
 void OutputFiles::place(const Path& file, const std::string& contents, bool may_be_there) const {
@@ -117,26 +131,17 @@ void OutputFiles::fail_present(const Path& file) const {
        file.string());
 }
 
-// One file can be named in many ways.
+// One file can be named in many ways, and an earlier release wrote fewer settings.
 OutputFiles::Record preset_record(const Preset& preset, const Path& folder) {
   const Path file = folder / preset_file_name;
   return {file, to_toml(preset, folder), [=] {
             try {
-              return !preset.files().empty() &&
+              return (!preset.files().empty() || is_present(folder / stamps_file_name)) &&
                      with_resolved_paths(load_preset(file)) == with_resolved_paths(preset);
             } catch (const Error&) {
               return false;
             }
           }};
-}
-
-bool is_present(const Path& path) {
-  std::error_code ignored;
-  return exists(std::filesystem::symlink_status(path, ignored));
-}
-
-std::string frame_file_name(int64_t index, std::string_view extension) {
-  return fmt::format("{:06}.{}", index, extension);
 }
 
 }  // namespace depthscope

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "io/sink.h"
-#include "io/sinks/inputs.h"
+#include "io/sinks/job_folder.h"
 #include "io/sinks/work_queue.h"
 
 namespace depthscope {
@@ -23,7 +23,10 @@ class OutputFiles {
 
   OutputFiles(const SinkOptions& options, const Rig& rig);
 
-  // Both throw Error unless the export may write there.
+  // These throw Error unless the export may write there. The first is for a folder of frames,
+  // which is taken for this job when the first records are written.
+  void check_job(const SinkOptions& options, const Rig& rig, JobFolder::Form form);
+  void check_record(const Record& record);
   void check_folder(const Path& folder);
   void check_file(const Path& file) const;
   // Writes none of them unless all are allowed. One that is there with the same bytes, as another
@@ -33,7 +36,13 @@ class OutputFiles {
   void add(const Path& file, size_t bytes, std::function<std::string()> encode);
   // This export has no such file, so one that is there is another's.
   void leave_out(const Path& file) const;
-  void finish();
+  // For the files added so far.
+  void wait() { queue_.finish(); }
+  // Returns warnings.
+  std::vector<std::string> finish();
+
+  [[nodiscard]] bool replaces_a_job() const { return job_ && job_->replaces_another(); }
+  [[nodiscard]] Doubts doubts() const { return job_ ? job_->doubts() : Doubts{}; }
 
  private:
   void place(const Path& file, const std::string& contents, bool may_be_there) const;
@@ -41,15 +50,14 @@ class OutputFiles {
 
   bool force_, resume_;
   Inputs inputs_;
+  std::optional<JobFolder> job_;
+  bool has_taken_folder_ = false;
+  std::vector<std::string> warnings_;
   std::set<Path> checked_folders_, made_folders_;
   std::set<std::string> resumed_files_;
   WorkQueue queue_;  // last, since its jobs use the rest
 };
 
 OutputFiles::Record preset_record(const Preset& preset, const Path& folder);
-
-bool is_present(const Path& path);
-// "000012.png"
-std::string frame_file_name(int64_t index, std::string_view extension);
 
 }  // namespace depthscope

@@ -43,9 +43,9 @@ class PlySink final : public Sink {
       if (options_.world) require_poses(camera.source->info());
     }
     if (holds_one_frame(options_)) return;
-    files_.check_folder(options_.path);
-    files_.check_folder(file_for(0).parent_path());
-    stamps_.add_to(records_);
+    files_.check_job(options_, rig,
+                     {"ply", options_.world ? " in the world" : "", {file_for(0).parent_path()}});
+    stamps_.add_to(records_, files_);
     if (options_.preset) records_.push_back(preset_record(*options_.preset, options_.path));
   }
 
@@ -85,22 +85,26 @@ class PlySink final : public Sink {
     return is_present(file_for(index));
   }
 
+  [[nodiscard]] Doubts doubts() const override { return files_.doubts(); }
+
   std::vector<std::string> close() override {
-    files_.finish();
+    std::vector<std::string> warnings = files_.finish();
     stamps_.update();
-    if (lacking_poses_.empty()) return {};
+    if (lacking_poses_.empty()) return warnings;
     if (!has_poses_)
       fail("{}: no frame came with a pose, which --world needs; give a trajectory with --poses",
            options_.path.string());
-    return {fmt::format("{}: points with no pose are left out, in {} from frame {}",
-                        options_.path.string(), counted(lacking_poses_.size(), "frame"),
-                        lacking_poses_[0])};
+    warnings.push_back(fmt::format("{}: points with no pose are left out, in {} from frame {}",
+                                   options_.path.string(), counted(lacking_poses_.size(), "frame"),
+                                   lacking_poses_[0]));
+    return warnings;
   }
 
  private:
   [[nodiscard]] Path file_for(int64_t index) const {
-    return holds_one_frame(options_) ? options_.path
-                                     : options_.path / "cloud" / frame_file_name(index, "ply");
+    return holds_one_frame(options_)
+               ? options_.path
+               : options_.path / cloud_folder_name / frame_file_name(index, "ply");
   }
 
   CloudPart part_of(const OutputFrame& frame) {

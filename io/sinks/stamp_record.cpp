@@ -33,10 +33,10 @@ StampRecord::~StampRecord() {
   }
 }
 
-void StampRecord::add_to(OutputFiles::Records& records) {
+void StampRecord::add_to(OutputFiles::Records& records, const OutputFiles& files) {
   std::optional<StampTable> present;
   try {
-    present = read_stamp_table(file_);
+    if (!files.replaces_a_job()) present = read_stamp_table(file_);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): absent, or in the way like any file
   }
   if (present && is_of_same_source(*present, table_))

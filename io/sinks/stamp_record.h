@@ -15,7 +15,7 @@ class StampRecord {
   ~StampRecord();  // updates, where it can
 
   // Adds the table, unless another part's is there.
-  void add_to(OutputFiles::Records& records);
+  void add_to(OutputFiles::Records& records, const OutputFiles& files);
   void note(const OutputFrame& frame);
   void update();
 

@@ -77,7 +77,7 @@ def test_png_is_the_input_when_no_pass_runs(clip, out):
         "9,9,8,6",
     )
     assert (done.stdout, done.stderr) == ("", "")
-    assert names(out) == ["color", "depth", "preset.toml", "source.toml", "stamps.csv"]
+    assert names(out) == ["color", "depth", "job.toml", "preset.toml", "source.toml", "stamps.csv"]
     for frame in range(5):
         np.testing.assert_array_equal(load_image(out / f"depth/{frame:06}.png"), depth_image(frame))
         np.testing.assert_array_equal(load_image(out / f"color/{frame:06}.png"), color_image(frame))

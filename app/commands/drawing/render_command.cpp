@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/commands/drawing/view_composer.h"
 #include "app/commands/interruption.h"
 #include "app/commands/options.h"
@@ -15,7 +17,7 @@ namespace {
 struct RenderOptions {
   std::vector<std::string> sources;
   std::string output;
-  bool force = false;
+  bool force = false, skips_damaged = false;
   SourceOptions source_options;
   ChainOptions chain;
   std::optional<int64_t> frame;
@@ -117,15 +119,22 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   const auto on_progress = [&](int64_t /*frame*/) {
     if (interruption.has_come()) stop.request_stop();
   };
-  ExactPlayhead playhead(rig, {.end = end, .on_progress = on_progress, .stop = stop.get_token()});
+  ExactPlayhead playhead(rig, {.end = end,
+                               .on_progress = on_progress,
+                               .stop = stop.get_token(),
+                               .on_damage = on_damage(options.skips_damaged)});
+  bool has_frame = false;
   for (int64_t index = frames.first; index < end; ++index) {
     engine.push(playhead.at(index));
     if (stop.stop_requested()) return false;
     const Delivery& delivery = engine.deliver();
+    if (std::ranges::none_of(delivery, [](const CameraResult& one) { return bool(one); })) continue;
+    has_frame = true;
     for (size_t camera = 0; camera < feeds.size(); ++camera) feeds[camera].take(delivery[camera]);
     files.add(index, studio.paint(composer.compose(studio)).view());
     progress.reached(index);
   }
+  if (!has_frame) playhead.fail_for_damage();
   files.finish();
   if (composer.unplaced() > 0)
     warn(fmt::format("--world left a cloud out of {}, for want of a pose",
@@ -162,6 +171,7 @@ void add_render_command(Command& program) {
   o.chain.add_to(command);
   add_vulkan_device_option(command, o.vulkan_device);
   add_source_options(command, o.source_options);
+  add_skip_damaged_option(command, o.skips_damaged);
   command.flag("--force", "Replace files that are already there", o.force);
   command.on_run([options] { run_render(*options); });
 }

@@ -63,6 +63,12 @@ void draw_export(Workbench& bench) {
     ui::toggle("Clouds in world", bench.exports.is_in_world);
     ui::tip(help);
   }
+  if (!bench.opened.stream()->is_live()) {
+    const char* help = "Frames that cannot be read are left out, and do not end the export";
+    ui::row("Skip damaged", help);
+    ui::toggle("Skip damaged", bench.exports.skips_damaged);
+    ui::tip(help);
+  }
   ImGui::Dummy({0, px(2)});
   const float half = (ImGui::GetContentRegionAvail().x - px(6)) / 2;
   offer(bench, "This frame", ui::button("This frame", true, half));

@@ -26,13 +26,15 @@ struct Player::Recorder {
 
   // Returns how many frames the source dropped since the last.
   int64_t write(Engine& engine, const CameraResult& frame) {
-    for (OutputPlane& plane : planes) {
+    std::vector<OutputPlane> present;
+    for (const OutputPlane& plane : planes) {
+      // The rest of a frame that came without colour is kept.
+      if (frame.plan->find(plane.name) == no_plane && !frame.plan->shape.find("color")) continue;
       const DeliveredPlane delivered = engine.deliver_plane(plane.name, camera, Place::host);
-      plane.pixels = delivered.pixels.view();
-      plane.camera = delivered.camera;
-      plane.stamp_ns = delivered.stamp_ns;
+      present.push_back(
+          {plane.name, delivered.pixels.view(), delivered.camera, delivered.stamp_ns});
     }
-    sink->write({frame.index, frame.stamp_ns, planes, {}, 0, frame.pose});
+    sink->write({frame.index, frame.stamp_ns, present, {}, 0, frame.pose});
     return frame.index - std::exchange(last_index, frame.index).value_or(frame.index - 1) - 1;
   }
 };
@@ -264,7 +266,7 @@ RecordingStatus Player::stop_recording() {
     recorder = std::move(recorder_);
     recording_.is_on = false;
   }
-  if (recorder) recorder->sink->close();
+  if (recorder) std::ranges::for_each(recorder->sink->close(), warn);
   return recording();
 }
 
