@@ -92,6 +92,7 @@ class RecordedSource final : public Source {
     info_.format = recording_.format;
     info_.warnings = std::move(recording_.warnings);
     info_.inputs = std::move(recording_.inputs);
+    info_.frame_ids = std::move(recording_.frame_ids);
     if (recording_.depth.stamps_ns.empty())
       fail("{}: holds no whole depth frame; choose a recording that does", address);
     apply_options(options, recording_);

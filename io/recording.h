@@ -56,6 +56,7 @@ struct Recording {
 
   std::vector<std::string> warnings;
   std::vector<Path> inputs;
+  std::map<std::string, std::string> frame_ids;  // as in SourceInfo
 
   // One of `others`, or null.
   [[nodiscard]] Track* find(std::string_view stream) {

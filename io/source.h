@@ -61,7 +61,8 @@ struct SourceInfo {
   std::string poses_fault;    // the error in a pose file that was found, and is not used
   bool lens_changes = false;  // known to differ between frames
   std::vector<std::string> warnings;
-  std::vector<std::filesystem::path> inputs;  // files and folders that no sink may write to
+  std::vector<std::filesystem::path> inputs;     // files and folders that no sink may write to
+  std::map<std::string, std::string> frame_ids;  // by stream, for a ROS source
 };
 
 // A recording from one camera.

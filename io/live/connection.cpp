@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <utility>
 
+#include "core/warning.h"
 #include "io/pairing.h"
 
 namespace depthscope::live {
@@ -65,6 +66,14 @@ void Connection::change_to(LiveStatus::State state, const std::string& reason) {
 
 void Connection::wait_for(const std::string& reason) {
   change_to(LiveStatus::State::connecting, fmt::format("{}: {}", label(), reason));
+}
+
+// Each once, however often it reconnects.
+void Connection::tell(const std::string& warning) {
+  constexpr size_t most = 64;
+  if (told_.size() == most || !told_.insert(warning).second) return;
+  warn(fmt::format("{}: {}{}", label(), warning,
+                   told_.size() == most ? " (no more of its messages are shown)" : ""));
 }
 
 void Connection::deliver(Arrival arrival) {

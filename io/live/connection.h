@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "io/live.h"
@@ -36,6 +37,7 @@ class Connection final : private Inbox {
   void run(const std::stop_token& stop);
   void change_to(LiveStatus::State state, const std::string& reason);
   void wait_for(const std::string& reason) override;
+  void tell(const std::string& warning) override;
   void deliver(Arrival arrival) override;
   void measure_rate(Arrival& arrival);
 
@@ -49,6 +51,7 @@ class Connection final : private Inbox {
   // Of the feed's thread alone.
   bool is_broken_ = false;
   std::vector<int64_t> stamps_ns_;
+  std::set<std::string> told_;
   std::jthread thread_;  // last, since it uses the rest
 };
 

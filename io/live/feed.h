@@ -39,6 +39,8 @@ class Inbox {
   virtual void deliver(Arrival arrival) = 0;
   // Says why no frame can come yet.
   virtual void wait_for(const std::string& reason) = 0;
+  // A warning that belongs to no frame.
+  virtual void tell(const std::string& /*warning*/) {}
 };
 
 // Delivers frames until the stream ends or `stop` is requested. It throws Error, not naming the

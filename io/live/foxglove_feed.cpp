@@ -60,6 +60,19 @@ class Session {
     }
     if (message["op"].text == "unadvertise")
       for (const Node& id : message["channelIds"].items) unadvertise(id.as_integer(0, max_id));
+    if (message["op"].text == "status") show_status(message);
+  }
+
+  // Levels are 0 for information, 1 for a warning and 2 for an error.
+  void show_status(const Node& status) {
+    constexpr size_t longest_text = 400;
+    const double level = status["level"].number;
+    if (level < 1) return;
+    std::string text = status["message"].text;
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+    if (text.size() > longest_text)
+      text = text.substr(0, text.rfind(' ', longest_text)).substr(0, longest_text) + "...";
+    inbox_.tell(fmt::format("the bridge {}: {}", level < 2 ? "warns" : "reports an error", text));
   }
 
   void advertise(const Node& channel) {

@@ -2,8 +2,10 @@
 
 #ifdef DEPTHSCOPE_HAS_REALSENSE
 
+#include <algorithm>
 #include <cmath>
 #include <librealsense2/rs.hpp>
+#include <set>
 #include <utility>
 
 #include "io/ros/images.h"
@@ -26,6 +28,7 @@ struct SideStream {
   rs2_format format;
   Sample sample = Sample::u8;
   Channels channels = Channels::grey;
+  int fps = 0;  // 0 is that of the request
 };
 
 // The first of each name that the camera offers is taken. Of a stereo pair, infrared 1 is the left
@@ -38,13 +41,15 @@ constexpr SideStream side_streams[] = {
 };
 using SideStreams = std::vector<SideStream>;
 
-// FILE.bag, or a serial number and WxH@FPS, either of them optional, with a comma between.
+// FILE.bag or a serial number, and WxH@FPS, either of them optional, with a comma between.
 Request parse_request(std::string_view text) {
   Request request;
-  if (extension_of(text) == ".bag") {
-    request.file = text;
+  for (const std::string_view file : {text, text.substr(0, text.rfind(','))}) {
+    if (extension_of(file) != ".bag") continue;
+    request.file = file;
     const File readable(request.file);
-    return request;
+    text.remove_prefix(file.size());
+    break;
   }
   const auto number = [](std::string_view digits) {
     const int64_t value = to_integer(digits).value_or(0);
@@ -74,12 +79,44 @@ rs2::config config_for(const Request& request, const SideStreams& sides) {
   for (const SideStream& side : sides) {
     const bool is_color = side.type == RS2_STREAM_COLOR;  // the others share the depth's sensor
     config.enable_stream(side.type, side.index, is_color ? 0 : request.width,
-                         is_color ? 0 : request.height, side.format, request.fps);
+                         is_color ? 0 : request.height, side.format,
+                         side.fps > 0 ? side.fps : request.fps);
   }
   return config;
 }
 
-SideStreams offered_sides(const Request& request, const rs2::pipeline& pipeline) {
+// Nearest to the depth's first, and of two as near, the faster.
+std::vector<int> color_rates(const Request& request, const rs2::pipeline& pipeline) {
+  const rs2::pipeline_profile depth_alone = config_for(request, {}).resolve(pipeline);
+  std::set<int, std::greater<>> offered;
+  for (const rs2::sensor& sensor : depth_alone.get_device().query_sensors())
+    for (const rs2::stream_profile& profile : sensor.get_stream_profiles())
+      if (profile.stream_type() == RS2_STREAM_COLOR) offered.insert(profile.fps());
+  std::vector<int> rates(offered.begin(), offered.end());
+  const int wanted = depth_alone.get_stream(RS2_STREAM_DEPTH).fps();
+  std::ranges::stable_sort(rates, {}, [&](int rate) { return std::abs(rate - wanted); });
+  return rates;
+}
+
+// For colour that cannot be had as the depth is asked for.
+void add_nearest_color(SideStream color, const Request& request, const rs2::pipeline& pipeline,
+                       SideStreams& sides, std::vector<std::string>& warnings) {
+  const std::vector<int> rates = color_rates(request, pipeline);
+  for (const int rate : rates) {
+    color.fps = rate;
+    if (!config_for(request, {color}).can_resolve(pipeline)) continue;
+    sides.push_back(color);
+    warnings.push_back(fmt::format(
+        "has no colour at the depth's rate, so colour comes at {} frames a second", rate));
+    return;
+  }
+  if (!rates.empty())
+    warnings.emplace_back(
+        "offers no RGB colour beside this depth, so colour is left out; choose another mode");
+}
+
+SideStreams offered_sides(const Request& request, const rs2::pipeline& pipeline,
+                          std::vector<std::string>& warnings) {
   SideStreams sides;
   for (const SideStream& side : side_streams) {
     if ((side.type == RS2_STREAM_INFRARED && !request.wants_infrared) ||
@@ -87,7 +124,9 @@ SideStreams offered_sides(const Request& request, const rs2::pipeline& pipeline)
         (!sides.empty() && sides.back().type == side.type))
       continue;
     sides.push_back(side);
-    if (!config_for(request, sides).can_resolve(pipeline)) sides.pop_back();
+    if (config_for(request, sides).can_resolve(pipeline)) continue;
+    sides.pop_back();
+    if (side.type == RS2_STREAM_COLOR) add_nearest_color(side, request, pipeline, sides, warnings);
   }
   return sides;
 }
@@ -147,8 +186,13 @@ void stream(Request request, bool& is_overloaded, Inbox& inbox, const std::stop_
   if (!config_for(request, {}).can_resolve(pipeline))
     fail("no RealSense camera offers that; plug one in, or check the serial number and the mode");
   const bool asks_for_less = std::exchange(is_overloaded, false);
-  if (asks_for_less) request.wants_infrared = request.wants_confidence = false;
-  const SideStreams sides = offered_sides(request, pipeline);
+  std::vector<std::string> warnings;
+  if (asks_for_less) {
+    request.wants_infrared = request.wants_confidence = false;
+    warnings.emplace_back(
+        "sent nothing with its infrared on, so that is left out; use a USB 3 port and cable");
+  }
+  const SideStreams sides = offered_sides(request, pipeline, warnings);
   is_overloaded = !sides.empty() && sides.back().type != RS2_STREAM_COLOR;
   const auto sensor =
       pipeline.start(config_for(request, sides)).get_device().first<rs2::depth_sensor>();
@@ -173,9 +217,7 @@ void stream(Request request, bool& is_overloaded, Inbox& inbox, const std::stop_
     last = std::move(numbers);
     if (repeats) continue;
     Arrival arrival = arrival_of(depth, frames, sides, unit);
-    if (asks_for_less)
-      arrival.recording.warnings.emplace_back(
-          "sent nothing with its infrared on, so that is left out; use a USB 3 port and cable");
+    arrival.recording.warnings = warnings;
     inbox.deliver(std::move(arrival));
   }
 }

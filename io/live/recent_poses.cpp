@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "io/live/feed.h"
+#include "io/ros/rig_frames.h"
 
 namespace depthscope::live {
 namespace {
@@ -17,7 +18,7 @@ void RecentPoses::receive(Bytes message, const ros::Topic& topic) {
   if (topic.content == ros::Content::static_transforms) return frames_.add_static(message, topic);
   for (const ros::Transform& transform : ros::parse_transforms(message, topic.wire)) {
     if (topic.is_ours())
-      own_ = transform.to_parent;
+      own_ = {transform.to_parent.stamp_ns, ros::rig_pose_in(transform)};
     else
       remember(transform);
   }
@@ -59,10 +60,10 @@ void RecentPoses::place(Recording& recording, const ros::Topic& topic, const ros
                         const ros::Topic* moving) {
   first_stamp_ns_ = first_stamp_ns_.value_or(depth.stamp_ns);
   if (moving != nullptr && moving->is_ours()) {
-    const std::optional<StampedPose> rig = std::exchange(own_, std::nullopt);
+    const std::optional<OwnPose> rig = std::exchange(own_, std::nullopt);
     std::optional<Pose> pose;
     if (rig && rig->stamp_ns == depth.stamp_ns)
-      pose = rig->pose() * ros::noted_pose(topic).value_or(Pose{});
+      pose = rig->pose * ros::noted_pose(topic).value_or(Pose{});
     return set_pose(recording, pose, moving->name);
   }
   const std::optional<ros::Route> route = frames_.route_from(depth.frame_id, fixed_frame_);

@@ -22,13 +22,17 @@ class RecentPoses {
              const ros::Topic* moving);
 
  private:
+  struct OwnPose {
+    int64_t stamp_ns;
+    Pose pose;  // rig to world
+  };
   using Samples = std::deque<StampedPose>;  // by stamp
   void remember(const ros::Transform& transform);
   [[nodiscard]] const Samples* samples_of(const ros::Link& link) const;
 
   ros::FrameTree frames_;
   std::map<std::pair<std::string, std::string>, Samples> links_;  // by child and parent
-  std::optional<StampedPose> own_;  // the rig's, in a stream that depthscope wrote
+  std::optional<OwnPose> own_;  // the rig's, in a stream that depthscope wrote
   std::string fixed_frame_;
   std::optional<int64_t> first_stamp_ns_;  // of the frames placed
 };

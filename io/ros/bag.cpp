@@ -41,6 +41,25 @@ size_t BagTopic::count_until(int64_t logged_ns) const {
   return std::ranges::upper_bound(messages, logged_ns, {}, &Message::logged_ns) - messages.begin();
 }
 
+// We write a chunk for each frame, and leave out an image that the frame before had too.
+std::vector<size_t> BagTopic::partners_for(const BagTopic& leader) const {
+  std::vector<size_t> partners;
+  const auto is_rearranged = [](const Message& a, const Message& b) {
+    return a.store != b.store || a.chunk >= b.chunk;
+  };
+  const bool is_as_written =
+      is_ours() &&
+      std::ranges::adjacent_find(leader.messages, is_rearranged) == leader.messages.end() &&
+      std::ranges::binary_search(leader.messages, messages[0].chunk, {}, &Message::chunk);
+  if (!is_as_written && !follows_in_order(leader)) return partners;
+  size_t last = 0;
+  for (const Message& frame : leader.messages) {
+    while (last + 1 < messages.size() && messages[last + 1].chunk <= frame.chunk) ++last;
+    partners.push_back(is_as_written ? last : partners.size());
+  }
+  return partners;
+}
+
 BagTopic* Bag::declare(const Topic& topic) {
   if (topic.content == Content::unused) return nullptr;
   BagTopic& entry = topics.try_emplace(topic.name, BagTopic{topic}).first->second;

@@ -58,6 +58,9 @@ struct BagTopic : Topic {
   [[nodiscard]] bool follows_in_order(const BagTopic& leader) const {
     return is_ours() && messages.size() - leader.messages.size() <= 1;
   }
+  // For a topic that depthscope wrote, the message that goes with each of `leader`'s. Empty where
+  // the file's order does not tell.
+  [[nodiscard]] std::vector<size_t> partners_for(const BagTopic& leader) const;
 
   std::vector<Message> messages;
 };

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "io/ros/rig_frames.h"
+
 namespace depthscope::ros {
 namespace {
 
@@ -141,7 +143,7 @@ std::optional<Pose> own_rig_pose(const BagTopic& topic, const BagTopic& depth, s
     return std::nullopt;
   std::optional<Pose> pose;
   each_transform(topic, after - topic.messages.begin() - 1,
-                 [&](const Transform& transform) { pose = transform.to_parent.pose(); });
+                 [&](const Transform& transform) { pose = rig_pose_in(transform); });
   return pose;
 }
 

@@ -195,8 +195,7 @@ class Assembly {
                 (topic.is_ours() && !is_field) || !named_topic(options, name).empty());
       Track* track = recording.find(name);
       if (track == nullptr) continue;
-      if (topic.follows_in_order(depth))
-        for (size_t i = 0; i < depth.messages.size(); ++i) track->partners.push_back(i);
+      track->partners = topic.partners_for(depth);
       const size_t at = is_field ? topics.size() : main_count++;
       topics.insert(topics.begin() + at, &topic);
       tracks.insert(tracks.begin() + at, track);

@@ -122,6 +122,11 @@ std::vector<std::string> calibrate(Recording& recording, const Streams& streams,
                       stream.topic.name));
   }
 
+  // The RealSense SDK's are no names.
+  if (realsense_stream_of(depth.topic.name).empty()) {
+    recording.frame_ids["depth"] = frame_of(depth);
+    for (const auto& [name, stream] : streams.others) recording.frame_ids[name] = frame_of(stream);
+  }
   recording.name = depth.topic.note(camera_key);
   const std::optional<Pose> pose = noted_pose(depth.topic);
   if (pose != Pose{} || !recording.name.empty()) recording.pose = pose;

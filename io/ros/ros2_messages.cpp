@@ -37,11 +37,12 @@ class MessageWriter {
     return *this;
   }
   MessageWriter& header(const Header& header) {
-    const int64_t within = (header.stamp_ns % ns_per_second + ns_per_second) % ns_per_second;
-    const int64_t seconds = (header.stamp_ns - within) / ns_per_second;
+    const int64_t seconds = header.stamp_ns / ns_per_second;
     if (seconds != static_cast<int32_t>(seconds))
       fail("a stamp of {} s is past what ROS 2 holds; shift it with `time_offset`", seconds);
-    return put<int32_t>(seconds).put<uint32_t>(within).text(header.frame_id);
+    return put<int32_t>(seconds)
+        .put<uint32_t>(header.stamp_ns % ns_per_second)
+        .text(header.frame_id);
   }
   std::string take() { return std::move(out_.bytes); }
 
@@ -162,12 +163,12 @@ std::string camera_info_message(const Header& header, const Camera& camera) {
   return fields.put(false).take();
 }
 
-std::string transforms_message(const Header& header, const std::map<std::string, Pose>& children) {
+std::string transforms_message(int64_t stamp_ns, std::span<const FrameLink> links) {
   MessageWriter fields;
-  fields.put<uint32_t>(children.size());
-  for (const auto& [name, pose] : children) {
-    const auto [stamp, at, turn] = stamped(pose, header.stamp_ns);
-    fields.header(header).text(name).doubles({at[0], at[1], at[2]});
+  fields.put<uint32_t>(links.size());
+  for (const auto& [parent, child, pose] : links) {
+    const auto [stamp, at, turn] = stamped(pose, stamp_ns);
+    fields.header({stamp_ns, parent}).text(child).doubles({at[0], at[1], at[2]});
     fields.doubles({turn[0], turn[1], turn[2], turn[3]});
   }
   return fields.take();

@@ -3,7 +3,7 @@
 #include "io/ros/wire.h"
 #include "io/sink.h"
 
-// The ROS 2 messages that depthscope writes, in little-endian CDR.
+// The ROS 2 messages that depthscope writes, in little-endian CDR. No stamp may be negative.
 namespace depthscope::ros {
 
 struct MessageType {
@@ -20,7 +20,11 @@ std::string image_message(const Header& header, const PlaneView& plane, const Pl
 // Depth as 16UC1 millimetres, or a field as mono16; nothing when that would lose anything.
 std::optional<std::string> whole_number_message(const Header& header, const PlaneView& plane);
 std::string camera_info_message(const Header& header, const Camera& camera);
-// The pose of each named frame of reference, in the header's.
-std::string transforms_message(const Header& header, const std::map<std::string, Pose>& children);
+
+struct FrameLink {
+  std::string parent, child;
+  Pose to_parent;
+};
+std::string transforms_message(int64_t stamp_ns, std::span<const FrameLink> links);
 
 }  // namespace depthscope::ros

@@ -4,22 +4,22 @@
 
 #include <cmath>
 #include <future>
+#include <set>
 
 #include "core/parallel.h"
 #include "core/preset.h"
 #include "io/ros/mcap_writer.h"
-#include "io/ros/ros2_messages.h"
+#include "io/ros/rig_frames.h"
 #include "io/sinks/describe.h"
+#include "io/sinks/stamp_shift.h"
+#include "io/sinks/static_frames.h"
 #include "io/sinks/work_queue.h"
-#include "io/support/lines.h"
 
 namespace depthscope {
 namespace ros {
 namespace {
 
 constexpr size_t chunk_budget_bytes = size_t{64} << 20;
-constexpr std::string_view rig_frame = "world_optical";  // x right, y down, z forward
-constexpr std::string_view fixed_frame = "map";          // that of the poses
 
 enum Schema : uint16_t { image_schema = 1, camera_info_schema, transforms_schema };
 constexpr uint16_t transforms_channel = 1;
@@ -32,18 +32,6 @@ std::string latched_profile() {
   return text + "  liveliness: 1\n  avoid_ros_namespace_conventions: false";
 }
 
-// ROS allows only letters, digits and single underscores, and no digit first.
-std::string ros_name(std::string_view text) {
-  std::string name = text.empty() || is_digit(text[0]) ? "n" : "";
-  for (const char c : text) {
-    if (is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'))
-      name += c;
-    else if (!name.ends_with('_'))
-      name += '_';
-  }
-  return name;
-}
-
 std::string pose_text(const Pose& pose) {
   return fmt::format("{}", fmt::join(matrix_of(pose), " "));
 }
@@ -53,6 +41,7 @@ struct PlaneTopics {
   uint16_t image = 0, camera_info = 0;
   std::string frame_id;
   bool tries_whole_numbers = false;
+  std::string last_image, last_camera_info;  // messages
 };
 
 struct CameraTopics {
@@ -78,7 +67,7 @@ struct WrittenPose {
 // One frame of one camera, with the declarations that it is the first to need.
 struct Batch {
   std::vector<std::string> declarations;
-  mcap::ChunkWriter pose;  // apart, so that a path is read without unpacking the images
+  mcap::ChunkWriter transforms;  // apart, so that a path is read without unpacking the images
   mcap::ChunkWriter chunk;
   std::packaged_task<void()> sealing;
 };
@@ -89,6 +78,7 @@ class McapSink final : public Sink {
       : path_(options.path),
         file_(std::move(file)),
         writer_([this](std::initializer_list<std::string_view> parts) { file_->append(parts); }),
+        shift_(rig),
         sealers_(thread_count(), chunk_budget_bytes),
         appender_(1, chunk_budget_bytes) {
     // A pass may leave whole numbers in one frame and not the next, and a topic should keep to
@@ -96,6 +86,7 @@ class McapSink final : public Sink {
     is_unfiltered_ =
         !options.preset || std::ranges::none_of(options.preset->passes, &PassEntry::enabled);
     for (const RigCamera& camera : rig.cameras()) add_camera(camera, rig.cameras().size() > 1);
+    if (rig.frames() > 0) first_pose_ = rig.first().pose(0);
     if (options.preset)
       writer_.attach(preset_file_name, "application/toml",
                      to_toml(*options.preset, folder_of(options.path)));
@@ -114,22 +105,21 @@ class McapSink final : public Sink {
     }
   }
 
-  void write(const OutputFrame& frame) override {
-    for (const OutputPlane& plane : frame.planes)
-      if (plane.pixels.kind == Kind::tensor)
-        fail("the plane '{}' is a tensor, which a ROS image cannot hold; write a folder of npy",
-             plane.name);
-    const auto batch = std::make_shared<Batch>();
-    for (const OutputPlane& plane : frame.planes) declare(frame.camera, plane, *batch);
-    if (!batch->declarations.empty())
-      add(batch->chunk, transforms_channel, frame, frame.stamp_ns,
-          transforms_message({frame.stamp_ns, rig_frame}, places_));
-    if (frame.pose) add_pose(*batch, frame);
-    // Depth is last, so that wherever it is whole, the rest of its frame is too.
-    for (const bool wants_depth : {false, true})
-      for (const OutputPlane& plane : frame.planes)
-        if ((plane.pixels.kind == Kind::depth) == wants_depth) add_plane(*batch, frame, plane);
-    enqueue(batch);
+  void write(const OutputFrame& frame) override { write_together({&frame, 1}); }
+
+  void write_together(std::span<const OutputFrame> frames) override {
+    int64_t earliest_ns = INT64_MAX;
+    for (const OutputFrame& frame : frames) {
+      earliest_ns = std::min(earliest_ns, frame.stamp_ns);
+      for (const OutputPlane& plane : frame.planes) {
+        if (plane.pixels.kind == Kind::tensor)
+          fail("the plane '{}' is a tensor, which a ROS image cannot hold; write a folder of npy",
+               plane.name);
+        earliest_ns = std::min(earliest_ns, plane.stamp_ns);
+      }
+    }
+    if (topic_bases_.empty()) shift_.start_at(earliest_ns);
+    for (const OutputFrame& frame : frames) write_camera(frame, earliest_ns);
   }
 
   std::vector<std::string> close() override {
@@ -137,10 +127,29 @@ class McapSink final : public Sink {
     if (file_->frames() == 0)
       return {fmt::format("{}: there was no frame to write", path_.string())};
     file_->complete();
-    return {};
+    return shift_.warnings(path_.string());
   }
 
  private:
+  // Transforms are first, so that a player can place each image as it comes. Depth is last, so that
+  // wherever it is whole, the rest of its frame is too.
+  void write_camera(const OutputFrame& frame, int64_t earliest_ns) {
+    const auto batch = std::make_shared<Batch>();
+    for (const OutputPlane& plane : frame.planes) declare(frame.camera, plane, *batch);
+    for (const bool wants_depth : {false, true})
+      for (const OutputPlane& plane : frame.planes)
+        if ((plane.pixels.kind == Kind::depth) == wants_depth) add_plane(*batch, frame, plane);
+    if (batch->chunk.bytes() == 0) return;
+    if (frame.pose && !last_pose_) frames_.add_world(first_pose_.value_or(*frame.pose));
+    if (const std::span<const FrameLink> links = frames_.take_news(); !links.empty()) {
+      const int64_t stamp_ns = shift_.apply(earliest_ns);
+      add(batch->transforms, transforms_channel, frame, stamp_ns,
+          transforms_message(stamp_ns, links));
+    }
+    if (frame.pose) add_pose(*batch, frame);
+    enqueue(batch);
+  }
+
   void add_camera(const RigCamera& camera, bool is_in_rig) {
     const SourceInfo& info = camera.source->info();
     CameraTopics topics{is_in_rig ? ros_name(camera.name) : "camera", {{version_key, "1"}}};
@@ -153,6 +162,7 @@ class McapSink final : public Sink {
       topics.metadata[assumed_key] = !info.intrinsics.is_assumed ? "unit"
                                      : info.unit.is_assumed      ? "unit and intrinsics"
                                                                  : "intrinsics";
+    frames_.add_camera(topics.name, info);
     cameras_.push_back(std::move(topics));
   }
 
@@ -160,25 +170,20 @@ class McapSink final : public Sink {
     CameraTopics& camera = cameras_.at(camera_index);
     const auto [entry, is_new] = camera.planes.try_emplace({plane.name, plane.pixels.kind});
     if (!is_new) return;
-    const auto frame_id = [&](const std::string& name) {
-      return ros_name(fmt::format("{}_{}_optical_frame", camera.name, name));
-    };
     // Names that differ only in what ROS does not allow must still be told apart.
-    std::string name = ros_name(plane.name);
-    for (int n = 2; places_.contains(frame_id(name)); ++n)
-      name = ros_name(fmt::format("{}_{}", plane.name, n));
+    std::string base = fmt::format("/{}/{}/", camera.name, ros_name(plane.name));
+    for (int n = 2; !topic_bases_.insert(base).second; ++n)
+      base = fmt::format("/{}/{}/", camera.name, ros_name(fmt::format("{}_{}", plane.name, n)));
     const uint16_t image = ++last_channel_, camera_info = ++last_channel_;
     const Kind kind = plane.pixels.kind;
     entry->second = {
-        image, camera_info, frame_id(name),
+        image, camera_info, frames_.frame_of(camera_index, plane),
         is_unfiltered_ && (kind == Kind::field || (kind == Kind::depth && camera.is_millimetres))};
-    places_[frame_id(name)] = plane.camera.to_rig;
 
     std::map<std::string, std::string> metadata = camera.metadata;
     metadata.insert({{plane_key, plane.name},
                      {kind_key, kind_name(kind)},
                      {pose_key, pose_text(plane.camera.to_rig)}});
-    const std::string base = fmt::format("/{}/{}/", camera.name, name);
     batch.declarations.push_back(mcap::channel_record(camera_info, camera_info_schema,
                                                       base + "camera_info", {{version_key, "1"}}));
     batch.declarations.push_back(
@@ -187,7 +192,7 @@ class McapSink final : public Sink {
 
   static void add(mcap::ChunkWriter& chunk, uint16_t channel, const OutputFrame& frame,
                   int64_t stamp_ns, const std::string& message) {
-    chunk.add(channel, frame.index, std::max<int64_t>(stamp_ns, 0), message);
+    chunk.add(channel, frame.index, stamp_ns, message);
     if (chunk.bytes() > max_block_bytes)
       fail("frame {} is past the limit of {} GiB for a recording; write fewer planes", frame.index,
            max_block_bytes >> 30);
@@ -203,20 +208,29 @@ class McapSink final : public Sink {
     }
     if (last_pose_ && last_pose_->is_repeated_by(pose)) return;
     last_pose_ = pose;
-    add(batch.pose, poses_channel_, frame, frame.stamp_ns,
-        transforms_message({frame.stamp_ns, fixed_frame}, {{std::string(rig_frame), *frame.pose}}));
+    const FrameLink link{std::string(map_frame), std::string(upright_frame),
+                         *frame.pose * optical_to_upright.inverse()};
+    const int64_t stamp_ns = shift_.apply(frame.stamp_ns);
+    add(batch.transforms, poses_channel_, frame, stamp_ns,
+        transforms_message(stamp_ns, {&link, 1}));
   }
 
   void add_plane(Batch& batch, const OutputFrame& frame, const OutputPlane& plane) {
     PlaneTopics& topics = cameras_[frame.camera].planes[{plane.name, plane.pixels.kind}];
-    const Header header{plane.stamp_ns, topics.frame_id};
+    const Header header{shift_.apply(plane.stamp_ns), topics.frame_id};
     std::optional<std::string> image;
     if (topics.tries_whole_numbers) image = whole_number_message(header, plane.pixels);
     topics.tries_whole_numbers = image.has_value();
     if (!image) image = image_message(header, plane.pixels, frame.alpha);
-    add(batch.chunk, topics.camera_info, frame, header.stamp_ns,
-        camera_info_message(header, plane.camera));
+    std::string camera_info = camera_info_message(header, plane.camera);
+    // A slower stream's image goes with several frames. The first camera's depth counts them.
+    const bool counts_frames = frame.camera == 0 && plane.pixels.kind == Kind::depth;
+    if (!counts_frames && camera_info == topics.last_camera_info && image == topics.last_image)
+      return;
+    add(batch.chunk, topics.camera_info, frame, header.stamp_ns, camera_info);
     add(batch.chunk, topics.image, frame, header.stamp_ns, *image);
+    topics.last_camera_info = std::move(camera_info);
+    topics.last_image = std::move(*image);
   }
 
   // Frames are compressed side by side, and appended in order.
@@ -229,9 +243,9 @@ class McapSink final : public Sink {
     appender_.add(bytes, [this, batch, sealed] {
       sealed.get();
       for (const std::string& declaration : batch->declarations) writer_.declare(declaration);
-      if (batch->pose.bytes() > 0) {
-        batch->pose.seal(false);
-        writer_.write(batch->pose);
+      if (batch->transforms.bytes() > 0) {
+        batch->transforms.seal(false);
+        writer_.write(batch->transforms);
       }
       writer_.write(batch->chunk);
       file_->count_frame();
@@ -247,7 +261,10 @@ class McapSink final : public Sink {
   std::shared_ptr<GrowingFile> file_;
   mcap::Writer writer_;
   std::vector<CameraTopics> cameras_;
-  std::map<std::string, Pose> places_;  // by frame_id
+  std::set<std::string> topic_bases_;
+  StaticFrames frames_;
+  StampShift shift_;
+  std::optional<Pose> first_pose_;  // of the source, whichever part is written
   std::optional<WrittenPose> last_pose_;
   uint16_t last_channel_ = transforms_channel, poses_channel_ = 0;
   bool is_unfiltered_ = false, is_finished_ = false;

@@ -1,6 +1,7 @@
 """Standard input, and foxglove_bridge as played by servers that these tests start on loopback."""
 
 import contextlib
+import json
 import re
 import signal
 import socket
@@ -290,3 +291,15 @@ def test_a_server_that_is_not_a_bridge_is_named():
 )
 def test_an_address_that_can_never_work(address, cause):
     assert cause in refusal("info", address)
+
+
+def test_a_bridge_s_warnings_and_errors_are_shown_once(tmp_path, monkeypatch):
+    statuses = [(0, "all is well"), (1, "buffer is full"), *[(2, "no such\ntype")] * 2]
+    text = json.dumps([{"level": level, "message": message} for level, message in statuses])
+    monkeypatch.setitem(NODE_ENVIRONMENT, "STATUSES", text)
+    with bridge(clip(), OLD) as (address, _):
+        said = run("process", address, "-o", tmp_path / "out.mcap", "--frames", ":2").stderr
+    assert re.findall(f"{address}: the bridge (.*)", said) == [
+        "warns: buffer is full",
+        "reports an error: no such type",
+    ]

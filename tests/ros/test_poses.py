@@ -70,11 +70,12 @@ def localisation(times_ms):
 def written_poses(path):
     links = [message["transforms"][0] for message in read_mcap(path)["topics"].get("/tf", [])]
     assert {(link["header"]["frame_id"], link["child_frame_id"]) for link in links} <= {
-        ("map", "world_optical")
+        ("map", "rig_link")
     }
     assert len({stamp_of(link) for link in links}) == len(links)
     return {
         stamp_of(link): matrix(*(list(part.values()) for part in link["transform"].values()))
+        @ matrix((0, 0, 0), OPTICAL)
         for link in links
     }
 

@@ -17,6 +17,7 @@ function foxglovesOwn(socket, onSubscribe) {
   for (const { id, ...channel } of channels) server.addChannel(channel);
   server.on("subscribe", onSubscribe);
   server.handleConnection(socket, "client");
+  for (const status of JSON.parse(process.env.STATUSES ?? "[]")) server.sendStatus(status);
   return ({ topic, logged, bytes }) => server.sendMessage(idOf(topic), logged, bytes);
 }
 

@@ -54,12 +54,14 @@ async function read(file) {
     decoders.set(id, new MessageReader(types));
   }
   const topics = {};
+  const order = [];
   let indexed = 0;
   for await (const { channelId, data } of reader.readMessages({ validateCrcs: true })) {
     const { topic, schemaId } = reader.channelsById.get(channelId);
     const message = decoders.get(schemaId).readMessage(data);
     if (message.data) message.data = Buffer.from(message.data).toString("base64");
     (topics[topic] ??= []).push(message);
+    order.push(topic);
     ++indexed;
   }
   assert.strictEqual(indexed, streamed);
@@ -69,7 +71,7 @@ async function read(file) {
     attachments[name] = Buffer.from(data).toString();
   }
   const plain = (key, value) => (ArrayBuffer.isView(value) ? [...value] : value);
-  console.log(JSON.stringify({ profile: reader.header.profile, topics, attachments }, plain));
+  console.log(JSON.stringify({ profile: reader.header.profile, topics, order, attachments }, plain));
 }
 
 const cdr = () => console.log(JSON.stringify(readMessages().map(({ bytes }) => bytes.toString("base64"))));

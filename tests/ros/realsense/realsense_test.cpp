@@ -17,7 +17,7 @@ constexpr float unit = 0.00025F;
 
 // The SDK's own recorder writes the bag, from a camera made in software. Every depth pixel of frame
 // N is 1000 + N, every colour byte N, every infrared one 100 + N and every confidence 200 + N.
-void record(const std::string& file) {
+void record(const std::string& file, int color_fps = 30) {
   rs2::software_device device;
   rs2::software_sensor depth = device.add_sensor("Stereo Module"), color = device.add_sensor("RGB");
   const rs2_intrinsics depth_lens{width, height, 7.25, 5.75, 20.5, 21.5, RS2_DISTORTION_NONE, {}};
@@ -26,7 +26,7 @@ void record(const std::string& file) {
   rs2::stream_profile depth_stream = depth.add_video_stream(
       {RS2_STREAM_DEPTH, 0, 0, width, height, 30, 2, RS2_FORMAT_Z16, depth_lens}, true);
   const rs2::stream_profile color_stream = color.add_video_stream(
-      {RS2_STREAM_COLOR, 0, 1, width, height, 30, 3, RS2_FORMAT_RGB8, color_lens}, true);
+      {RS2_STREAM_COLOR, 0, 1, width, height, color_fps, 3, RS2_FORMAT_RGB8, color_lens}, true);
   const rs2::stream_profile infrared_stream = depth.add_video_stream(
       {RS2_STREAM_INFRARED, 1, 2, width, height, 30, 1, RS2_FORMAT_Y8, depth_lens}, true);
   const rs2::stream_profile confidence_stream = depth.add_video_stream(
@@ -47,8 +47,9 @@ void record(const std::string& file) {
   for (int n = 0; n < frame_count; ++n) {
     const double time_ms = 1000 + n * 33.0;
     const auto domain = RS2_TIMESTAMP_DOMAIN_HARDWARE_CLOCK;
-    color.on_video_frame({bytes.emplace_back(width * height * 3, n).data(), [](void*) {}, width * 3,
-                          3, time_ms, domain, n, color_stream.get()});
+    if (n % (30 / color_fps) == 0)
+      color.on_video_frame({bytes.emplace_back(width * height * 3, n).data(), [](void*) {},
+                            width * 3, 3, time_ms, domain, n, color_stream.get()});
     for (const auto& [stream, level] :
          {std::pair(&infrared_stream, 100), std::pair(&confidence_stream, 200)})
       depth.on_video_frame({bytes.emplace_back(width * height, level + n).data(), [](void*) {},
@@ -131,6 +132,19 @@ TEST(RealSense, InfraredAndConfidenceAreRegisteredAndCanBeDeclined) {
   Frame played;
   while (!played.find("confidence")) played = live->next().value().frames.at(0).value();
   EXPECT_FALSE(played.find("infrared"));
+}
+
+TEST(RealSense, ColourThatLacksTheDepthsRateComesAtTheNearest) {
+  const testing::ScratchFolder folder;
+  const std::string file = folder / "made.bag";
+  record(file, 15);
+  const auto live = open_live({"realsense:" + file + ",@30"});
+  bool has_color = false;
+  for (int taken = 0; taken < frame_count && !has_color; ++taken)
+    has_color = live->next().value().frames.at(0).value().find("color") != nullptr;
+  EXPECT_TRUE(has_color);
+  ASSERT_EQ(live->warnings().size(), 1);
+  EXPECT_TRUE(live->warnings()[0].ends_with("colour comes at 15 frames a second"));
 }
 
 TEST(RealSense, PlaysARealRecording) {
