@@ -1,7 +1,10 @@
 #include "io/live/raw_recorder.h"
 
+#include <algorithm>
+
 #include "core/owned_plane.h"
 #include "core/passes/ingest.h"
+#include "core/warning.h"
 #include "io/sinks/mcap_sink.h"
 
 namespace depthscope::live {
@@ -129,7 +132,7 @@ void RawRecorder::work() {
   }
   const bool completes = sink_ && !has_failed_;
   lock.unlock();
-  if (completes) attempt([&] { sink_->close(); });
+  if (completes) attempt([&] { std::ranges::for_each(sink_->close(), warn); });
   sink_.reset();
   file_->release();
   lock.lock();

@@ -1,6 +1,7 @@
 #include "io/sinks/stamp_record.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include "io/sinks/describe.h"
 
@@ -53,7 +54,18 @@ void StampRecord::note(const OutputFrame& frame) {
   } else if (row != table_.end() && row->second.depth_ns == frame.stamp_ns) {
     return;
   }
-  if (row == table_.end() || row->second != stamps) corrections_[frame.index] = stamps;
+  if (row == table_.end())
+    append(frame.index, stamps);
+  else if (row->second != stamps)
+    corrections_[frame.index] = stamps;
+}
+
+// At once, since a folder that has a frame without a row does not open.
+void StampRecord::append(int64_t index, const FrameStamps& stamps) const {
+  const std::string table = format_stamp_table({{index, stamps}});
+  std::ofstream file(file_, std::ios::app);
+  if (!(file << table.substr(table.find('\n') + 1) << std::flush))
+    fail("{}: cannot be written; make room or choose another place", file_.string());
 }
 
 void StampRecord::update() {

@@ -5,9 +5,9 @@
 
 namespace depthscope {
 
-// The stamps.csv of one camera's output. It lists every frame of the source from the start, so
-// that all parts of a split job share it. Where a source could only estimate its stamps, or did not
-// know them, each part corrects the rows of the frames that it writes.
+// The stamps.csv of one camera's output. It lists every frame of a recording from the start, so
+// that all parts of a split job share it. Where a source could only estimate its stamps, each part
+// corrects the rows of the frames that it writes. A live source's grows by a row a frame.
 class StampRecord {
  public:
   StampRecord(const Path& folder, const Rig& rig, size_t camera);
@@ -20,6 +20,8 @@ class StampRecord {
   void update();
 
  private:
+  void append(int64_t index, const FrameStamps& stamps) const;
+
   Path file_;
   StampTable table_, corrections_;
 };

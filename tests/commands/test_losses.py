@@ -1,10 +1,13 @@
 """Frames and readings that cannot be kept are named, and do not end a job."""
 
 import json
+import subprocess
+import time
 
 import numpy as np
 import pytest
 from program import (
+    PROGRAM,
     color_image,
     color_numbers,
     contents,
@@ -117,6 +120,28 @@ def test_a_live_frame_without_colour_takes_the_last(tmp_path, name):
     depths = [metres(depth_image(n)) for n in range(5)]
     np.testing.assert_array_equal(planes(tmp_path / name, "depth"), depths)
     assert color_numbers(tmp_path / name) == [0, 1, 1, 1, 4]
+
+
+def test_a_damaged_frame_in_a_stream_can_be_skipped(tmp_path, out):
+    run("process", make_clip(tmp_path / "clip", 5), "-o", tmp_path / "in.mcap")
+    stream = bytearray((tmp_path / "in.mcap").read_bytes())
+    chunks = [at for at in range(len(stream)) if stream.startswith(b"zstd", at)]
+    stream[chunks[2] + 40] ^= 0xFF
+    assert "--skip-damaged" in piped(tmp_path / "a.mcap", [stream], status=1)
+    said = piped(out, [stream], "--skip-damaged")
+    assert (said.count("a frame is left out"), "dropped" in said) == (1, False)
+    assert depth_numbers(out) == color_numbers(out) == [0, 1, 3, 4]
+
+
+def test_a_live_folder_opens_after_a_kill(out):
+    with subprocess.Popen([PROGRAM, "process", "-", "-o", out], stdin=subprocess.PIPE) as running:
+        running.stdin.write(b"".join(map(raw_frame, range(3))))
+        running.stdin.flush()
+        while len(list(out.glob("*/0*.png"))) < 6:
+            assert running.poll() is None
+            time.sleep(0.01)
+        running.kill()
+    assert depth_numbers(out) == color_numbers(out) == [0, 1, 2]
 
 
 @pytest.mark.parametrize(("scale", "is_lost"), [(0.0001, True), (0.0015, True), (0.002, False)])

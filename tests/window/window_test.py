@@ -684,6 +684,23 @@ class WindowTest(unittest.TestCase):
         window.rest()
         self.assertIn("frame 1 is left out of history", window["errors"])
 
+    def test_an_export_stops_at_a_damaged_frame_or_skips_it(self):
+        folder = self.bare_folder("wall", range(4))
+        (folder / "depth/2.png").write_bytes(b"")
+        window = self.open(folder, "--paused")
+        window.click("Export")
+        window.click("Frames 0 to 3")
+        window.wait(lambda: "--skip-damaged" in window["errors"], "the refusal")
+        window.click("Skip damaged")
+        window.click("Frames 0 to 3")
+        window.wait(lambda: "frame 2 is left out:" in window["errors"], "the warning")
+        window.wait(lambda: len(list(self.exports.glob("*/depth/0*"))) == 5, "both exports")
+        stopped, whole = sorted(self.exports.iterdir())
+        self.command(
+            "process", folder, "-o", stopped, "--preset", "default", "--resume", "--skip-damaged"
+        )
+        self.assertEqual(files_in(stopped), files_in(whole))
+
     def test_what_cannot_start_says_why_in_one_sentence(self):
         for words, change, cause in (
             ([DEMO], {"DISPLAY": ""}, "no display"),
