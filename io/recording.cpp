@@ -438,7 +438,8 @@ void add_if_readable(Recording& recording, const std::string& stream,
     first_image(track, 0);
     recording.others[stream] = std::move(track);
   } catch (const Error& error) {
-    recording.warnings.push_back(fmt::format("{} (so the {} is left out)", error.what(), stream));
+    recording.warnings.push_back(
+        fmt::format("{} (so the {} is left out)", error.what(), spoken(stream)));
   }
 }
 

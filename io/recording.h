@@ -79,7 +79,7 @@ std::shared_ptr<const Source> make_source(const std::string& address, Recording 
 // their own, and so stay registered.
 void keep_registered(Recording& recording);
 
-// Adds infrared or confidence. The depth does not need them, so a track that cannot be made or read
+// Adds a stream that the depth does not need, so a track that cannot be made or read
 // is left out with a warning.
 void add_if_readable(Recording& recording, const std::string& stream,
                      const std::function<Track()>& make);

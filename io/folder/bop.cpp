@@ -141,6 +141,7 @@ std::vector<Recording> open_bop_scene(const Listing& listing, Files& accounted) 
     Recording& sensor = sensors.emplace_back(
         open_streams(find_streams(sensor_listing(listing, suffix)), accounted));
     sensor.format = "bop";
+    sensor.inputs.push_back(listing.folder / name);
     sensor.name = trim(suffix, "_");
     try {
       use_bop_views(listing.folder / name, sensor);

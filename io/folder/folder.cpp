@@ -1,6 +1,7 @@
 #include "io/folder/folder.h"
 
 #include "core/text.h"
+#include "io/folder/color_video.h"
 #include "io/folder/offers.h"
 #include "io/folder/unused.h"
 #include "io/poses/attach.h"
@@ -24,6 +25,7 @@ Recording open_lone_camera(const Listing& listing, Files& accounted) {
   if (!listing.find_file({"depth.txt"}).empty()) return open_tum(listing, accounted);
   if (is_stray_scan(listing)) return open_stray_scan(listing, accounted);
   Recording recording = open_streams(find_streams(listing), accounted);
+  if (recording.find("color") == nullptr) ColorVideo(listing, accounted).give_in_order(recording);
   find_intrinsics(listing, recording);
   return recording;
 }

@@ -205,6 +205,7 @@ void find_scale_file(const Listing& listing, Recording& recording) {
   });
   if (name == listing.files.end()) return;
   const Path file = listing.folder / *name;
+  recording.inputs.push_back(file);
   try {
     const std::vector<double> numbers = numbers_in_text(read_text(file, max_file_bytes));
     if (numbers.size() != 1 || numbers[0] < 1e-12 || numbers[0] > 1e12)

@@ -17,10 +17,10 @@ class OdometryLine {
  public:
   OdometryLine(const OdometryNames& names, const std::vector<std::string>& cells)
       : names_(names), cells_(cells) {
-    // The centre of distortion, at the end, is empty on most phones.
-    const auto optional_cells = std::ranges::count_if(
-        names, [](const std::string& name) { return name.starts_with("distortion"); });
-    if (cells.size() != names.size() && cells.size() != names.size() - optional_cells)
+    // The centre of distortion is empty on most phones.
+    if (cells.size() < names.size())
+      std::erase_if(names_, [](const std::string& name) { return name.starts_with("distortion"); });
+    if (cells.size() != names_.size())
       fail("has {} for {}; correct it", counted(cells.size(), "value"),
            counted(names.size(), "column"));
   }
@@ -41,7 +41,7 @@ class OdometryLine {
   }
 
  private:
-  const OdometryNames& names_;
+  OdometryNames names_;
   const std::vector<std::string>& cells_;
 };
 

@@ -9,6 +9,7 @@
 #include "io/folder/streams.h"
 #include "io/ros/open_bag.h"
 #include "io/support/lines.h"
+#include "io/video/video.h"
 
 namespace depthscope {
 namespace {
@@ -36,6 +37,7 @@ bool is_recording_file(const Listing& listing, const std::string& name) {
   const std::string kind = extension_of(name);
   if (kind == ".toml") return describes_cameras(listing.folder / name);
   if (kind == ".raw") return !snapshot_named_by(listing.folder / name).empty();
+  if (has_video_extension(name) && role_named_by(stem_of(name)) == StreamRole::depth) return true;
   return kind == ".bag" || kind == ".mcap" || kind == ".db3" || kind == ".mkv" || kind == ".sens";
 }
 

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 
+#include "io/folder/color_video.h"
 #include "io/folder/folder.h"
 #include "io/folder/numbering.h"
 #include "io/folder/odometry.h"
@@ -46,8 +48,7 @@ void stamp_by_odometry(const Odometry& rows, const Path& file, Recording& record
   recording.is_numbered = false;
 }
 
-void use_odometry(const Path& file, Recording& recording) {
-  const Odometry rows = read_odometry(file);
+void use_odometry(const Odometry& rows, const Path& file, Recording& recording) {
   stamp_by_odometry(rows, file, recording);
   std::vector<std::optional<Pose>> poses;
   std::vector<Camera> cameras;
@@ -65,6 +66,22 @@ void use_odometry(const Path& file, Recording& recording) {
   recording.depth.camera = cameras[0];
   if (std::ranges::count(cameras, cameras[0]) < std::ssize(cameras))
     recording.depth.camera_at = [all = std::move(cameras)](size_t image) { return all[image]; };
+}
+
+// The app stamps its first frame before the video's start, so a copy that was encoded again lacks
+// that one.
+void pair_stray_video(const ColorVideo& video, const Odometry& rows, Recording& recording) {
+  std::vector<int64_t> places = frame_numbers(recording.depth);
+  const int64_t recorded = 1 + std::max(places.back(), rows.empty() ? 0 : rows.rbegin()->first);
+  const bool lacks_first = video.frames() == recorded - 1 && !video.has_hidden_frames();
+  if (video && video.frames() != recorded)
+    recording.warnings.push_back(fmt::format(
+        "{}: has {} where the scan has {}, and is taken to start at frame {}; check that the "
+        "colour fits the depth",
+        video.file().string(), counted(video.frames(), "frame"), recorded, lacks_first ? 1 : 0));
+  if (lacks_first)
+    for (int64_t& place : places) --place;
+  video.give_to(recording, places);
 }
 
 // The lens is in the pixels of the video as it was recorded, which may since have been scaled down
@@ -95,24 +112,34 @@ void size_stray_lens(Recording& recording) {
 
 // The app writes camera_matrix.csv last, so a scan that was cut off lacks it.
 bool is_stray_scan(const Listing& listing) {
-  const auto has = [&](std::string_view name) { return listing.find_file({name}).empty() ? 0 : 1; };
-  return !listing.find_folder({"depth"}).empty() &&
-         has("camera_matrix.csv") + has("odometry.csv") + has("rgb.mp4") >= 2;
+  const std::array parts{listing.find_folder({"confidence"}), listing.find_file({"rgb.mp4"}),
+                         listing.find_file({"camera_matrix.csv"}),
+                         listing.find_file({"odometry.csv"})};
+  return !listing.find_folder({"depth"}).empty() && std::ranges::count(parts, Path()) <= 1;
 }
 
 Recording open_stray_scan(const Listing& listing, Files& accounted) {
-  Recording recording = open_streams(find_streams(listing), accounted);
+  const ColorVideo video(listing, accounted);
+  FoundStreams found = find_streams(listing);
+  if (video) found.sequences.color.clear();  // frames saved from it may be numbered otherwise
+  Recording recording = open_streams(std::move(found), accounted);
   recording.format = "stray";
   recording.rules.scale = 0.001;
   recording.unit_origin = "Stray Scanner";
-  try {
-    if (const Path file = listing.find_file({"odometry.csv"}); !file.empty())
-      use_odometry(file, recording);
-  } catch (const Error& error) {
-    recording.poses_fault = error.what();
+  Odometry rows;
+  if (const Path file = listing.find_file({"odometry.csv"}); !file.empty()) {
+    recording.inputs.push_back(file);
+    try {
+      rows = read_odometry(file);
+      use_odometry(rows, file, recording);
+    } catch (const Error& error) {
+      recording.poses_fault = error.what();
+    }
   }
+  pair_stray_video(video, rows, recording);
   if (const Path file = listing.find_file({"camera_matrix.csv"});
       !file.empty() && !recording.depth.camera) {
+    recording.inputs.push_back(file);
     try {
       recording.depth.camera = read_camera_matrix(file);
       recording.intrinsics_origin = file.filename();

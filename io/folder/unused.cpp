@@ -8,6 +8,7 @@
 #include "io/folder/series.h"
 #include "io/folder/streams.h"
 #include "io/support/lines.h"
+#include "io/video/video.h"
 
 namespace depthscope {
 namespace {
@@ -16,7 +17,6 @@ constexpr std::array unread_pictures{".bmp", ".webp", ".gif", ".heic", ".heif", 
                                      ".jp2", ".tga",  ".dng", ".hdr",  ".dpt",  ".pam"};
 constexpr std::array unread_arrays{".mat", ".h5", ".hdf5", ".pkl", ".pt", ".ply", ".pcd"};
 constexpr std::array dump_kinds{".raw", ".bin", ".dat", ".depth", ".yuv"};
-constexpr std::array video_kinds{".mp4", ".mov", ".avi", ".mkv", ".webm"};
 
 bool is_of_kind(std::string_view file, std::span<const char* const> kinds) {
   return std::ranges::count(kinds, extension_of(file)) > 0;
@@ -62,7 +62,7 @@ void warn_of_unused_images(const Listing& listing, Files accounted, Recording& r
   for (std::string& file : files_in_and_below(listing)) {
     if (std::ranges::binary_search(accounted, file)) continue;
     if (has_image_extension(file) ||
-        (is_of_kind(file, video_kinds) && role_named_by(stem_of(file)) != StreamRole::unnamed))
+        (has_video_extension(file) && role_named_by(stem_of(file)) != StreamRole::unnamed))
       unused.push_back(std::move(file));
     else if (is_of_kind(file, unread_pictures))
       unread.push_back(std::move(file));

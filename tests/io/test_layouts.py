@@ -4,12 +4,14 @@ import json
 
 import numpy as np
 import pytest
+import videos
 from layouts import lens_of, snapshot_facts, write_bop, write_snapshot, write_stray
 from poses import LENS, clouds, expect_clouds, points, pose
 from program import (
     color_image,
     color_numbers,
     depth_image,
+    depth_numbers,
     info,
     intrinsics,
     planes,
@@ -49,10 +51,63 @@ def test_stray_with_a_lens_for_each_frame(tmp_path, way):
     expect_clouds(clouds(tmp_path, "--world"), world(range(3), lens_of))
 
 
+def test_stray_columns_go_by_their_names(tmp_path):
+    file = write_stray(tmp_path, lenses=True) / "odometry.csv"
+    rows = [line.split(", ") for line in file.read_text().splitlines()]
+    save(file, "".join(",".join(reversed(row)) + "\n" for row in rows))
+    expect_clouds(clouds(tmp_path, "--world"), world(range(3), lens_of))
+
+
 def test_stray_frames_keep_their_rows_across_a_gap(tmp_path):
     (write_stray(tmp_path, 4) / "depth/000001.png").unlink()
     expect_clouds(clouds(tmp_path, "--world"), dict(enumerate(world([0, 2, 3]).values())))
     np.testing.assert_array_equal(planes(tmp_path, "confidence")[1], depth_image(2) % 3)
+
+
+def write_scan_video(folder, frames, *options):
+    return videos.write_video(folder / "rgb.mp4", frames, videos.X265, "yuv420p", *options, rate=60)
+
+
+def test_stray_video_is_paired_by_number_and_seeks_exactly(tmp_path):
+    write_scan_video(write_stray(tmp_path, 20, factor=4), videos.film(20))
+    (tmp_path / "depth/000003.png").unlink()
+    (tmp_path / "confidence/000003.png").unlink()
+    facts = info(tmp_path)
+    assert (intrinsics(facts["depth"]), facts["color"]["width"]) == (list(LENS), 64)
+    assert facts["warnings"] == []
+    assert videos.film_numbers(tmp_path) == depth_numbers(tmp_path) == [0, 1, 2, *range(4, 20)]
+    assert videos.film_numbers(tmp_path, "--frames", "11:13", "--warmup", 0) == [12, 13]
+
+
+def test_stray_video_hides_its_first_frame(tmp_path):
+    scan = write_stray(tmp_path / "scan", 9, factor=4)
+    whole = write_scan_video(tmp_path, videos.film(9))
+    videos.ffmpeg("-ss", 1 / 60, "-i", whole, "-c", "copy", scan / "rgb.mp4")
+    videos.ffmpeg("-i", scan / "rgb.mp4", "-c:v", *videos.X265, tmp_path / "again.mp4")
+    assert (videos.film_numbers(scan), warnings(scan)) == (list(range(9)), "")
+    (tmp_path / "again.mp4").replace(scan / "rgb.mp4")
+    assert videos.film_numbers(scan) == [1, *range(1, 9)]
+    assert "has 8 frames where the scan has 9, and is taken to start at frame 1" in warnings(scan)
+    assert depth_numbers(scan, "--skip-unpaired") == list(range(1, 9))
+
+
+def test_stray_video_that_is_short_or_was_never_closed(tmp_path):
+    video = write_scan_video(write_stray(tmp_path, 9, factor=4), videos.film(5))
+    assert "colour image is missing for 4 of 9 frames" in warnings(tmp_path)
+    assert videos.film_numbers(tmp_path, "--skip-unpaired") == list(range(5))
+    save(video, video.read_bytes().split(b"moov")[0][:-4])
+    assert "so the colour is left out" in warnings(tmp_path)
+    assert depth_numbers(tmp_path) == list(range(9))
+
+
+def test_a_video_beside_any_depth_needs_a_frame_for_each(tmp_path):
+    for frame in range(4):
+        save(tmp_path / f"depth/{frame + 1}.png", depth_image(frame))
+    write_scan_video(tmp_path, videos.film(4))
+    assert videos.film_numbers(tmp_path) == [0, 1, 2, 3]
+    (tmp_path / "depth/2.png").unlink()
+    assert "rgb.mp4: is left out, as it has 4 frames for 3 depth images" in warnings(tmp_path)
+    assert info(tmp_path)["color"] is None
 
 
 def test_stray_with_colour_saved_as_images(tmp_path):
