@@ -7,3 +7,6 @@ add_executable(seek_recording seek_recording.cpp)
 target_link_libraries(seek_recording PRIVATE depthscope::io depthscope_flags)
 
 add_subdirectory(passes)
+
+add_executable(fuse_bench EXCLUDE_FROM_ALL fuse_bench.cpp)
+target_link_libraries(fuse_bench PRIVATE depthscope::fusion depthscope_flags)

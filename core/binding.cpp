@@ -32,24 +32,25 @@ void Binding::load(std::shared_ptr<const Plan> plan, std::span<const StepTypes> 
 }
 
 void Binding::place_buffers() {
-  std::vector<Buffer> placed;
+  std::vector<Allocation> placed;
   for (const size_t bytes : schedule_.buffer_bytes) {
-    const auto spare = std::ranges::find(buffers_, bytes, &Buffer::bytes);
-    placed.push_back(spare == buffers_.end() ? Buffer{nullptr, bytes} : std::exchange(*spare, {}));
+    const auto spare = std::ranges::find(buffers_, bytes, &Allocation::bytes);
+    placed.push_back(spare == buffers_.end() ? Allocation{nullptr, bytes}
+                                             : std::exchange(*spare, {}));
   }
   buffers_ = std::move(placed);  // frees what is left over before anything new is taken
-  for (Buffer& buffer : buffers_)
+  for (Allocation& buffer : buffers_)
     if (!buffer.memory) buffer.memory = memory_.allocate(buffer.bytes);
 }
 
 void Binding::place_tables() {
-  std::map<uint64_t, Buffer> placed;
+  std::map<uint64_t, Allocation> placed;
   for (const Step& step : plan_->steps) {
     for (const Table& table : step.tables) {
       placed.insert(tables_.extract(table.key));
       if (placed.contains(table.key)) continue;
       const size_t bytes = table.bytes->size();
-      const Buffer& buffer = placed[table.key] = {memory_.allocate(bytes), bytes};
+      const Allocation& buffer = placed[table.key] = {memory_.allocate(bytes), bytes};
       // Tables are whole floats or words, so one goes as a single row of them.
       const Size row{static_cast<int>(bytes / 4), 1};
       memory_.upload({Kind::field, row, const_cast<std::byte*>(table.bytes->data()), bytes},
@@ -124,8 +125,9 @@ Result Binding::wanted_plane(PlaneId plane) const {
   for (size_t i = 0; plan_ && i < plan_->steps.size(); ++i) {
     const Step& step = plan_->steps[i];
     if (step.output != plane || !plan_->planes[plane].is_wanted) continue;
-    const Buffer& buffer = step.output_is_history ? history_.at(step.entry_id).sides[parity_ ^ 1][0]
-                                                  : buffers_[schedule_.buffer_of_plane[plane]];
+    const Allocation& buffer = step.output_is_history
+                                   ? history_.at(step.entry_id).sides[parity_ ^ 1][0]
+                                   : buffers_[schedule_.buffer_of_plane[plane]];
     return {calls_[parity_][i].out, buffer.memory};
   }
   fail("a plane can be read only if the plan was asked to keep it");
@@ -138,7 +140,7 @@ void Binding::replace_lent_buffers() {
 
 void Binding::replace_lent(int history_side) {
   bool has_replaced = false;
-  const auto replace = [&](Buffer& buffer) {
+  const auto replace = [&](Allocation& buffer) {
     if (!buffer.is_lent()) return;
     spares_.give_back(std::exchange(buffer, spares_.take(buffer.bytes)));
     has_replaced = true;

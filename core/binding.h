@@ -55,7 +55,7 @@ class Binding {
   struct History {
     std::vector<Kind> kinds;
     Camera camera;
-    std::array<std::vector<Buffer>, 2> sides;
+    std::array<std::vector<Allocation>, 2> sides;
   };
   struct Object {
     uint64_t key = 0;
@@ -73,10 +73,10 @@ class Binding {
   Memory& memory_;
   std::shared_ptr<const Plan> plan_;
   Schedule schedule_;
-  std::vector<Buffer> buffers_;
-  std::map<uint64_t, Buffer> tables_;    // by key
-  std::map<uint64_t, History> history_;  // by entry id
-  std::map<uint64_t, Object> objects_;   // by entry id
+  std::vector<Allocation> buffers_;
+  std::map<uint64_t, Allocation> tables_;  // by key
+  std::map<uint64_t, History> history_;    // by entry id
+  std::map<uint64_t, Object> objects_;     // by entry id
   BufferPool spares_;
   std::vector<PlaneView> planes_;  // kept for its memory
   std::array<std::vector<Call>, 2> calls_;

@@ -4,20 +4,20 @@
 
 namespace depthscope {
 
-bool Buffer::is_lent() const {
+bool Allocation::is_lent() const {
   if (memory.use_count() > 1) return true;
   // Dropping a reference orders us after the last reader, which use_count() does not.
   std::shared_ptr(memory).reset();
   return false;
 }
 
-Buffer BufferPool::take(size_t bytes) {
+Allocation BufferPool::take(size_t bytes) {
   // The newest is the likeliest to be in the cache.
   const auto free = std::find_if(spares_.rbegin(), spares_.rend(), [&](const Spare& spare) {
     return spare.buffer.bytes == bytes && !spare.buffer.is_lent();
   });
   if (free == spares_.rend()) return {allocate_(bytes), bytes};
-  Buffer taken = std::move(free->buffer);
+  Allocation taken = std::move(free->buffer);
   spares_.erase(std::next(free).base());
   return taken;
 }

@@ -7,7 +7,7 @@
 
 namespace depthscope {
 
-struct Buffer {
+struct Allocation {
   std::shared_ptr<std::byte> memory;
   size_t bytes = 0;
 
@@ -23,8 +23,8 @@ class BufferPool {
   explicit BufferPool(Allocate allocate) : allocate_(std::move(allocate)) {}
 
   // One that nobody else holds. It may hold anything.
-  Buffer take(size_t bytes);
-  void give_back(Buffer buffer) { spares_.push_back({std::move(buffer)}); }
+  Allocation take(size_t bytes);
+  void give_back(Allocation buffer) { spares_.push_back({std::move(buffer)}); }
   // These free what has long gone unused. A caller may let go of a whole batch of frames at once,
   // so there is more patience between runs than after a change of plan.
   void on_run() { sweep(256); }
@@ -32,7 +32,7 @@ class BufferPool {
 
  private:
   struct Spare {
-    Buffer buffer;
+    Allocation buffer;
     int idle_sweeps = 0;
   };
 

@@ -8,6 +8,7 @@
 
 #include "core/binding.h"
 #include "core/error.h"
+#include "cpu/host_memory.h"
 #include "cpu/kernel.h"
 
 namespace depthscope::cpu {
@@ -37,14 +38,6 @@ const char* instruction_set() {
   const std::vector<int64_t> usable = hwy::SupportedAndGeneratedTargets();
   return hwy::TargetName(usable.empty() ? HWY_STATIC_TARGET : usable.front());
 }
-
-class HostMemory final : public Memory {
- public:
-  std::shared_ptr<std::byte> allocate(size_t bytes) override { return allocate_padded(bytes); }
-  void clear(void* memory, size_t bytes) override { std::memset(memory, 0, bytes); }
-  void upload(const PlaneView& host, const PlaneView& to) override { copy_pixels(host, to); }
-  void download(const PlaneView& from, const PlaneView& host) override { copy_pixels(from, host); }
-};
 
 class CpuBackend final : public Backend {
  public:

@@ -18,6 +18,7 @@ class GraphBackend final : public Backend {
 
   [[nodiscard]] std::string name() const override { return "cuda"; }
   [[nodiscard]] std::string device() const override { return device_.name; }
+  [[nodiscard]] const Device& gpu() const override { return device_; }
   [[nodiscard]] cudaStream_t stream() const override { return stream_.get(); }
 
   void load(std::shared_ptr<const Plan> plan) override {
@@ -112,7 +113,7 @@ class GraphBackend final : public Backend {
     finish();
     const RawView image = binding_.run_object(step, on_host);
 
-    Buffer& buffer = object_images_[step];
+    Allocation& buffer = object_images_[step];
     const size_t pitch = staged_pitch(image), bytes = pitch * image.size.height;
     if (buffer.bytes != bytes) buffer = {memory_.allocate(bytes), bytes};
     const Size in_bytes{static_cast<int>(image.row_bytes()), image.size.height};
@@ -128,7 +129,7 @@ class GraphBackend final : public Backend {
   DeviceMemory memory_{stream_.get()};
   Binding binding_{memory_};
   ResultCopies copies_{stream_.get()};
-  std::vector<Buffer> object_images_;  // for each step
+  std::vector<Allocation> object_images_;  // for each step
   Uploader uploader_{stream_.get()};
   StageClock clock_;
   GraphCache graphs_{stream_.get()};

@@ -22,6 +22,7 @@ class Backend : public depthscope::Backend {
   virtual void run_into(const Frame& frame, std::span<const SurfaceTarget> surfaces) = 0;
   // Waits for the kernels and drops the graphs, so that surfaces can be destroyed. Never throws.
   virtual void forget_surfaces() = 0;
+  [[nodiscard]] virtual const Device& gpu() const = 0;
   // Every kernel runs on this stream.
   [[nodiscard]] virtual CUstream_st* stream() const = 0;
 };

@@ -22,7 +22,7 @@ class ResultCopies {
   struct Copy {
     PlaneId id;
     Place place;
-    Buffer buffer;
+    Allocation buffer;
   };
 
   BufferPool& pool(Place place) { return place == Place::host ? pinned_ : on_device_; }

@@ -8,12 +8,14 @@ void check_card(const cuda::Device& gpu, const Scale& scale, const Drawing& draw
                 Report& report) {
   check_kernels(gpu, scale, report);
   check_passes(gpu, scale, report);
+  check_fusing(gpu, scale, report);
   if (report.has_failures()) {
     KernelTrust::forget(gpu);
     report.fact("until this is mended", "use --backend cpu");
   }
   check_screen(drawing, scale, report);
   run_benchmarks(gpu, scale, report);
+  time_fusing(gpu, scale, report);
   time_npp(gpu, scale, report);
 }
 

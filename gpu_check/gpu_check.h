@@ -24,6 +24,7 @@ struct Scale {
   Size picture_size{640, 480};
   Size front_size{3840, 2160}, chain_size{1920, 1080}, camera_size{1280, 720};
   int timed_frames = 200;
+  float fused_voxel_m = 0.05F;
 };
 
 struct Drawing {
@@ -46,8 +47,10 @@ void check_card(const cuda::Device& gpu, const Scale& scale, const Drawing& draw
                 Report& report);
 void check_kernels(const cuda::Device& gpu, const Scale& scale, Report& report);
 void check_passes(const cuda::Device& gpu, const Scale& scale, Report& report);
+void check_fusing(const cuda::Device& gpu, const Scale& scale, Report& report);
 void check_screen(const Drawing& drawing, const Scale& scale, Report& report);
 void run_benchmarks(const cuda::Device& gpu, const Scale& scale, Report& report);
+void time_fusing(const cuda::Device& gpu, const Scale& scale, Report& report);
 void time_npp(const cuda::Device& gpu, const Scale& scale, Report& report);
 
 // The launches and bytes of a frame of each benchmark. It needs no GPU.

@@ -2,11 +2,12 @@ if(NOT DEPTHSCOPE_HAS_CUDA)
   return()
 endif()
 include(../cuda_shim/Shim.cmake)
-depthscope_test(cuda_tests depthscope::engine)
+depthscope_test(cuda_tests depthscope::fusion)
 depthscope_use_stand_in(cuda_tests)
 depthscope_expose(cuda_tests tests/cuda)
-target_sources(cuda_tests PRIVATE probes.cu)
-depthscope_shim_kernels(probes.cu)
+set(kernels probes.cu ${PROJECT_SOURCE_DIR}/fusion/cuda/kernels.cu)
+target_sources(cuda_tests PRIVATE ${kernels})
+depthscope_shim_kernels(${kernels})
 
 # How many kernels nvcc made, so that a test can show that each is checked before its first use.
 add_custom_command(OUTPUT kernel_symbols.txt

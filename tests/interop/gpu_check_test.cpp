@@ -31,7 +31,8 @@ class GpuCheck : public interop::InteropTest {
               .front_size = {35, 11},
               .chain_size = {35, 11},
               .camera_size = {9, 5},
-              .timed_frames = 4};
+              .timed_frames = 4,
+              .fused_voxel_m = 0.4F};
   std::string text;
   Report report{[this](const std::string& line) { text += line + "\n"; }};
 };
@@ -49,6 +50,9 @@ TEST_F(GpuCheck, PassesAndGivesNoTimeWhenEmulated) {
   EXPECT_EQ(said_of("the plain kernels give the same bytes"), "ok");
   EXPECT_EQ(said_of("time over the copy"), "not measured");
   EXPECT_EQ(said_of("frames a second each, with the upload"), "not measured");
+  EXPECT_EQ(said_of("a rig with distorted lenses"), "ok");
+  EXPECT_EQ(said_of("the timed volume equals the CPU's"), "ok");
+  EXPECT_EQ(said_of("a frame, with colour and the wait"), "not measured");
   EXPECT_EQ(text.find(" ms"), std::string::npos) << text;
 }
 

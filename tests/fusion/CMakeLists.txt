@@ -1,0 +1,1 @@
+depthscope_test(fusion_tests depthscope::fusion PkgConfig::highway)
