@@ -48,7 +48,7 @@ void fuse_live(const FuseOptions& options) {
     engine.push(*moment);
     if (taken >= options.frames.first && !add_moment(model, engine)) break;
   }
-  input.report_drops();
+  input.report_losses();
   write_mesh(model, file, options.mesh);
   if (has_ended) input.check_ending();
 }
