@@ -11,12 +11,15 @@ import struct
 import subprocess
 import tempfile
 import time
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 WIDTH, HEIGHT = 640, 480
+PERIOD = 60  # of the kinds that repeat a few frames, which are slow to compress
 Frames = Iterator[tuple[int, bytes, bytes]]  # stamp, depth, colour
 
 
@@ -91,6 +94,85 @@ def write_mcap(path: Path, source: Frames, program: Path) -> None:
             process.stdin.write(f"{line} stamp_ns={stamp}\n".encode() + depth + color)
 
 
+def first_depths(source: Frames) -> np.ndarray:
+    depths = [depth for _, depth, _ in itertools.islice(source, PERIOD)]
+    return np.frombuffer(b"".join(depths), "<u2").reshape(-1, HEIGHT, WIDTH)
+
+
+def write_video(path: Path, source: Frames, size: int) -> None:
+    """Depth, with H.264 colour beside it."""
+    played = list(itertools.islice(source, PERIOD))
+    depths = first_depths(iter(played))
+    lossless = ["libx265", "-preset", "fast", "-x265-params", "lossless=1:keyint=30:log-level=none"]
+    is_hevc = path.stem == "hevc"
+    streams = [
+        ("gray12le", np.minimum(depths, 4095).tobytes(), lossless)
+        if is_hevc
+        else ("gray16le", depths.tobytes(), ["ffv1", "-level", "3"]),
+        ("rgb24", b"".join(color for _, _, color in played), ["libx264", "-pix_fmt", "yuv420p"]),
+    ]
+    ffmpeg = ["ffmpeg", "-v", "error", "-y"]
+    parts = [path.with_name(f"{number}{path.suffix}") for number in range(2)]
+    for part, (pixels, data, codec) in zip(parts, streams, strict=True):
+        raw = ["-f", "rawvideo", "-pix_fmt", pixels, "-s", f"{WIDTH}x{HEIGHT}", "-r", "30"]
+        subprocess.run([*ffmpeg, *raw, "-i", "-", "-c:v", *codec, part], input=data, check=True)
+    loops = str(size // sum(part.stat().st_size for part in parts))
+    inputs = [word for part in parts for word in ("-stream_loop", loops, "-i", str(part))]
+    subprocess.check_call([*ffmpeg, *inputs, "-map", "0", "-map", "1", "-c", "copy", path])
+
+
+def write_array(path: Path, source: Frames, size: int) -> None:
+    depths = first_depths(source)
+    is_packed = path.stem == "deflate"
+    rounds = size // (len(zlib.compress(depths.tobytes(), 1)) if is_packed else depths.nbytes) + 1
+    with contextlib.ExitStack() as files:
+        if path.suffix == ".npz":
+            method = zipfile.ZIP_DEFLATED if is_packed else zipfile.ZIP_STORED
+            archive = files.enter_context(zipfile.ZipFile(path, "w", method, compresslevel=1))
+            file = files.enter_context(archive.open("depth.npy", "w", force_zip64=True))
+        else:
+            file = files.enter_context(path.open("wb"))
+        shape = (rounds * PERIOD, HEIGHT, WIDTH)
+        header = {"descr": "<u2", "fortran_order": False, "shape": shape}
+        np.lib.format.write_array_header_1_0(file, header)
+        for _ in range(rounds):
+            file.write(depths.tobytes())
+
+
+def write_tiff(path: Path, source: Frames, size: int) -> None:
+    import tifffile
+
+    depths = first_depths(source)
+    with tifffile.TiffWriter(path) as file:
+        for depth in itertools.islice(itertools.cycle(depths), size // depths[0].nbytes + 1):
+            file.write(depth)
+
+
+def write_sens(path: Path, source: Frames, size: int) -> None:
+    import cv2
+
+    same = np.eye(4, dtype="<f4").tobytes()
+    records = []
+    for _, depth, color in itertools.islice(source, PERIOD):
+        jpeg = cv2.imencode(".jpg", np.frombuffer(color, "u1").reshape(HEIGHT, WIDTH, 3))[1]
+        packed = zlib.compress(depth)
+        records += [same, struct.pack("<4Q", 0, 0, jpeg.size, len(packed)), jpeg.tobytes(), packed]
+    played = b"".join(records)
+    rounds = size // len(played) + 1
+    sizes = struct.pack("<2i4IfQ", 2, 1, *[WIDTH, HEIGHT] * 2, 1000, rounds * PERIOD)
+    with path.open("wb") as file:
+        file.writelines([struct.pack("<IQ", 4, 0), same * 4, sizes, *[played] * rounds, bytes(8)])
+
+
+REPEATING_WRITERS: dict[str, Callable[[Path, Frames, int], None]] = {
+    "ffv1.mkv": write_video,
+    "hevc.mp4": write_video,
+    "plain.npy": write_array,
+    "plain.npz": write_array,
+    "deflate.npz": write_array,
+    "plain.tiff": write_tiff,
+    "zlib.sens": write_sens,
+}
 WRITERS: dict[str, Callable[[Path, Frames, Path], None]] = {
     "none.bag": write_bag,
     "lz4.bag": write_bag,
@@ -116,7 +198,8 @@ def seconds_to_read(path: Path) -> float:
 
 
 def report(label: str, path: Path, build: Path) -> None:
-    found = json.loads(subprocess.check_output([build / "bin/seek_recording", path]))
+    period = [str(PERIOD)] if path.name in REPEATING_WRITERS else []
+    found = json.loads(subprocess.check_output([build / "bin/seek_recording", path, *period]))
     print(
         f"{path.name:10} {label}: {found['frames']} frames, first {found['first_ms']:.0f} ms,",
         f"seek median {found['median_ms']:.1f} ms, worst {found['worst_ms']:.1f} ms,",
@@ -128,16 +211,19 @@ def report(label: str, path: Path, build: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a build folder, configured with the tests")
-    parser.add_argument("--kind", action="append", choices=list(WRITERS), help="default all")
+    kinds = [*WRITERS, *REPEATING_WRITERS]
+    parser.add_argument("--kind", action="append", choices=kinds, help="default all")
     parser.add_argument("--gigabytes", type=float, default=2)
     arguments = parser.parse_args()
     program = arguments.build / "bin/depthscope"
-    for kind in arguments.kind or WRITERS:
+    for kind in arguments.kind or kinds:
         with tempfile.TemporaryDirectory(dir=arguments.build) as folder:
             path = Path(folder, kind)
-            WRITERS[kind](
-                path, frames(program, path.parent, int(arguments.gigabytes * 2**30)), program
-            )
+            size = int(arguments.gigabytes * 2**30)
+            if kind in WRITERS:
+                WRITERS[kind](path, frames(program, path.parent, size), program)
+            else:
+                REPEATING_WRITERS[kind](path, frames(program, path.parent, size), size)
             forget(path)
             report("cold", path, arguments.build)
             forget(path)

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 pkg_check_modules(io_libraries REQUIRED IMPORTED_TARGET GLOBAL
-  spng libturbojpeg libdeflate yaml-cpp libzstd liblz4 sqlite3)
+  spng libturbojpeg libdeflate yaml-cpp libzstd liblz4 sqlite3 libtiff-4 libzip zlib)
 find_package(BZip2 REQUIRED GLOBAL)
 
 depthscope_library(io)

@@ -101,7 +101,7 @@ Track file_track(Files files, std::vector<int64_t> stamps_ns, Recording& recordi
           [shared](size_t index) { return (*shared)[index]; }};
 }
 
-Recording open_sequences(Sequences sequences) {
+Recording open_image_sequences(Sequences sequences) {
   const std::array streams{&sequences.depth, &sequences.color, &sequences.mask};
   const std::vector<Numbering> numberings = number_files(streams);
   Recording recording{.format = "folder", .fps = sequences.fps};

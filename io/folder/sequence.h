@@ -17,6 +17,8 @@ struct Sequences {
 };
 
 // Orders and times the files by the numbers in their names.
+Recording open_image_sequences(Sequences sequences);
+// The same, where any stream may also be one file of many frames: see clips.h.
 Recording open_sequences(Sequences sequences);
 
 // A lone file is an input by itself; for more, their folders are, and those that links lead to.

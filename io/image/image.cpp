@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/image/stack.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -78,17 +79,26 @@ Image decode_image(const Blob& blob) {
   const std::string_view start = as_text(blob.bytes);
   if (start.starts_with("\x89PNG")) return decode_png(blob.bytes);
   if (start.starts_with("\xFF\xD8")) return decode_jpeg(blob.bytes);
-  if (start.starts_with("\x93NUMPY")) return decode_npy(blob);
+  if (!stack_format_of(blob.bytes).empty()) return open_stack(ByteSource::of(blob)).only();
   if (start.starts_with("v/1\x01")) return decode_exr(blob.bytes);
   if (start.size() > 1 && start[0] == 'P' && contains("2356fF", start.substr(1, 1)))
     return decode_netpbm(blob);
-  fail_damaged(start.empty() ? "it is empty" : "it is not PNG, JPEG, NPY, PGM, PFM or EXR");
+  fail_damaged(start.empty() ? "it is empty"
+                             : "it is not PNG, JPEG, TIFF, NPY, NPZ, PGM, PFM or EXR");
 }
 
-Image read_image(const Path& path) { return decode_image(File(path).read_all()); }
+Image read_image(const Path& path) {
+  // A large file is likely to be many frames, which is found out without reading them.
+  constexpr uint64_t large = uint64_t{64} << 20;
+  const ByteSource file = ByteSource::of(path);
+  if (file.size > large && !stack_format_of(file.read(0, 8).bytes).empty())
+    return open_stack(file).only();
+  return decode_image(file.read(0, file.size));
+}
 
 bool has_image_extension(std::string_view path) {
-  constexpr std::array known{".png", ".jpg", ".jpeg", ".npy", ".pgm", ".ppm", ".pfm", ".exr"};
+  constexpr std::array known{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".npy",
+                             ".npz", ".pgm", ".ppm",  ".pfm", ".exr"};
   return std::ranges::find(known, extension_of(path)) != known.end();
 }
 

@@ -48,7 +48,7 @@ Image with_bytes_swapped(const Image& image);
 // One sample, counted along the row through all channels.
 double sample_at(const RawView& pixels, int index, int y);
 
-// PNG, JPEG, NPY, PGM, PPM, PFM or EXR, told apart by content.
+// PNG, JPEG, TIFF, NPY, NPZ, PGM, PPM, PFM or EXR, told apart by content.
 Image decode_image(const Blob& blob);
 Image read_image(const Path& path);
 bool has_image_extension(std::string_view path);
@@ -57,7 +57,6 @@ Image decode_png(Bytes bytes);
 // The text chunk named Comment, if it comes before the pixels. Empty for any other kind of file.
 std::string png_comment(Bytes bytes);
 Image decode_jpeg(Bytes bytes);
-Image decode_npy(const Blob& blob);
 Image decode_netpbm(const Blob& blob);
 Image decode_exr(Bytes bytes);
 

@@ -1,4 +1,8 @@
-#include "io/image/image.h"
+#include <algorithm>
+#include <cmath>
+
+#include "io/image/numbers.h"
+#include "io/image/stack.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -12,63 +16,105 @@ std::string_view value_of(std::string_view header, std::string_view key, std::st
   return trim(rest.substr(0, rest.find_first_of(ends)), " '\"(");
 }
 
-Sample sample_named(std::string_view type) {
-  if (type == "u1" || type == "b1") return Sample::u8;
-  if (type == "u2") return Sample::u16;
-  if (type == "i4") return Sample::i32;
-  if (type == "f4") return Sample::f32;
-  if (type == "f8") return Sample::f64;
-  fail("the NumPy type '{}' is not read; save it as uint8, uint16, int32, float32 or float64",
-       type.substr(0, 16));
+NumberType type_named(std::string_view description) {
+  const std::string_view name = trim(description, "<>|=");
+  NumberType type{'?', 0, description.starts_with('>')};
+  if (name.size() == 2 && is_digit(name[1]))
+    type = {name[0], static_cast<size_t>(name[1] - '0'), type.is_big_endian};
+  if (!type.is_read())
+    fail("the NumPy type '{}' is not read; save it as whole numbers, floats or booleans",
+         name.substr(0, 16));
+  return type;
 }
 
-void read_shape(std::string_view text, RawLayout& layout) {
-  std::vector<int64_t> shape;
-  for (const std::string_view side : split(text, ", L"))
-    shape.push_back(to_integer(side).value_or(0));
-  const auto is_channels = [](int64_t count) { return count == 1 || count == 3 || count == 4; };
-  if (shape.size() == 3 && shape[0] == 1 && !is_channels(shape[2])) shape.erase(shape.begin());
-  if (shape.size() == 2) shape.push_back(1);
-  if (shape.size() != 3 || !is_channels(shape[2]))
-    fail("an array of shape ({}) is not one image; save [H,W], [H,W,3] or [H,W,4] in each file",
-         text.substr(0, 60));
-  layout.size = checked_size(shape[1], shape[0]);
-  layout.channels = shape[2] == 1 ? Channels::grey : shape[2] == 3 ? Channels::rgb : Channels::rgba;
+struct Axis {
+  int64_t length = 1;
+  size_t stride = 0;
+};
+
+struct Axes {
+  Axis frame, y, x, channel;
+};
+
+bool is_channels(const Axis& axis) {
+  return axis.length == 1 || axis.length == 3 || axis.length == 4;
 }
 
-Image from_fortran_order(const Image& stored) {
-  const auto [size, format] = std::pair(stored.pixels.size, stored.pixels.format);
-  const size_t bytes = sample_bytes(format.sample), channels = channel_count(format.channels);
-  NewImage image(size, format.sample, format.channels);
-  const std::byte* from = stored.pixels.data;
-  for (size_t channel = 0; channel < channels; ++channel)
-    for (int x = 0; x < size.width; ++x)
-      for (int y = 0; y < size.height; ++y, from += bytes)
-        std::memcpy(image.row<std::byte>(y) + (x * channels + channel) * bytes, from, bytes);
-  return image;
+Axes axes_of(std::string_view shape, bool is_fortran) {
+  std::vector<Axis> all;
+  for (const std::string_view side : split(shape, ", L"))
+    all.push_back({to_integer(side).value_or(0)});
+  // It may wrap round for a shape that is then refused.
+  size_t stride = 1;
+  for (size_t i = 0; i < all.size(); ++i) {
+    Axis& axis = all[is_fortran ? i : all.size() - 1 - i];
+    axis.stride = stride;
+    stride *= axis.length;
+  }
+  if (all.size() == 2) return {{}, all[0], all[1], {}};
+  if (all.size() == 3)
+    return is_channels(all[2]) ? Axes{{}, all[0], all[1], all[2]}
+                               : Axes{all[0], all[1], all[2], {}};
+  if (all.size() == 4 && is_channels(all[3])) return {all[0], all[1], all[2], all[3]};
+  if (all.size() == 4 && is_channels(all[1])) return {all[0], all[2], all[3], all[1]};
+  fail("an array of shape ({}) is not images; save [H,W] or [N,H,W], with any 3 or 4 channels last",
+       shape.substr(0, 60));
 }
 
-Image from_booleans(const Image& stored) {
-  NewImage image(stored.pixels.size, Sample::u8, stored.pixels.format.channels);
-  for (size_t i = 0; i < image.pixels.bytes(); ++i)
-    image.data[i] = stored.pixels.data[i] == std::byte{0} ? std::byte{0} : std::byte{255};
-  return image;
+bool is_usual_picture(const Axis& y, const Axis& x) {
+  const double ratio = static_cast<double>(x.length) / static_cast<double>(y.length);
+  return std::abs(ratio - 4.0 / 3) < 0.02 || std::abs(ratio - 16.0 / 9) < 0.02;
 }
 
 }  // namespace
 
-Image decode_npy(const Blob& blob) {
-  ByteReader reader(blob.bytes);
+ImageStack npy_stack(const ByteSource& file) {
+  const Blob start = file.read_up_to(0, 4096);
+  if (stack_format_of(start.bytes) != "npy") fail_damaged("it is not a NumPy array");
+  ByteReader reader(start.bytes);
   const bool is_version_1 = reader.take(8)[6] == std::byte{1};
   const std::string_view header =
       as_text(is_version_1 ? reader.take(reader.read<uint16_t>()) : reader.sized());
-  const std::string_view type = value_of(header, "descr", ",}");
-  RawLayout layout{.sample = sample_named(trim(type, "<>|=")),
-                   .is_big_endian = type.starts_with('>')};
-  read_shape(value_of(header, "shape", ")"), layout);
-  Image image = raw_image(blob.part(reader.rest()), layout);
-  if (value_of(header, "fortran_order", ",}") == "True") image = from_fortran_order(image);
-  return type.ends_with("b1") ? from_booleans(image) : image;
+  const NumberType type = type_named(value_of(header, "descr", ",}"));
+  const bool is_fortran = value_of(header, "fortran_order", ",}") == "True";
+  const Axes axes = axes_of(value_of(header, "shape", ")"), is_fortran);
+  const Size size = checked_size(axes.x.length, axes.y.length);
+  if (axes.frame.length < 1) fail("is an empty array; choose one that holds frames");
+  const auto frames = static_cast<size_t>(axes.frame.length);
+  if (frames > max_stack_images)
+    fail("has more than the limit of {} frames; split it", max_stack_images);
+
+  const size_t offset = reader.position();
+  const size_t frame_bytes = size.area() * axes.channel.length * type.bytes;
+  ImageStack stack{std::min<size_t>(frames, (file.size - offset) / frame_bytes)};
+  stack.is_cut_off = stack.count < frames;
+  const Channels channels = axes.channel.length == 1   ? Channels::grey
+                            : axes.channel.length == 3 ? Channels::rgb
+                                                       : Channels::rgba;
+  const Strides strides{axes.x.stride, axes.y.stride, axes.channel.stride};
+  stack.read = [=](size_t index) {
+    const Blob numbers = file.read(offset + index * frame_bytes, frame_bytes);
+    return image_of_numbers(numbers, type, size, channels, strides);
+  };
+  if (frames == 1) return stack;
+  if (is_usual_picture(axes.frame, axes.y) && !is_usual_picture(axes.y, axes.x) && frames >= 96)
+    stack.warnings.push_back(fmt::format(
+        "is taken as {} frames of {}x{}; if the frames are its last axis, move that to the front",
+        frames, size.width, size.height));
+  if (!is_fortran) return stack;
+
+  // Each frame is spread over the whole array.
+  constexpr size_t most_loaded = size_t{256} << 20;
+  if (frames * frame_bytes > most_loaded)
+    fail(
+        "has its frames in Fortran order, which is read up to {} MiB; save np.ascontiguousarray() "
+        "of it",
+        most_loaded >> 20);
+  stack.read = [=, all = file.read(offset, frames * frame_bytes)](size_t index) {
+    return image_of_numbers(all.part(all.bytes.subspan(index * type.bytes)), type, size, channels,
+                            strides);
+  };
+  return stack;
 }
 
 }  // namespace depthscope

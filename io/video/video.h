@@ -12,6 +12,11 @@ Recording open_video(const Path& path);
 Track color_video(const Path& path, Recording& recording,
                   HiddenFrames hidden = HiddenFrames::left_out);
 
+// A LeRobot data set by its folder or its meta/info.json, or one of its videos of depth, with a
+// recording for each camera. Empty for any other path.
+std::vector<Recording> open_lerobot(const Path& path);
+// A .sens file.
+Recording open_scannet(const Path& path);
 // The camera file of an MPEG immersive video, with one recording for each camera that has files.
 std::vector<Recording> open_immersive_video(const Path& path);
 
