@@ -10,7 +10,8 @@ target_link_libraries(depthscope_io
 
 # The pixel loops in these files are left to the compiler to vectorise.
 depthscope_compile_apart("$<$<CONFIG:Release>:-O3>;-fno-trapping-math"
-  demo/figure.cpp demo/sensor.cpp image/png_writer.cpp sinks/encode.cpp image/image.cpp
+  demo/figure.cpp demo/moving_view.cpp demo/sensor.cpp
+  image/png_writer.cpp sinks/encode.cpp image/image.cpp
   image/plain_png.cpp image/yuv.cpp)
 
 include(FFmpeg)

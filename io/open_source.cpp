@@ -21,7 +21,7 @@ Recording open_file(const Path& path, const SourceOptions& options) {
 }  // namespace
 
 std::vector<Recording> open_recordings(const std::string& address, const SourceOptions& options) {
-  if (is_demo_address(address)) return {open_demo(address)};
+  if (is_demo_address(address)) return open_demo(address);
   if (is_live_address(address))
     fail("{}: is live, and a recording is needed here; make one with `process -o FILE.mcap`",
          address);

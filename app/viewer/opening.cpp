@@ -109,8 +109,9 @@ void show_stream(Workbench& bench, const std::shared_ptr<Stream>& stream) {
   const auto ends_with_the_run = [](const std::string& address) {
     return address == "-" || address == "program:";
   };
-  if (addresses != std::vector<std::string>{"demo"} &&
-      std::ranges::none_of(addresses, ends_with_the_run))
+  const bool is_in_menu = addresses.size() == 1 &&
+                          std::ranges::count(demo_sources, addresses[0], &DemoSource::address) > 0;
+  if (!is_in_menu && std::ranges::none_of(addresses, ends_with_the_run))
     bench.preferences.add_recent(Recent::lasting(addresses, stream->options()));
 }
 

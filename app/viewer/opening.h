@@ -5,6 +5,13 @@
 // How sources get into the window.
 namespace depthscope::viewer {
 
+// The Source menu always offers these.
+struct DemoSource {
+  const char *label, *address;
+};
+inline constexpr std::array<DemoSource, 3> demo_sources{
+    {{"Demo scene", "demo"}, {"Demo, hand-held", "demo:walk"}, {"Demo, four cameras", "demo:rig"}}};
+
 // Opens in the background. The stream on show stays when that fails, and a notice says why.
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options = {});
 // These change the cameras on show in the same way. Live ones stay connected.

@@ -5,11 +5,6 @@ namespace {
 
 constexpr int strides = 10;  // of each foot in a loop
 
-// `time` runs from 0 to 1 over the loop; everything repeats a whole number of times in it.
-float wave(float time, int repeats, float phase = 0) {
-  return std::sin(2 * pi * (repeats * time + phase));
-}
-
 Axes oriented(Vec3 origin, float yaw, float roll) {
   const Vec3 right{std::cos(yaw), 0, std::sin(yaw)}, up{0, 1, 0};
   return {origin,

@@ -138,8 +138,7 @@ Vec3 Prop::normal(Vec3 point) const {
 }
 
 std::array<Vec3, 8> Prop::corners() const {
-  const float widest = greater(half.x, half.z);
-  const Vec3 reach = form == Form::cone ? Vec3{widest, half.y, widest} : half;
+  const Vec3 reach = bounding_half();
   std::array<Vec3, 8> points;
   for (int i = 0; i < 8; ++i)
     points[i] = centre + turn.row_x * ((i & 1) != 0 ? reach.x : -reach.x) +

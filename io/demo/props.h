@@ -25,6 +25,11 @@ struct Prop {
   [[nodiscard]] Vec3 local(Vec3 point) const { return turn.rotate(point - centre); }
   [[nodiscard]] float distance(Vec3 point) const;
   [[nodiscard]] Vec3 normal(Vec3 point) const;
+  // Half the size of the box around it, in its own frame.
+  [[nodiscard]] Vec3 bounding_half() const {
+    const float widest = greater(half.x, half.z);
+    return form == Form::cone ? Vec3{widest, half.y, widest} : half;
+  }
   [[nodiscard]] std::array<Vec3, 8> corners() const;
 };
 

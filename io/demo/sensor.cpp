@@ -82,15 +82,16 @@ const T* Sensor::Table<T>::row(int y, uint32_t shift) const {
   return values.data() + (y + (shift >> 8)) % tile * row_length + shift % tile;
 }
 
-Sensor::Sensor(const Camera& camera) : shadow_px_m_(camera.fx * baseline_m) {
+Sensor::Sensor(const Camera& camera, uint32_t serial) : shadow_px_m_(camera.fx * baseline_m) {
   const size_t row_length = camera.size.width + tile,
                color_row_length = 3 * camera.size.width + tile;
-  std::vector<float> ripple = smooth_noise(1, 1);
-  const std::vector<float> swell = smooth_noise(2, 3);
+  std::vector<float> ripple = smooth_noise(4 * serial + 1, 1);
+  const std::vector<float> swell = smooth_noise(4 * serial + 2, 3);
   for (size_t i = 0; i < ripple.size(); ++i) ripple[i] = 0.8F * ripple[i] + 0.6F * swell[i];
   ripple_ = {row_length, widened<float>(ripple, row_length, 1)};
-  patches_ = {row_length, widened<float>(smooth_noise(3, 2), row_length, 1)};
-  grain_ = {color_row_length, widened<int8_t>(smooth_noise(4, 0), color_row_length, 1.5F)};
+  patches_ = {row_length, widened<float>(smooth_noise(4 * serial + 3, 2), row_length, 1)};
+  grain_ = {color_row_length,
+            widened<int8_t>(smooth_noise(4 * serial + 4, 0), color_row_length, 1.5F)};
 }
 
 Image Sensor::measure_depth(const Picture& picture, int frame, uint8_t* flying) const {

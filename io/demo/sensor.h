@@ -9,7 +9,8 @@ namespace depthscope::demo {
 // another place in tables of noise.
 class Sensor {
  public:
-  explicit Sensor(const Camera& camera);
+  // Sensors with different serial numbers have unrelated noise.
+  Sensor(const Camera& camera, uint32_t serial);
 
   // In millimetres. Marks flying pixels in `flying`, if given.
   [[nodiscard]] Image measure_depth(const Picture& picture, int frame, uint8_t* flying) const;

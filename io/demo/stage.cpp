@@ -1,22 +1,42 @@
 #include "io/demo/stage.h"
 
 namespace depthscope::demo {
+namespace {
 
-Lens::Lens(Size size) : eye{0, 0.9F, 0} {
-  const float focal = greater(460.0F * size.height / 480, 460.0F * size.width / 960);
-  camera = {size, focal, focal, (size.width - 1) / 2.0F, (size.height - 1) / 2.0F};
-  pixel_ = 1 / focal;
-  const float pitch = 12 * pi / 180, yaw = 7 * pi / 180;
-  const Vec3 level{-std::sin(yaw), 0, std::cos(yaw)}, up{0, 1, 0};
-  right = {std::cos(yaw), 0, std::sin(yaw)};
-  forward = level * std::cos(pitch) - up * std::sin(pitch);
-  down = level * -std::sin(pitch) - up * std::cos(pitch);
+// Worked out in double, because C libraries round the last bit of sinf differently.
+struct Turn {
+  explicit Turn(double angle)
+      : sin(static_cast<float>(std::sin(angle))), cos(static_cast<float>(std::cos(angle))) {}
+  float sin, cos;
+};
+
+}  // namespace
+
+Lens::Lens(Size size, const Stance& stance)
+    : Lens(size, greater(460.0F * size.height / 480, 460.0F * size.width / 960), stance) {}
+
+Lens::Lens(Size size, float focal, const Stance& stance)
+    : camera{size, focal, focal, (size.width - 1) / 2.0F, (size.height - 1) / 2.0F},
+      eye(stance.eye),
+      pixel_(1 / focal) {
+  const Turn yaw(stance.yaw), pitch(stance.pitch), roll(stance.roll);
+  const Vec3 level{-yaw.sin, 0, yaw.cos}, across{yaw.cos, 0, yaw.sin}, up{0, 1, 0};
+  const Vec3 below = level * -pitch.sin - up * pitch.cos;
+  forward = level * pitch.cos - up * pitch.sin;
+  right = across * roll.cos + below * roll.sin;
+  down = below * roll.cos - across * roll.sin;
+}
+
+Pose Lens::pose_in(const Lens& other) const {
+  return {to_camera(other.right), to_camera(other.down), to_camera(other.forward),
+          other.to_camera(eye - other.eye)};
 }
 
 Rectangle Lens::bounds(std::span<const Vec3> points, float margin_m) const {
   Vec2 low{INFINITY, INFINITY}, high{-INFINITY, -INFINITY};
   for (const Vec3 point : points) {
     const Vec3 seen = to_camera(point - eye);
+    if (seen.z < margin_m + 0.01F) return {0, 0, camera.size.width, camera.size.height};
     const Vec2 at = camera.project(seen);
     // Off the axis, a ball's outline stretches outward.
     const float reach = camera.fx * margin_m * length(seen) / (seen.z * (seen.z - margin_m)) + 2;
@@ -29,6 +49,15 @@ Rectangle Lens::bounds(std::span<const Vec3> points, float margin_m) const {
   const auto [width, height] = camera.size;
   return {within(low.x, width), within(low.y, height), within(high.x, width),
           within(high.y, height)};
+}
+
+void Picture::resize(Size new_size, bool with_normals) {
+  size = new_size;
+  depth.resize(size.area());
+  color.resize(size.area());
+  labels.resize(size.area());
+  dropout.resize(size.area());
+  normals.resize(with_normals ? size.area() : 0);
 }
 
 void soften_edges(Picture& picture, std::span<const uint8_t> surfaces, Rectangle area) {

@@ -21,6 +21,11 @@ inline float smooth_step(float low, float high, float value) {
   return t * t * (3 - 2 * t);
 }
 
+// `time` runs from 0 to 1 over the loop; everything repeats a whole number of times in it.
+inline float wave(float time, int repeats, float phase = 0) {
+  return std::sin(2 * pi * (repeats * time + phase));
+}
+
 inline uint32_t hash(uint32_t value) {
   for (int round = 0; round < 3; ++round) value = (value ^ value >> 15) * 0x9E3779B1U + 1;
   return value ^ value >> 16;
@@ -50,9 +55,16 @@ struct Rectangle {
   int left = 0, top = 0, right = 0, bottom = 0;
 };
 
+// Where a camera is held. It turns left by `yaw`, and then down by `pitch`.
+struct Stance {
+  Vec3 eye{0, 0.9F, 0};
+  float yaw = 7 * pi / 180, pitch = 12 * pi / 180, roll = 0;
+};
+
 // The camera, and where it stands.
 struct Lens {
-  explicit Lens(Size size);
+  explicit Lens(Size size, const Stance& stance = {});
+  Lens(Size size, float focal, const Stance& stance);
 
   Camera camera;
   Vec3 eye, right, down, forward;
@@ -64,6 +76,10 @@ struct Lens {
   [[nodiscard]] Vec3 to_camera(Vec3 v) const {
     return {dot(v, right), dot(v, down), dot(v, forward)};
   }
+  // How much of a surface at this depth a pixel covers.
+  [[nodiscard]] float blur_at(float depth) const { return 1.2F * depth / camera.fx; }
+  // From this camera's frame to the other's.
+  [[nodiscard]] Pose pose_in(const Lens& other) const;
   // The pixels that can see within `margin_m` of the points' hull.
   [[nodiscard]] Rectangle bounds(std::span<const Vec3> points, float margin_m) const;
 
@@ -79,6 +95,8 @@ struct Picture {
   std::vector<Label> labels;
   std::vector<uint8_t> dropout;  // how hard the surface is for the sensor to read
   std::vector<Vec3> normals;     // in the room's frame; empty unless asked for
+
+  void resize(Size new_size, bool with_normals);
 };
 
 // Stereo matching fails on surfaces seen edge on.
@@ -89,7 +107,6 @@ inline uint8_t dropout_at(Vec3 normal, Vec3 unit_ray) {
 // Blurs colour where `surfaces` changes, in place of supersampling.
 void soften_edges(Picture& picture, std::span<const uint8_t> surfaces, Rectangle area);
 
-Picture render_room(const Lens& lens, bool with_normals);
 void draw_figure(const Lens& lens, int frame, Picture& picture);
 
 }  // namespace depthscope::demo

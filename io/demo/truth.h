@@ -4,11 +4,12 @@
 
 #include "core/frame.h"
 
-// The scene behind the source `demo`, with what a perfect sensor would say about it.
+// The scene behind the `demo` sources, with what a perfect sensor would say about it.
 namespace depthscope::demo {
 
 inline constexpr int loop_frames = 300;
 inline constexpr double fps = 30;
+inline constexpr int rig_cameras = 4;
 inline constexpr int max_side = 8192;
 // The sensor's noise has this deviation at 1 m, and grows with the square of the distance.
 inline constexpr float noise_at_1_m = 0.0012F;
@@ -26,27 +27,37 @@ struct Truth {
   [[nodiscard]] size_t at(int x, int y) const { return static_cast<size_t>(y) * size.width + x; }
 };
 
-// In the camera's frame: dot(up, point) + camera_height_m is a point's height above the floor.
+// In the still camera's frame, the walk's world and the rig's frame alike:
+// dot(up, point) + camera_height_m is a point's height above the floor.
 struct Floor {
   Vec3 up;
   float camera_height_m = 0;
 };
 Floor floor_plane();
 
-struct Backdrop;
+class Shot;
 
 // Making one renders the room, which costs as much as some tens of frames. Safe to share.
 class Scene {
  public:
   explicit Scene(Size size = {640, 480});
+  // `demo:walk`. Its world is the still camera's frame, where it starts.
+  static Scene walk(Size size = {640, 480});
+  // A camera of `demo:rig`, counted from the left.
+  static Scene in_rig(int number, Size size = {640, 480});
 
+  // With its place in the rig.
   [[nodiscard]] const Camera& camera() const;
-  // What `demo` gives: 16-bit millimetres and registered RGB.
+  // From the camera's frame to the world. Only the walk has one.
+  [[nodiscard]] std::optional<Pose> pose(int64_t index) const;
+  // What the source gives: 16-bit millimetres and registered RGB.
   [[nodiscard]] Frame frame(int64_t index, bool with_subject = true) const;
   [[nodiscard]] Truth truth(int64_t index, bool with_subject = true) const;
 
  private:
-  std::shared_ptr<const Backdrop> backdrop_;
+  explicit Scene(std::shared_ptr<const Shot> shot) : shot_(std::move(shot)) {}
+
+  std::shared_ptr<const Shot> shot_;
 };
 
 }  // namespace depthscope::demo

@@ -41,6 +41,14 @@ def test_demo_takes_a_size():
     assert "demo:1280x720" in refusal("info", "demo:0x48")
 
 
+def test_demo_has_a_walk_and_a_rig():
+    for size in ("64x48", "1x1", "300x2", "2x300"):
+        assert info(f"demo:walk:{size}")["depth"]["width"] == int(size.split("x")[0])
+    assert "camera3" in run("info", "demo:rig:64x48").stdout
+    for address in ("demo:wlak", "demo:walk:", "demo:rigs", "demo:walk:rig", "demo:rig:0x48"):
+        assert "like demo:walk, demo:rig" in refusal("info", address)
+
+
 def test_wrong_usage_is_status_2():
     assert "source is required" in refusal("info", status=2)
     assert "point for decimals" in refusal("info", "demo", "--depth-scale", "0,001", status=2)

@@ -322,6 +322,14 @@ class WindowTest(unittest.TestCase):
         window.expect("source", DEMO)
         self.close(window)
 
+    def test_the_source_menu_offers_each_form_of_the_demo(self):
+        window = self.open(DEMO, "--paused")
+        for label, source in ("Demo, hand-held", "demo:walk"), ("Demo, four cameras", "demo:rig"):
+            window.click("Source menu")
+            window.click(label)
+            window.expect("source", source)
+        self.close(window)
+
     def test_each_camera_of_a_rig_has_a_switch(self):
         camera = (
             '[[camera]]\nname = "{}"\nsource = "{}"\npose = [1,0,0,{}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n'  # noqa: E501

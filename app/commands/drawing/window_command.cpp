@@ -12,8 +12,10 @@ void add_window_command(Command& program) {
   };
   const auto options = std::make_shared<Options>();
   viewer::ViewerOptions& viewer = options->viewer;
-  program.repeated("sources", "SOURCE", "What the window opens; default the demo scene",
-                   options->addresses);
+  program.repeated(
+      "sources", "SOURCE",
+      "What the window opens; default demo, which also comes as demo:walk and demo:rig",
+      options->addresses);
   options->chain.add_to(program);
   add_source_options(program, viewer.source);
   add_vulkan_device_option(program, viewer.vulkan_device);

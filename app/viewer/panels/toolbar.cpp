@@ -16,7 +16,8 @@ void source_menu(Workbench& bench) {
   if (!is_open)
     return ui::tip("Open another source. Files and folders can also be dropped on the window");
   action_item(bench, "Open…");
-  if (ui::item("Demo scene")) open_stream(bench, {"demo"});
+  for (const auto& [label, address] : demo_sources)
+    if (ui::item(label)) open_stream(bench, {address});
   if (!bench.preferences.recent.empty()) ImGui::Separator();
   for (const Recent& source : bench.preferences.recent) {
     ImGui::PushID(&source);
