@@ -692,6 +692,28 @@ class WindowTest(unittest.TestCase):
         window.rest()
         self.assertIn("frame 1 is left out of history", window["errors"])
 
+    def test_a_filtered_recording_keeps_a_frame_that_has_no_colour(self):
+        window = self.open("-", stdin=subprocess.PIPE)
+        self.addCleanup(window.process.stdin.close)
+
+        def feed(has_color):
+            shown = window["shown"]
+            line = b"frame size=64x48 depth=u16" + b" color=grey" * has_color + b"\n"
+            window.process.stdin.write(line + b"\7" * (64 * 48 * (2 + has_color)))
+            window.process.stdin.flush()
+            window.wait(lambda: window["shown"] != shown, "the frame to be shown")
+
+        feed(True)
+        window.click("What to record")
+        window.click("filtered")
+        window.click("Record")
+        for has_color in (True, False, True):
+            feed(has_color)
+        window.expect("recorded", "3")
+        window.click("Record")
+        self.command("process", next(self.exports.glob("*.mcap")), "-o", "out")
+        self.assertEqual(len(files_in(self.home / "out")), 6)
+
     def test_an_export_stops_at_a_damaged_frame_or_skips_it(self):
         folder = self.bare_folder("wall", range(4))
         (folder / "depth/2.png").write_bytes(b"")
