@@ -130,6 +130,11 @@ ChainCase random_chain(uint32_t seed) {
   return chain;
 }
 
+Motion case_motion(std::span<const Frame> frames, const Frame& frame) {
+  if (!frame.pose) return {.movement = Movement::still};
+  return motion_between(&frame == frames.data() ? std::nullopt : (&frame - 1)->pose, *frame.pose);
+}
+
 std::vector<NamedResult> run_case(Backend& backend, const ChainCase& chain,
                                   std::span<const Frame> frames, bool fuse) {
   const auto plan = std::make_shared<const Plan>(chain.plan(frames.front().shape(), fuse));
@@ -137,6 +142,7 @@ std::vector<NamedResult> run_case(Backend& backend, const ChainCase& chain,
   backend.restore_history({});
   std::vector<NamedResult> results;
   for (const Frame& frame : frames) {
+    backend.set_motion(case_motion(frames, frame));
     backend.run(frame);
     for (const std::string& name : plan->request.wanted)
       results.push_back({fmt::format("{}: '{}' of frame {}", chain.name, name, frame.index),

@@ -26,6 +26,9 @@ std::vector<ChainCase> chain_cases();
 // Passes, settings and wiring drawn from the declarations, for registered frames.
 ChainCase random_chain(uint32_t seed);
 
+// How the rig moved up to one of a case's frames. Without a pose it counts as still.
+Motion case_motion(std::span<const Frame> frames, const Frame& frame);
+
 struct NamedResult {
   std::string name;  // the plane and the frame
   OwnedPlane plane;

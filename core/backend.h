@@ -32,6 +32,9 @@ class Backend {
 
   // A stateful step keeps its history when the last plan had its entry with the same planes.
   virtual void load(std::shared_ptr<const Plan> plan) = 0;
+  // For the runs from now on.
+  void set_motion(const Motion& motion) { motion_ = motion; }
+  [[nodiscard]] const Motion& motion() const { return motion_; }
   // Starts on a frame of the plan's shape. The frame is not needed after the call. Running again
   // without advance() starts from the same history.
   virtual void run(const Frame& frame) = 0;
@@ -57,6 +60,9 @@ class Backend {
   virtual void measure_stages(bool enabled) = 0;
   // Of the latest finished run; never waits.
   virtual std::span<const StageTime> stage_times() = 0;
+
+ private:
+  Motion motion_;
 };
 
 // Gives a new backend each time, all of one kind. Any thread may call it.

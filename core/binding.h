@@ -88,8 +88,4 @@ inline const RawView* ingested_image(const Step& step, const Frame& frame) {
   return step.stream < 0 ? nullptr : &frame.streams[step.stream].pixels;
 }
 
-inline Motion motion_of(const Frame& frame) {
-  return {frame.pose.value_or(Pose{}), frame.pose.has_value()};
-}
-
 }  // namespace depthscope

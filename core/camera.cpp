@@ -49,13 +49,6 @@ std::array<float, 12> matrix_of(const Pose& pose) {
   return {x.x, x.y, x.z, t.x, y.x, y.y, y.z, t.y, z.x, z.y, z.z, t.z};
 }
 
-Pose operator*(const Pose& second, const Pose& first) {
-  const auto row = [&](Vec3 r) {
-    return first.row_x * r.x + first.row_y * r.y + first.row_z * r.z;
-  };
-  return {row(second.row_x), row(second.row_y), row(second.row_z), second.apply(first.translation)};
-}
-
 Vec2 Camera::ray(Vec2 pixel) const {
   const Vec2 bent{(pixel.x - cx) / fx, (pixel.y - cy) / fy};
   return is_distorted() ? undistort(distortion, bent) : bent;

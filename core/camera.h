@@ -45,7 +45,12 @@ bool is_rigid(const Pose& pose);
 // [R | t], row by row.
 std::array<float, 12> matrix_of(const Pose& pose);
 // `second` applied after `first`.
-Pose operator*(const Pose& second, const Pose& first);
+DS_PIXEL Pose operator*(const Pose& second, const Pose& first) {
+  const auto row = [&](Vec3 r) {
+    return first.row_x * r.x + first.row_y * r.y + first.row_z * r.z;
+  };
+  return {row(second.row_x), row(second.row_y), row(second.row_z), second.apply(first.translation)};
+}
 
 // OpenCV's rational model, in its order. With k4 to k6 zero it is Brown-Conrady (plumb_bob).
 struct Distortion {

@@ -45,15 +45,16 @@ void Frame::remove(std::string_view name) {
 }
 
 FrameShape Frame::shape() const {
-  FrameShape cameras;
+  FrameShape cameras{.tracks_pose = tracks_pose};
   for (const StreamImage& stream : streams) cameras.streams.push_back({stream.name, stream.camera});
   return cameras;
 }
 
 bool Frame::has_shape(const FrameShape& shape) const {
-  return std::ranges::equal(streams, shape.streams, [](const StreamImage& a, const StreamShape& b) {
-    return a.name == b.name && a.camera == b.camera;
-  });
+  return tracks_pose == shape.tracks_pose &&
+         std::ranges::equal(streams, shape.streams, [](const StreamImage& a, const StreamShape& b) {
+           return a.name == b.name && a.camera == b.camera;
+         });
 }
 
 size_t Frame::bytes() const {

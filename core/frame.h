@@ -38,6 +38,7 @@ struct StreamShape {
 // All that planning a chain needs to know about a frame.
 struct FrameShape {
   std::vector<StreamShape> streams;  // depth first
+  bool tracks_pose = false;
 
   [[nodiscard]] const Camera& depth() const { return streams.front().camera; }
   // Null where there is no such stream.
@@ -53,6 +54,7 @@ struct Frame {
   std::vector<StreamImage> streams;  // depth first
   std::optional<Pose> pose;          // rig to world, at the depth's stamp; none where unknown
   bool restarts = false;             // nothing before it counts as history, as after a reconnection
+  bool tracks_pose = false;          // it has none, and the engine is to estimate it
 
   [[nodiscard]] const StreamImage& depth() const { return streams.front(); }
   [[nodiscard]] StreamImage& depth() { return streams.front(); }

@@ -100,9 +100,15 @@ PlaneId Plan::find(std::string_view name) const {
 
 uint64_t Plan::history_key() const {
   std::optional<Hash> hash;
+  if (tracks()) hash.emplace();
   for (const Step& step : steps)
     if (step.is_stateful()) hash = hash.value_or(Hash()).add(step.fingerprint).add(step.entry_id);
   return hash ? hash->value() : 0;
+}
+
+bool Plan::tracks() const {
+  return request.wants_motion || shape.tracks_pose ||
+         std::ranges::any_of(steps, &Step::follows_camera);
 }
 
 bool Plan::can_checkpoint() const {

@@ -47,6 +47,7 @@ struct Step {
   uint64_t fingerprint = 0;        // of its settings and all those upstream
   int stream = -1;                 // for ingest, a position in Frame::streams
   bool reads_motion = false;
+  bool follows_camera = false;  // so its motion is tracked where there are no poses
   std::optional<ObjectDeclaration> object;
 
   [[nodiscard]] bool is_stateful() const {
@@ -80,6 +81,7 @@ struct PlanRequest {
   std::vector<std::string> wanted;
   bool fuse = true;           // false runs every step by itself
   bool history_only = false;  // run just enough to keep the history that `wanted` depends on
+  bool wants_motion = false;  // track the camera where it has no poses, whatever the passes need
   bool operator==(const PlanRequest&) const = default;
 };
 
@@ -96,6 +98,8 @@ struct Plan {
   [[nodiscard]] PlaneId find(std::string_view name) const;
   // Equal keys mean equal history after the same frames. 0 when no step keeps any.
   [[nodiscard]] uint64_t history_key() const;
+  // Whether it needs to know how the camera moves.
+  [[nodiscard]] bool tracks() const;
   // Whether all of its history can be saved.
   [[nodiscard]] bool can_checkpoint() const;
 };

@@ -11,6 +11,8 @@ bool fits(const StepTypes& types, std::span<const Step> steps) {
   if (types.size() > steps.size()) return false;
   for (size_t i = 0; i < types.size(); ++i) {
     if (steps[i].type != types[i]) return false;
+    // Following needs all of its input before it starts.
+    if (i > 0 && steps[i].follows_camera) return false;
     if (i > 0 && steps[i].inputs.front() != steps[i - 1].output) return false;
   }
   return true;

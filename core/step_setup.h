@@ -76,6 +76,8 @@ class StepSetup {
   void keep_history(std::vector<Kind> kinds, bool first_is_output);
   // The kernel gets Call::motion.
   void read_motion() { step_.reads_motion = true; }
+  // The same, and the camera is tracked where it has no poses.
+  void follow_camera() { step_.reads_motion = step_.follows_camera = true; }
   // An object does the work, in place of a kernel. Its output cannot be a tensor.
   void run_object(ObjectDeclaration object);
   // There is nothing to do: the output is `in` itself.

@@ -54,12 +54,11 @@ class CpuBackend final : public Backend {
   void run(const Frame& frame) override {
     using Clock = std::chrono::steady_clock;
     const std::vector<Step>& steps = binding_.plan().steps;
-    const Motion motion = motion_of(frame);
     binding_.replace_lent_buffers();
     for (size_t i = 0; i < steps.size(); ++i) {
       Call& call = binding_.calls()[i];
       if (const RawView* image = ingested_image(steps[i], frame)) call.raw = *image;
-      if (steps[i].reads_motion) call.motion = &motion;
+      if (steps[i].reads_motion) call.motion = &motion();
     }
     times_.clear();
     for (const Stage& stage : binding_.stages()) {

@@ -39,7 +39,7 @@ class GraphBackend final : public Backend {
     if (binding_.stages().empty()) return;
     aim_at(surfaces);
     clock_.collect(uploader_, binding_.stages());
-    const int slot = uploader_.send(frame, binding_);
+    const int slot = uploader_.send(frame, motion(), binding_);
     const std::span<const Stage> stages = binding_.stages();
     const auto marks = is_measuring_ ? clock_.start(slot, stages) : std::span<const Event>();
     // An object runs on the host, so the graph is split before each.
@@ -47,7 +47,7 @@ class GraphBackend final : public Backend {
     for (size_t stage = 0; stage < stages.size(); ++stage) {
       if (!binding_.plan().steps[stages[stage].first_step].object) continue;
       graphs_.launch(binding_, {std::exchange(first, stage), stage}, marks);
-      run_object(stages[stage].first_step, frame);
+      run_object(stages[stage].first_step);
     }
     graphs_.launch(binding_, {first, stages.size()}, marks);
     uploader_.release(slot);
@@ -101,10 +101,9 @@ class GraphBackend final : public Backend {
     }
   }
 
-  void run_object(int step, const Frame& frame) {
+  void run_object(int step) {
     Call& call = binding_.calls()[step];
-    const Motion motion = motion_of(frame);
-    Call on_host{.out = call.out, .parameter_block = call.parameter_block, .motion = &motion};
+    Call on_host{.out = call.out, .parameter_block = call.parameter_block, .motion = &motion()};
     const std::vector<PlaneId>& inputs = binding_.plan().steps[step].inputs;
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (inputs[i] != no_plane)

@@ -32,7 +32,7 @@ void stage(const RawView& raw, std::byte* to) {
 
 Uploader::~Uploader() { drain(stream_.get(), copied_); }
 
-int Uploader::send(const Frame& frame, Binding& binding) {
+int Uploader::send(const Frame& frame, const Motion& motion, Binding& binding) {
   const int slot_index = next_slot_;
   Slot& slot = slots_[slot_index];
   const std::vector<Step>& steps = binding.plan().steps;
@@ -44,7 +44,7 @@ int Uploader::send(const Frame& frame, Binding& binding) {
   if (total > slot.bytes) make_room(slot, total);
 
   wait_in_stream(stream_.get(), slot.consumed);
-  send_motion(frame, binding, slot);
+  send_motion(motion, binding, slot);
   size_t offset = motion_bytes;
   for (size_t step = 0; step < steps.size(); ++step) {
     const RawView* raw = ingested_image(steps[step], frame);
@@ -67,10 +67,9 @@ int Uploader::send(const Frame& frame, Binding& binding) {
   return slot_index;
 }
 
-void Uploader::send_motion(const Frame& frame, Binding& binding, const Slot& slot) {
+void Uploader::send_motion(const Motion& motion, Binding& binding, const Slot& slot) {
   const std::vector<Step>& steps = binding.plan().steps;
   if (std::ranges::none_of(steps, &Step::reads_motion)) return;
-  const Motion motion = motion_of(frame);
   std::memcpy(slot.host.get(), &motion, sizeof motion);
   check(cudaMemcpyAsync(slot.device.get(), slot.host.get(), sizeof motion, cudaMemcpyHostToDevice,
                         stream_.get()),

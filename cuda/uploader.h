@@ -21,7 +21,7 @@ class Uploader {
 
   // Sends the images and the pose that the plan reads, points the calls at them, and makes the
   // kernels' stream wait for them. Returns the slot.
-  int send(const Frame& frame, Binding& binding);
+  int send(const Frame& frame, const Motion& motion, Binding& binding);
   // Call once the kernels that read the slot are queued.
   void release(int slot) { record(slots_[slot].consumed, kernel_stream_); }
   [[nodiscard]] bool is_consumed(int slot) const { return has_happened(slots_[slot].consumed); }
@@ -35,7 +35,7 @@ class Uploader {
     Event consumed = make_event();
   };
 
-  void send_motion(const Frame& frame, Binding& binding, const Slot& slot);
+  void send_motion(const Motion& motion, Binding& binding, const Slot& slot);
   void copy_within_device(const RawView& raw, const Slot& slot, std::byte* to);
   void make_room(Slot& slot, size_t bytes);
 

@@ -6,7 +6,7 @@
 namespace depthscope {
 
 size_t History::bytes() const {
-  size_t total = 0;
+  size_t total = odometer.tracker.bytes();
   for (const StepHistory& step : steps) {
     total += step.object.size();
     for (const OwnedPlane& plane : step.planes) total += plane.view().bytes();
@@ -62,23 +62,34 @@ void CameraChain::stage_next(const Frame& frame) {
   load(prepare(frame));
   const FrameShape& shape = plan_->shape;
   if (frame.restarts || !last_shape_ || !carries_history(*last_shape_, shape) ||
-      frame.stamp_ns() < last_stamp_ns_)
+      frame.stamp_ns() < last_stamp_ns_) {
     backend_->restore_history({});
+    odometer_.state = {};
+  }
+  backend_->set_motion(odometer_.advance(frame, plan_->tracks()));
   last_shape_ = shape;
   last_stamp_ns_ = frame.stamp_ns();
   has_open_frame_ = true;
 }
 
+void CameraChain::stage_again(const Frame& frame) {
+  load(prepare(frame));
+  // An edit may have made tracking necessary, which then starts here.
+  if (!frame.pose && plan_->tracks() && !odometer_.state.tracker.has_started)
+    backend_->set_motion(odometer_.advance(frame, true));
+}
+
 History CameraChain::save() {
   close_frame();
   if (!last_shape_) return {};
-  return {last_shape_, last_stamp_ns_, backend_->save_history()};
+  return {last_shape_, last_stamp_ns_, backend_->save_history(), odometer_.state};
 }
 
 void CameraChain::restore(const History& history) {
   has_open_frame_ = false;
   last_shape_ = history.shape;  // without one, the next frame restarts history
   last_stamp_ns_ = history.stamp_ns;
+  odometer_.state = history.odometer;
   if (!history.shape) return;
   load(prepare(*history.shape));
   backend_->restore_history(history.steps);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend.h"
+#include "engine/odometer.h"
 
 namespace depthscope {
 
@@ -9,6 +10,7 @@ struct History {
   std::optional<FrameShape> shape;  // of the last frame; none before the first
   int64_t stamp_ns = 0;
   std::vector<StepHistory> steps;
+  Odometer::State odometer;
 
   [[nodiscard]] size_t bytes() const;
 };
@@ -35,7 +37,7 @@ class CameraChain {
   // restarts when the frame says so, when it does not carry over, or when time has run backwards.
   void stage_next(const Frame& frame);
   // Readies it to run the last frame again, as after configure(), from the same history.
-  void stage_again(const Frame& frame) { load(prepare(frame)); }
+  void stage_again(const Frame& frame);
   // What the next frame will start from. The last frame cannot be run again afterwards.
   History save();
   void restore(const History& history);
@@ -68,6 +70,7 @@ class CameraChain {
   bool has_open_frame_ = false;
   std::optional<FrameShape> last_shape_;
   int64_t last_stamp_ns_ = 0;
+  Odometer odometer_;
 };
 
 }  // namespace depthscope

@@ -20,6 +20,7 @@ struct CameraResult {
   int64_t index = 0;                 // of the camera's own frame
   int64_t stamp_ns = 0;
   std::optional<Pose> pose;  // rig to world
+  Motion motion;             // as this camera found it; tracked if Plan::tracks
   bool is_exact = true;      // its history is that of playing from frame 0
   float depth_unit = 0;      // metres between the levels of its raw depth; 0 where that is floats
   std::vector<DeliveredPlane> planes;

@@ -22,7 +22,8 @@ Engine::Engine(const BackendMaker& make_backend, size_t cameras, WarningListener
   // Shared, so that a rig reads a scene once.
   const auto load_scene = [loader = std::make_shared<SceneLoader>(make_scene_loader())](
                               const std::string& address) { return (*loader)(address); };
-  cameras_.resize(cameras, {CameraChain(load_scene)});
+  cameras_.reserve(cameras);
+  while (cameras_.size() < cameras) cameras_.push_back({CameraChain(load_scene)});
   recovering([&] {
     for (Member& camera : cameras_)
       if (!camera.chain.backend()) camera.chain.move_to(make_backend());
@@ -75,7 +76,11 @@ void Engine::queue_cameras() {
     result.plan = camera.chain.plan();
     result.index = frame.index;
     result.stamp_ns = frame.stamp_ns();
-    result.pose = frame.pose;
+    result.motion = backend->motion();
+    result.pose = result.motion.is_known ? std::optional(result.motion.rig_to_world) : std::nullopt;
+    // Each camera's own estimate drifts its own way, which would pull the rig apart.
+    if (frame.tracks_pose && position > 0)
+      result.pose = delivery_[0] ? delivery_[0].pose : std::nullopt;
     const RawFormat& stored = frame.depth().pixels.format;
     const bool is_float = stored.sample == Sample::f32 || stored.sample == Sample::f64;
     result.depth_unit = is_float ? 0 : stored.metres_per_unit;
@@ -146,11 +151,19 @@ DeliveredPlane Engine::deliver_plane(std::string_view name, size_t camera, Place
 
 void Engine::warn_of_shortfalls(Member& camera, bool is_new_plan) {
   const Preset& preset = camera.chain.preset();
+  const Motion& motion = camera.chain.backend()->motion();
+  const bool is_tracked = camera.frame->tracks_pose;
+  if ((is_tracked ? motion.is_lost() : motion.movement == Movement::lost) &&
+      !std::exchange(camera.has_warned_of_loss, true))
+    tell(fmt::format(
+        "tracking is lost at frame {}; such frames have no {}, and it goes on from the next",
+        camera.frame->index, is_tracked ? "pose" : "history"));
   for (const Step& step : camera.chain.plan()->steps) {
     if (is_new_plan && step.object && !step.object->is_exact)
       tell(fmt::format("{} is not exact, so its bytes may differ from one machine to another",
                        label_of(preset, step)));
-    if (step.reads_motion && !camera.frame->pose && !camera.has_warned_of_pose) {
+    if (step.reads_motion && !step.follows_camera && !motion.is_known && !is_tracked &&
+        !camera.has_warned_of_pose) {
       camera.has_warned_of_pose = true;
       tell(fmt::format("{} needs the rig's pose, and frame {} has none; --poses gives a trajectory",
                        label_of(preset, step), camera.frame->index));

@@ -73,7 +73,7 @@ class Engine {
     CameraChain chain;
     bool is_resting = false;
     const Frame* frame = nullptr;  // of the moment
-    bool has_warned_of_pose = false;
+    bool has_warned_of_pose = false, has_warned_of_loss = false;
   };
   enum class Progress { none, lost, queued, collected };
 

@@ -47,6 +47,8 @@ class Rehearsal {
   // Empty when all agree.
   std::string disagreement(std::span<const Stage> stages, std::span<const Frame> frames) {
     for (const Frame& frame : frames) {
+      cpu_->set_motion(case_motion(frames, frame));
+      gpu_.set_motion(cpu_->motion());
       cpu_->run(frame);
       surfaces_ ? gpu_.run_into(frame, surfaces_->targets()) : gpu_.run(frame);
       for (const Stage& stage : stages) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/passes/follow.h"
+
 namespace depthscope {
 
 std::optional<Vec3> probe(const PlaneView& depth, const Camera& camera, Pixel pixel) {
@@ -70,13 +72,54 @@ Rect matching_region(const Rect& region, const Camera& from, const Camera& to, f
   return {x, y, {edge(high.x, to.size.width) - x, edge(high.y, to.size.height) - y}};
 }
 
-std::optional<double> TemporalNoise::add(const PlaneView& depth, const Rect& region) {
+void TemporalNoise::follow(const PlaneView& depth, const Camera& camera, const Motion& motion) {
+  // A path drifts, which over longer would count as noise.
+  constexpr uint32_t longest_mean = 15;
+  constexpr double uncovered = 0.05;  // a change, over the depth, that is another surface
+  Camera window = camera;
+  window.size = region_.size, window.cx -= region_.x, window.cy -= region_.y;
+  const Follow follow = Follow::of(window);
+  const Pose to_last = follow.to_last(motion);
+  const auto [width, height] = region_.size;
+  const View<const History> before{pixels_.data(), width, height, width};
+  carried_.assign(pixels_.size(), {});
+  for (int y = 0; y < height && motion.movement == Movement::moved; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const std::optional<Vec3> point = probe(depth, camera, {region_.x + x, region_.y + y});
+      const Follow::Origin from = point ? follow.origin(to_last, *point) : Follow::Origin{};
+      History pixel = from.nearest(before);
+      if (pixel.readings == 0) continue;
+      const History *upper = &before.at(from.x, from.y), *lower = upper + width;
+      const std::array corners{upper, upper + 1, lower, lower + 1};
+      const auto is_same_surface = [&](const History* corner) {
+        return corner->last > 0 &&
+               std::abs(corner->mean * from.scale - point->z) < uncovered * point->z;
+      };
+      if (!std::ranges::all_of(corners, is_same_surface)) continue;
+      pixel.mean =
+          from.scale * from.blend(upper[0].mean, upper[1].mean, lower[0].mean, lower[1].mean);
+      pixel.last =
+          from.scale * from.blend(upper[0].last, upper[1].last, lower[0].last, lower[1].last);
+      pixel.readings = std::min(pixel.readings, longest_mean);
+      carried_[static_cast<size_t>(y) * width + x] = pixel;
+    }
+  }
+  pixels_.swap(carried_);
+  has_followed_ = true;
+}
+
+std::optional<double> TemporalNoise::add(const PlaneView& depth, const Camera& camera,
+                                         const Rect& region, const Motion& motion) {
   const Rect part = overlap(region, {0, 0, depth.size});
   if (part != region_) {
+    *this = {};
     region_ = part;
-    frames_ = 0;
-    pixels_.assign(part.size.area(), {});
+    pixels_.resize(part.size.area());
   }
+  // Until the camera is known to move, a view that changes is taken for the scene's doing.
+  const bool has_moved =
+      has_followed_ ? !Follow::stays(motion) : motion.movement == Movement::moved;
+  if (frames_ > 0 && has_moved) follow(depth, camera, motion);
   ++frames_;
   double changes = 0;
   int64_t pairs = 0;
@@ -92,7 +135,10 @@ std::optional<double> TemporalNoise::add(const PlaneView& depth, const Rect& reg
       }
       const double surprise = metres - pixel->mean;  // Welford's update
       pixel->mean += surprise / ++pixel->readings;
-      pixel->squares += surprise * (metres - pixel->mean);
+      if (pixel->readings == 1) continue;
+      const double square = surprise * (metres - pixel->mean);
+      pixel->squares += square, squares_ += square;
+      ++pixel->freedom, ++freedom_;
     }
   }
   return pairs > 0 ? std::optional(std::sqrt(changes / pairs)) : std::nullopt;
@@ -100,17 +146,12 @@ std::optional<double> TemporalNoise::add(const PlaneView& depth, const Rect& reg
 
 std::optional<TemporalNoise::Figures> TemporalNoise::figures() const {
   std::vector<float> variances;
-  double squares = 0, freedom = 0;
-  for (const History& pixel : pixels_) {
-    if (pixel.readings < 2) continue;
-    squares += pixel.squares;
-    freedom += pixel.readings - 1;
-    variances.push_back(pixel.squares / (pixel.readings - 1));
-  }
+  for (const History& pixel : pixels_)
+    if (pixel.freedom > 0) variances.push_back(pixel.squares / pixel.freedom);
   if (variances.empty()) return std::nullopt;
   const auto middle = variances.begin() + std::ssize(variances) / 2;
   std::ranges::nth_element(variances, middle);
-  return Figures{std::sqrt(squares / freedom), std::sqrt(*middle)};
+  return Figures{std::sqrt(squares_ / freedom_), std::sqrt(*middle)};
 }
 
 }  // namespace depthscope

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/motion.h"
 #include "core/plane_fitter.h"
 #include "core/rect.h"
 
@@ -40,7 +41,8 @@ RegionFigures measure_region(const PlaneView& depth, const Camera& camera, const
 // resizes or aligns.
 Rect matching_region(const Rect& region, const Camera& from, const Camera& to, float depth_m);
 
-// How much each pixel's readings vary over the frames added. Anything that moves counts as noise.
+// How much each pixel's readings vary over the frames added. Anything that moves counts as noise,
+// but for the camera: each pixel's past is carried along with it.
 class TemporalNoise {
  public:
   // Of each pixel's standard deviation, over the pixels with two readings or more.
@@ -51,20 +53,28 @@ class TemporalNoise {
 
   // Starts afresh when the region is not the last one. Gives the RMS change from the frame before,
   // over the pixels read in both.
-  std::optional<double> add(const PlaneView& depth, const Rect& region);
+  std::optional<double> add(const PlaneView& depth, const Camera& camera, const Rect& region,
+                            const Motion& motion);
   [[nodiscard]] int64_t frames() const { return frames_; }
+  // Whether the camera has moved, so that the figures are in the world's frame.
+  [[nodiscard]] bool has_followed() const { return has_followed_; }
   [[nodiscard]] std::optional<Figures> figures() const;
 
  private:
   struct History {
     double mean = 0, squares = 0;
     float last = 0;
-    uint32_t readings = 0;
+    uint32_t readings = 0;  // in `mean`
+    uint32_t freedom = 0;   // of `squares`
   };
+
+  void follow(const PlaneView& depth, const Camera& camera, const Motion& motion);
 
   Rect region_;
   int64_t frames_ = 0;
-  std::vector<History> pixels_;
+  bool has_followed_ = false;
+  double squares_ = 0, freedom_ = 0;  // of all pixels, those that have left the view too
+  std::vector<History> pixels_, carried_;
 };
 
 }  // namespace depthscope

@@ -14,6 +14,7 @@ inline std::vector<NamedResult> run_case_to_surfaces(cuda::Backend& backend, con
   const auto surfaces = cuda::make_surfaces(backend, *plan);
   std::vector<NamedResult> results;
   for (const Frame& frame : frames) {
+    backend.set_motion(case_motion(frames, frame));
     backend.run_into(frame, surfaces->targets());
     for (const std::string& name : plan->request.wanted) {
       results.push_back({fmt::format("{}: surface '{}' of frame {}", chain.name, name, frame.index),

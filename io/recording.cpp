@@ -129,7 +129,7 @@ class RecordedSource final : public Source {
     const int64_t stamp = exact_stamp(recording_.depth, at);
     std::optional<std::array<Image, 2>> pair;
     if (recording_.read_pair) pair = recording_.read_pair(at);
-    Frame frame{.index = index, .pose = rig_pose(at, stamp)};
+    Frame frame{.index = index, .pose = rig_pose(at, stamp), .tracks_pose = recording_.tracks_pose};
     const RawImage depth = in_file(recording_.depth.name(at), [&] {
       const Image image = pair ? (*pair)[0] : recording_.depth.read(at);
       return as_depth(image, camera_at(recording_.depth, at, image).value_or(info_.shape.depth()),
@@ -183,7 +183,8 @@ class RecordedSource final : public Source {
     info_.poses_fault = recording_.poses_fault;
     if (!info_.poses_fault.empty())
       info_.warnings.push_back(info_.poses_fault + " (so it is not used as a pose)");
-    if (!recording_.world_pose) return;
+    info_.shape.tracks_pose = recording_.tracks_pose;
+    if (!recording_.world_pose && !recording_.tracks_pose) return;
     info_.poses = recording_.poses_origin;
     info_.poses_are_costly = recording_.poses_are_costly;
     int64_t missing = 0;
@@ -209,6 +210,7 @@ class RecordedSource final : public Source {
 
   void settle_rate() {
     info_.rate = recording_.rate;
+    info_.is_numbered = recording_.is_numbered;
     const int64_t period = typical_period_ns(recording_.depth.stamps_ns);
     if (recording_.fps) {
       info_.fps = *recording_.fps;

@@ -51,6 +51,7 @@ struct Recording {
   std::string poses_origin;
   bool poses_are_costly = false;  // as in SourceInfo
   std::string poses_fault;        // as in SourceInfo
+  bool tracks_pose = false;       // as in Frame
   bool is_numbered = false;       // its stamps only count frames
   int64_t time_offset_ns = 0;
 

@@ -35,7 +35,7 @@ struct SourceOptions {
   std::string camera;  // by name, where the source has several
   // By camera name. They win over `depth_scale` and `intrinsics`.
   std::map<std::string, Correction> corrections;
-  std::string poses;  // a TUM trajectory, or "none"; empty takes the source's own
+  std::string poses;  // a TUM trajectory, "track" or "none"; empty takes the source's own
   // What delivers the frames of "program:", in a program that links the viewer.
   std::function<void(live::Inbox&, const std::stop_token&)> program_feed;
 };
@@ -59,6 +59,7 @@ struct SourceInfo {
   // Asking for the pose of every frame would read much of a large recording.
   bool poses_are_costly = false;
   std::string poses_fault;    // the error in a pose file that was found, and is not used
+  bool is_numbered = false;   // its stamps only count frames
   bool lens_changes = false;  // known to differ between frames
   std::vector<std::string> warnings;
   std::vector<std::filesystem::path> inputs;     // files and folders that no sink may write to

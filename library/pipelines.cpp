@@ -20,6 +20,7 @@ Plane Pipeline::read(const std::string& plane) { return state_->read(0, plane, P
 Plane Pipeline::read_on_device(const std::string& plane) {
   return state_->read(0, plane, Place::device);
 }
+std::optional<std::array<float, 12>> Pipeline::pose() { return state_->pose(); }
 void Pipeline::set(const std::string& setting) { state_->set(setting); }
 void Pipeline::reset() { state_->reset(); }
 Backend Pipeline::backend() const { return state_->backend(); }
@@ -45,6 +46,7 @@ Plane RigPipeline::read(std::size_t camera, const std::string& plane) {
 Plane RigPipeline::read_on_device(std::size_t camera, const std::string& plane) {
   return state_->read(camera, plane, Place::device);
 }
+std::optional<std::array<float, 12>> RigPipeline::pose() { return state_->pose(); }
 void RigPipeline::set(const std::string& setting) { state_->set(setting); }
 void RigPipeline::reset() { state_->reset(); }
 Backend RigPipeline::backend() const { return state_->backend(); }

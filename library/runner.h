@@ -13,6 +13,11 @@ class Runner {
   // `frame_of` gives each of `count` cameras' frames, or null.
   void push(size_t count, const std::function<const api::Frame*(size_t camera)>& frame_of);
   api::Plane read(size_t camera, const std::string& plane, Place place);
+  [[nodiscard]] std::optional<std::array<float, 12>> pose() {
+    for (const CameraResult& result : engine_.finish())
+      if (result && result.pose) return matrix_of(*result.pose);
+    return std::nullopt;
+  }
   void set(const std::string& setting);
   void reset() { engine_.reset(); }
   [[nodiscard]] api::Backend backend() const {

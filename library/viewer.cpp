@@ -7,6 +7,7 @@
 #include "app/viewer/viewer.h"
 #include "engine/arrivals.h"
 #include "io/live/feed.h"
+#include "io/poses/attach.h"
 #include "library/convert.h"
 
 namespace depthscope::api {
@@ -31,6 +32,7 @@ live::Arrival arrival_of(const Frame& given) {
     recording.others[image.name] = track(image);
   if (depth_to_rig != Pose{}) recording.pose = depth_to_rig;
   if (frame.pose) live::set_pose(recording, *frame.pose * depth_to_rig, "the program");
+  if (frame.tracks_pose) ChosenPoses("track").give_to(recording);
   recording.rules.scale = frame.depth().pixels.format.metres_per_unit;
   recording.rules.invalid = frame.depth().pixels.format.invalid;
   recording.unit_origin = recording.intrinsics_origin = "the program";

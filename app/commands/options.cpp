@@ -111,7 +111,9 @@ void add_source_options(Command& command, SourceOptions& options) {
   command.option("--confidence-topic", "TOPIC", "Its confidence, or none",
                  options.confidence_topic);
   command.option("--poses", "FILE|none",
-                 "The camera's path, as a TUM trajectory; default the source's own", options.poses);
+                 "The camera's path: a TUM trajectory, track to estimate it, or none; default the "
+                 "source's own",
+                 options.poses);
   command.option("--camera", "NAME", "One camera of a source that has several", options.camera);
 }
 

@@ -50,7 +50,7 @@ struct Column {
     plane_rms_m.add(rms_m);
     std::string cells;
     for (const Figure cell : {Figure(figures.fill_rate()), figures.mean_depth_m, rms_m,
-                              noise.add(depth.pixels, region)})
+                              noise.add(depth.pixels, depth.camera, region, frame.motion)})
       cells += cell ? fmt::format(",{:.7g}", *cell) : ",";
     return cells;
   }
@@ -92,6 +92,7 @@ void print_stats_json(const std::vector<Column>& columns, const MeasuredFrames& 
             {"skipped_frames", frames.skipped},
             {"raw", nullptr},
             {"filtered", nullptr}};
+  json["noise_frame"] = columns[0].noise.has_followed() ? "world" : "camera";
   for (const Column& column : columns) {
     const auto& [x, y, size] = column.region;
     Json& own = json[column.name];
@@ -120,6 +121,8 @@ void print_stats_text(const std::vector<Column>& columns, const MeasuredFrames& 
       text += figures[i] ? fmt::format("{:>10.{}f}", *figures[i] * rows[i].scale, rows[i].decimals)
                          : fmt::format("{:>10}", "-");
   }
+  if (columns[0].noise.has_followed())
+    text += "\n\nThe camera moves, so noise is measured in the world's frame.";
   fmt::print("{}\n", text);
 }
 
@@ -167,7 +170,7 @@ void run_stats(const StatsOptions& options) {
     file.emplace(options.csv, options.force, Inputs(Rig(source), preset));
 
   std::string csv = "frame,time_s";
-  PlanRequest request;
+  PlanRequest request{.wants_motion = true};
   for (const Column& column : columns) {
     csv += column.csv_heads();
     request.wanted.push_back(column.plane);

@@ -77,7 +77,8 @@ void fit(Workbench& bench) {
 
 void toggle_world(Workbench& bench) {
   if (!bench.look.has_poses)
-    return bench.notices.tell("This source has no poses; --poses FILE gives it a TUM trajectory");
+    return bench.notices.tell(
+        "This source has no poses; open it with --poses track, or a trajectory");
   bench.preferences.stays_in_world = !bench.preferences.stays_in_world;
 }
 

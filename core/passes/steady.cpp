@@ -1,5 +1,6 @@
 #include "core/passes/steady.h"
 
+#include "core/passes/follow_setup.h"
 #include "core/passes/tolerance_setup.h"
 
 namespace depthscope {
@@ -11,6 +12,7 @@ void prepare_steady(StepSetup& step) {
   const PlaneInfo* guide = step.input("guide");
   const bool is_field = guide != nullptr && guide->kind == Kind::field;
   step.keep_history({Kind::depth, Kind::color, is_field ? Kind::field : Kind::mask}, true);
+  set_up_following(step);
 }
 
 }  // namespace
@@ -21,7 +23,7 @@ Pass declare_steady() {
       .type = "steady",
       .group = group::depth,
       .help = "Averages each pixel for as long as it stays within its own noise, which it learns",
-      .definition = with_limit_defined(
+      .definition = with_following_defined(with_limit_defined(
           R"(Each pixel keeps its last output `prev`, the number of frames `n` in that mean, its noise `s` as a share of `limit` (0.08 at first), and a drift `b`. With `d` this frame's reading and `e = d − prev`:
 
 1. The surprise `t` is `e/(limit*s)`, clamped to ±7.9. Unless both are readings and `|e| < limit`, `t` and the trust are 0.
@@ -30,7 +32,7 @@ Pass declare_steady() {
 4. `m = min(n*trust, (frames − 1)/(1 + 10*max(|b| − 0.6, 0)))`. The output is `d − e*m/(m + 1)`, and `n` becomes `m + 1`.
 5. With both readings, `s` is multiplied by 0.96, plus `0.09*min(|t|, 2.5)` if `e > 0` holds in just one of this frame and the last. Noise turns back and motion does not, so motion is not learned as noise. `s` stays from 0.01 to just under 1.
 
-Between frames `n`, `b` and `s` are rounded to 1/4, 1/16 and 1/32768. Holes stay holes, and no output is as far as `limit` from its reading. Unless `guide` is named, the pass runs without one where the source has no colour from the depth's camera.)"),
+Between frames `n`, `b` and `s` are rounded to 1/4, 1/16 and 1/32768. Holes stay holes, and no output is as far as `limit` from its reading. Unless `guide` is named, the pass runs without one where the source has no colour from the depth's camera.)")),
       .signatures = {{Kind::depth, Kind::depth}},
       .inputs = {{"guide",
                   {Kind::color, Kind::field},
@@ -45,6 +47,7 @@ Between frames `n`, `b` and `s` are rounded to 1/4, 1/16 and 1/32768. Holes stay
               threshold_parameter(0.04F, "A larger change, at 1 m, is always motion"),
               growth_parameter(2),
               flag("use_color", true, "Read the guide"),
+              follow_parameter(),
           },
       .prepare = prepare_steady,
   };

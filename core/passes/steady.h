@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/call.h"
+#include "core/passes/follow.h"
 #include "core/passes/neighbours.h"
 #include "core/passes/tolerance.h"
 
@@ -90,7 +90,8 @@ struct Steady {
   }
 };
 
-void compute_steady(const auto& loops, const Call& call) {
+void compute_steady(const auto& loops, const Call& unfollowed) {
+  const Call call = with_history_followed(loops, unfollowed);
   const auto run = [&](auto... guide) {
     loops.map_pixels(call.parameters<Steady>(), call.in[0].as<const float>(),
                      call.before[0].as<const float>(), call.before[1].as<const uint32_t>(),

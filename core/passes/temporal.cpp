@@ -1,6 +1,6 @@
 #include "core/passes/temporal.h"
 
-#include "core/step_setup.h"
+#include "core/passes/follow_setup.h"
 
 namespace depthscope {
 namespace {
@@ -10,6 +10,7 @@ void prepare_temporal(StepSetup& step) {
                                step.integer("noise_growth"), step.real("blend"), step.flag("guard"),
                                step.integer("hold")});
   step.keep_history({Kind::depth, Kind::mask}, true);
+  set_up_following(step);
 }
 
 }  // namespace
@@ -20,7 +21,7 @@ Pass declare_temporal() {
       .type = "temporal",
       .group = group::depth,
       .help = "Steadies depth over time, wherever the scene is not moving",
-      .definition =
+      .definition = with_following_defined(
           R"(With `cur` this frame, `prev` the pass's own last output, and `fix(x) = min(floor(x*65536), 2^20)`:
 
 1. `q = fix(|cur − prev|)` on pixels that have a reading in both.
@@ -28,7 +29,7 @@ Pass declare_temporal() {
 3. A pixel with both readings is steady when, over such pixels in its window, `Σq < limit * count`,
    and, with `guard`, its own `q < limit`.
 4. Steady pixels give `cur + blend*(prev − cur)`; all others give `cur`.
-5. Where `cur` has no reading, the output is `prev` for up to `hold` frames in a row, then 0.)",
+5. Where `cur` has no reading, the output is `prev` for up to `hold` frames in a row, then 0.)"),
       .signatures = {{Kind::depth, Kind::depth}},
       .parameters =
           {
@@ -47,6 +48,7 @@ Pass declare_temporal() {
               integer("hold", 0, {0, 255}, "How long a lost reading is kept")
                   .in("frames")
                   .slides(0, 30),
+              follow_parameter(),
           },
       .prepare = prepare_temporal,
   };

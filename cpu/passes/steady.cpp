@@ -1,4 +1,5 @@
 #include "core/passes/steady.h"
+#include "cpu/follow-inl.h"
 #include "cpu/kernel.h"
 #include "cpu/neighbours-inl.h"
 
@@ -96,8 +97,8 @@ void steady_row(const Call& call, int y) {
   }
 }
 
-void run_steady(Calls calls, Workspace& /*workspace*/) {
-  const Call& call = calls[0];
+void run_steady(Calls calls, Workspace& workspace) {
+  const Call call = with_history_followed(calls[0], workspace);
   const auto row =
       call.in[1].kind == Kind::field ? steady_row<float, float> : steady_row<Rgba, uint8_t>;
   for_rows(call.out.size.height, [&](int y, int /*worker*/) { row(call, y); });

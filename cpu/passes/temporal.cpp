@@ -1,6 +1,7 @@
 #include "core/passes/temporal.h"
 #include <array>
 #include "cpu/depth_rows-inl.h"
+#include "cpu/follow-inl.h"
 #include "cpu/kernel.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -191,7 +192,9 @@ void run_strips(Calls calls, Workspace& workspace) {
 
 void run_temporal(Calls calls, Workspace& workspace) {
   const bool packs = calls.back().parameters<Temporal>().radius <= max_packed_radius;
-  (packs ? run_strips<true> : run_strips<false>)(calls, workspace);
+  const Call followed = with_history_followed(calls.back(), workspace);
+  (packs ? run_strips<true> : run_strips<false>)(calls.size() == 1 ? Calls(&followed, 1) : calls,
+                                                 workspace);
 }
 
 void add_temporal(Kernels& kernels) {

@@ -1,4 +1,6 @@
+#include "core/passes/follow.h"
 #include "core/passes/temporal.h"
+#include "cuda/each_pixel.cuh"
 #include "cuda/ingest.cuh"
 
 namespace depthscope::cuda {
@@ -194,7 +196,8 @@ void temporal_on(Context& context, const Depth& depth, const Call& call) {
 }
 
 void run_temporal(Context& context, Calls calls) {
-  temporal_on<false>(context, StoredDepth{calls[0].in[0].as<const float>()}, calls[0]);
+  temporal_on<false>(context, StoredDepth{calls[0].in[0].as<const float>()},
+                     with_history_followed(PixelLoops(context, calls[0]), calls[0]));
 }
 
 void run_from_raw(Context& context, Calls calls) {

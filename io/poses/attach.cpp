@@ -15,7 +15,12 @@ void forget_poses(Recording& recording) {
   recording.world_pose = nullptr;
   recording.poses_origin.clear();
   recording.poses_fault.clear();
-  recording.poses_are_costly = false;
+  recording.poses_are_costly = recording.tracks_pose = false;
+}
+
+void ask_for_tracking(Recording& recording) {
+  recording.tracks_pose = recording.poses_are_costly = true;
+  recording.poses_origin = "tracking";
 }
 
 // Numbered frames start at 0 seconds. A trajectory that starts with the first one's stamp instead
@@ -105,18 +110,15 @@ void ride_with(const Recording& leader, Recording& follower) {
 }  // namespace
 
 ChosenPoses::ChosenPoses(const std::string& choice, const Path& base)
-    : is_chosen_(!choice.empty()) {
-  if (choice == "track")
-    fail(
-        "poses cannot be 'track', as this version does not estimate them; give a TUM trajectory "
-        "file, or none");
-  if (!is_chosen_ || choice == "none") return;
+    : is_chosen_(!choice.empty()), tracks_(choice == "track") {
+  if (!is_chosen_ || tracks_ || choice == "none") return;
   file_ = base / choice;
   trajectory_ = std::make_shared<const Trajectory>(read_trajectory(file_));
 }
 
 void ChosenPoses::give_to(Recording& recording, int64_t later_offset_ns) const {
   if (is_chosen_) forget_poses(recording);
+  if (tracks_) ask_for_tracking(recording);
   if (!trajectory_) return;
   recording.world_pose =
       [trajectory = trajectory_, shift = shift_to(*trajectory_, recording) + later_offset_ns](
@@ -145,12 +147,16 @@ void find_poses(const Listing& listing, Recording& recording) {
 }
 
 void share_poses(std::span<Recording* const> cameras) {
+  if (!cameras.empty() && cameras[0]->tracks_pose)
+    for (Recording* camera : cameras)
+      if (!camera->world_pose) ask_for_tracking(*camera);
   const auto leader = std::ranges::find_if(cameras, [](const Recording* camera) {
     return camera->world_pose && !camera->depth.stamps_ns.empty();
   });
   if (leader == cameras.end()) return;
   for (Recording* camera : cameras)
-    if (!camera->world_pose && camera->poses_fault.empty()) ride_with(**leader, *camera);
+    if (!camera->world_pose && !camera->tracks_pose && camera->poses_fault.empty())
+      ride_with(**leader, *camera);
 }
 
 void choose_poses(const std::string& choice, std::span<Recording* const> cameras) {

@@ -17,7 +17,7 @@ class ChosenPoses {
   void give_to(Recording& recording, int64_t later_offset_ns = 0) const;
 
  private:
-  bool is_chosen_;
+  bool is_chosen_, tracks_;
   Path file_;
   std::shared_ptr<const Trajectory> trajectory_;
 };

@@ -165,6 +165,13 @@ std::optional<Pose> read_pose_file(const Path& path) {
   return in_file(path.string(), [&] { return parse_pose(text); });
 }
 
+std::string format_trajectory_line(const StampedPose& pose) {
+  const auto [seconds, part] = std::div(pose.stamp_ns, int64_t{1'000'000'000});
+  return fmt::format("{}{}.{:09} {:.7f} {:.9f}\n", pose.stamp_ns < 0 ? "-" : "", std::abs(seconds),
+                     std::abs(part), fmt::join(pose.translation, " "),
+                     fmt::join(pose.rotation, " "));
+}
+
 std::string format_pose_file(const std::optional<Pose>& pose) {
   std::array<float, 12> rows{};
   rows.fill(-INFINITY);

@@ -17,6 +17,7 @@ void for_each_row(std::string_view text, const std::function<void(std::string_vi
 
 // TUM's format: `seconds tx ty tz qx qy qz qw` on each line.
 Trajectory read_trajectory(const Path& path);
+std::string format_trajectory_line(const StampedPose& pose);
 
 // One matrix. None where its numbers are not finite, which is how writers say "unknown".
 std::optional<Pose> read_pose_file(const Path& path);

@@ -1,6 +1,7 @@
 // The CPU's kernels against the maths in core/passes, run one pixel at a time.
 #include <gtest/gtest.h>
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -37,13 +38,14 @@ class PlainLoops {
       for (int x = 0; x < out.width; ++x) out.at(x, y) = block.at(x, y, inputs...);
   }
   [[nodiscard]] auto scratch_pixels(const auto& block, const auto&... inputs) const {
-    PlainLoops(scratch_->view()).each_pixel(block, inputs...);
-    return scratch_->view().as<const decltype(block.at(0, 0, inputs...))>();
+    const PlaneView plane = scratch_.emplace_back(Kind::field, out_.size).view();
+    PlainLoops(plane).each_pixel(block, inputs...);
+    return plane.as<const decltype(block.at(0, 0, inputs...))>();
   }
 
  private:
   PlaneView out_;
-  std::unique_ptr<OwnedPlane> scratch_ = std::make_unique<OwnedPlane>(Kind::field, out_.size);
+  mutable std::deque<OwnedPlane> scratch_;
 };
 
 void plain_edge(const PlainLoops& loops, const Call& call) {
@@ -87,6 +89,7 @@ OwnedPlane plain_result(Maths maths, const Step& step, Backend& backend,
   for (size_t i = 0; i < step.inputs.size(); ++i)
     if (step.inputs[i] != no_plane) call.in.at(i) = backend.read(step.inputs[i]);
   for (size_t i = 0; i < step.tables.size(); ++i) call.tables.at(i) = step.tables[i].bytes->data();
+  if (step.reads_motion) call.motion = &backend.motion();
   maths(PlainLoops(call.out), call);
   if (step.output_is_history) history[0] = result;
   return result;
@@ -107,6 +110,7 @@ TEST(SharedMaths, GivesTheBytesOfItsRewrites) {
       backend->restore_history({});
       std::map<PlaneId, std::vector<OwnedPlane>> histories;
       for (const Frame& frame : frames) {
+        backend->set_motion(case_motion(frames, frame));
         backend->run(frame);
         for (const Step& step : plan->steps) {
           if (!maths.contains(step.type)) continue;

@@ -6,6 +6,7 @@
 #include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "engine/engine.h"
+#include "tests/engine/walk.h"
 
 namespace {
 std::atomic<int64_t> allocations = 0;
@@ -51,6 +52,16 @@ TEST(Allocation, NothingIsAllocatedAfterTheFirstFrame) {
     }
     EXPECT_EQ(allocations - after_first, 0) << chain.name;
   }
+}
+
+TEST(Allocation, TrackingUsesItsKeyframesAgain) {
+  const std::vector<Frame> frames = Walk{.pace = 4}.frames(40);
+  Engine engine(cpu::make_backend);
+  engine.configure(load_preset("steady"), {{"depth"}});
+  for (int index = 0; index < 2; ++index) engine.push(frames[index]);
+  const int64_t when_warm = allocations;
+  for (const Frame& frame : std::span(frames).subspan(2)) engine.push(frame);
+  EXPECT_EQ(allocations - when_warm, 0);
 }
 
 TEST(Allocation, NothingIsAllocatedForARigWhoseResultsAreHeldAWhile) {

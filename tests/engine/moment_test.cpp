@@ -74,6 +74,7 @@ TEST(Results, OutliveLaterFramesEditsAndTheEngineForEveryPass) {
       const auto backend = cpu::make_backend();
       for (const Frame& frame : frames) {
         backend->load(plan);
+        backend->set_motion(case_motion(frames, frame));
         backend->run(frame);
         for (const std::string& name : plan->request.wanted)
           held.push_back(backend->read(plan->find(name)));

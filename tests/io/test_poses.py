@@ -166,7 +166,6 @@ def test_the_option_wins(clip, tmp_path):
     save(clip / "pose/0.txt", matrix_text(np.eye(4)))
     expect_world(clip, range(4), "--poses", save(tmp_path / "a.txt", trajectory(range(4))))
     assert info(clip, "--poses", "none")["poses"] is None
-    assert "does not estimate" in refusal("info", clip, "--poses", "track")
     assert "absent.txt" in refusal("info", clip, "--poses", "absent.txt")
     late = save(tmp_path / "b.txt", trajectory(range(4), START))
     assert "count time alike" in warnings(clip, "--poses", late)

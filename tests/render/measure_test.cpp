@@ -91,7 +91,7 @@ TEST_F(DemoMeasure, ThePlaneFitFindsTheFloorAndTheSensorsNoise) {
 
 TEST_F(DemoMeasure, TemporalNoiseIsTheSensors) {
   TemporalNoise noise;
-  for (int frame = 0; frame < 30; ++frame) noise.add(sensed(frame).view(), patch);
+  for (int frame = 0; frame < 30; ++frame) noise.add(sensed(frame).view(), camera, patch, {});
   const double expected = patch_rms([](float z) { return demo::noise_at_1_m * z * z; });
   EXPECT_NEAR(noise.figures()->rms_m, expected, 0.05 * expected);
   EXPECT_NEAR(noise.figures()->median_m, expected, 0.1 * expected);
@@ -124,14 +124,14 @@ TEST(Measure, TemporalNoisePassesOverHolesAndRestartsForAnotherRegion) {
   const Rect both{0, 0, {2, 1}};
   TemporalNoise noise;
   std::array<float, 2> depths{1, 7};
-  EXPECT_FALSE(noise.add(view_of(depths, 2), both));
+  EXPECT_FALSE(noise.add(view_of(depths, 2), {}, both, {}));
   EXPECT_FALSE(noise.figures());
   depths = {3, 0};
-  EXPECT_EQ(noise.add(view_of(depths, 2), both), 2);
+  EXPECT_EQ(noise.add(view_of(depths, 2), {}, both, {}), 2);
   depths = {5, 7};
-  EXPECT_EQ(noise.add(view_of(depths, 2), both), 2);
+  EXPECT_EQ(noise.add(view_of(depths, 2), {}, both, {}), 2);
   EXPECT_DOUBLE_EQ(noise.figures()->rms_m, std::sqrt(8.0 / 3));
-  noise.add(view_of(depths, 2), {0, 0, {1, 1}});
+  noise.add(view_of(depths, 2), {}, {0, 0, {1, 1}}, {});
   EXPECT_EQ(noise.frames(), 1);
   EXPECT_FALSE(noise.figures());
 }

@@ -79,6 +79,7 @@ FrameRange frames_of(const RenderOptions& options) {
 }
 
 void require_a_pose(const Rig& rig, int64_t first, int64_t end) {
+  if (rig.first().info().shape.tracks_pose) return;
   for (int64_t index = first; index < end; ++index)
     for (size_t camera = 0; camera < rig.cameras().size(); ++camera)
       if (const auto own = rig.frame_of(camera, index);
@@ -87,7 +88,8 @@ void require_a_pose(const Rig& rig, int64_t first, int64_t end) {
   const SourceInfo& info = rig.first().info();
   if (!info.poses_fault.empty()) throw Error(info.poses_fault);
   if (info.poses.empty())
-    fail("{}: has no poses, which --world needs; give a TUM trajectory with --poses", info.address);
+    fail("{}: has no poses, which --world needs; give --poses a TUM trajectory, or track",
+         info.address);
   fail("{}: has no pose for {}; choose other frames, or leave out --world", info.address,
        end - first == 1 ? fmt::format("frame {}", first)
                         : fmt::format("frames {} to {}", first, end - 1));

@@ -11,6 +11,7 @@ namespace {
 
 render::Stage stage_for(const ViewOptions& view, const Rig& rig) {
   if (!view.is_in_world) return render::Stage(render::FixedTo::rig);
+  if (rig.first().info().shape.tracks_pose) return render::Stage(render::FixedTo::world);
   const auto pose_of = [&](int64_t frame) { return rig.first().pose(frame); };
   return render::Stage(render::FixedTo::world, {rig.frames(), pose_of});
 }

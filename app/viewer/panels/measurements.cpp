@@ -82,13 +82,14 @@ void Measurements::start_study(Workbench& bench) {
                     source = bench.opened.stream()->source(bench.selection.camera()),
                     make_backend = bench.path.make_backend](Job& job) {
         Engine engine(make_backend);
-        engine.configure(preset, {{studied_planes.begin(), studied_planes.end()}});
+        engine.configure(preset, {.wanted = {studied_planes.begin(), studied_planes.end()},
+                                  .wants_motion = subject.marks.box.has_value()});
         Study study(subject.marks);
         run_range(
             engine, source, subject.first, subject.end,
             [&](const CameraResult& frame) {
-              study.add(frame.index, {host_plane(frame, studied_planes[0]),
-                                      host_plane(frame, studied_planes[1])});
+              study.add(frame, {host_plane(frame, studied_planes[0]),
+                                host_plane(frame, studied_planes[1])});
             },
             [&](int64_t index) { job.reached((index + 1.0F) / subject.end); });
         return [this, study = std::move(study)] {
@@ -108,11 +109,12 @@ void Measurements::follow(Workbench& bench) {
   const bool is_same = subject_.stream.lock() == stream && now.camera == subject_.camera &&
                        now.revision == subject_.revision && now.marks == subject_.marks;
   if (stream->is_live()) {
+    if (marks.box) bench.opened.want_motion();
     if (!is_same) study_.emplace((subject_ = now).marks);
     const std::array<HostPlane, 2> depths = studied(bench.opened, now.camera);
     if (depths[0] && depths[1] &&
         (study_->trace().empty() || study_->trace().back().index != snapshot->index))
-      study_->add(snapshot->index, depths);
+      study_->add(*snapshot, depths);
     is_current_ = true;
     return;
   }
@@ -219,9 +221,11 @@ void Measurements::draw_box(Workbench& bench) const {
       bench.opened.stream()->is_live()
           ? "since the last change"
           : fmt::format("over frames {} to {}", subject_.first, subject_.end - 1);
-  row("Temporal noise", noise,
+  const bool is_in_world = study_ && study_->noise()[0].has_followed();
+  row(is_in_world ? "Noise, in the world" : "Temporal noise", noise,
       "The RMS of each pixel's standard deviation " + frames +
-          ". Anything that moves counts as noise",
+          (is_in_world ? ". The camera moves, so each point is followed through the world" : "") +
+          ". Anything that moves by itself counts as noise",
       !is_current_);
   row("Median pixel's noise", median_noise,
       "The median pixel's standard deviation " + frames +

@@ -141,8 +141,10 @@ void Player::advance() {
 
 bool Player::obey(const std::shared_ptr<const Orders>& orders) {
   if (orders == obeyed_) return false;
-  if (!obeyed_ || orders->revision != obeyed_->revision || orders->wanted != obeyed_->wanted)
-    engine_.configure(orders->preset, {orders->wanted});
+  if (!obeyed_ || orders->revision != obeyed_->revision || orders->wanted != obeyed_->wanted ||
+      orders->wants_motion != obeyed_->wants_motion)
+    engine_.configure(orders->preset,
+                      {.wanted = orders->wanted, .wants_motion = orders->wants_motion});
   for (size_t camera = 0; camera < engine_.camera_count(); ++camera)
     engine_.rest(camera, orders->is_resting[camera]);
   obeyed_ = orders;

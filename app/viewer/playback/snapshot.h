@@ -12,6 +12,7 @@ struct Orders {
   // Those of them that the window reads itself. While paused it gets them all.
   std::vector<std::string> inspected;
   std::vector<bool> is_resting;  // for each camera
+  bool wants_motion = false;
 };
 
 // A plane in host memory. Absent pixels mean that it was not inspected.

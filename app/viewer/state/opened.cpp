@@ -83,7 +83,8 @@ bool Opened::end_frame(const Document& document, const Selection& selection) {
     asked_.is_resting.push_back(!selection.is_in_use(i));
   if (!status_.transport.is_playing) asked_.inspected.clear();
   if (asked_.revision == ordered_.revision && asked_.wanted == ordered_.wanted &&
-      asked_.inspected == ordered_.inspected && asked_.is_resting == ordered_.is_resting)
+      asked_.wants_motion == ordered_.wants_motion && asked_.inspected == ordered_.inspected &&
+      asked_.is_resting == ordered_.is_resting)
     return false;
   ordered_ = asked_;
   asked_.preset = document.preset();

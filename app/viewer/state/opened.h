@@ -34,6 +34,8 @@ class Opened {
   void begin_frame();
   // Panels ask for planes each frame. One that is `inspected` also comes to host memory.
   void want(const std::string& plane, bool is_inspected = false);
+  // Has the camera tracked, where it has no poses.
+  void want_motion() { asked_.wants_motion = true; }
   // Absent until the player has delivered it.
   HostPlane inspect(const std::string& plane, size_t camera);
   // Passes on to the player what was asked for. Returns whether that is anything new.

@@ -83,7 +83,8 @@ Words source_words(const SourceOptions& options) {
 }  // namespace
 
 std::string lasting_poses(const SourceOptions& options) {
-  if (options.poses.empty() || options.poses == "none") return options.poses;
+  if (options.poses.empty() || options.poses == "none" || options.poses == "track")
+    return options.poses;
   return std::filesystem::absolute(options.poses);
 }
 

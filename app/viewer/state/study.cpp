@@ -47,12 +47,18 @@ Rect Marks::box_in(const Camera& camera) const {
   return matching_region(drawn, from.camera, camera, (from.depth_m + to.depth_m) / 2);
 }
 
-void Study::add(int64_t index, const std::array<HostPlane, 2>& depths) {
-  Reading reading{index, {}};
+void Study::add(const CameraResult& frame, const std::array<HostPlane, 2>& depths) {
+  const bool is_linked =
+      frame.motion.movement == Movement::still || frame.motion.movement == Movement::moved;
+  const Motion motion =
+      is_linked ? motion_between(last_pose_, frame.motion.rig_to_world) : frame.motion;
+  last_pose_ = frame.motion.rig_to_world;
+  Reading reading{frame.index, {}};
   for (size_t side = 0; side < depths.size(); ++side) {
     const HostPlane& depth = depths[side];
     if (marks_.probe) reading.depth_m[side] = marks_.probe->point(depth).value_or(Vec3{}).z;
-    if (marks_.box) noise_[side].add(depth.pixels, marks_.box_in(depth.camera));
+    if (marks_.box)
+      noise_[side].add(depth.pixels, depth.camera, marks_.box_in(depth.camera), motion);
   }
   if (trace_.size() == longest_trace) trace_.pop_front();
   trace_.push_back(reading);

@@ -47,7 +47,8 @@ class Study {
 
   explicit Study(const Marks& marks) : marks_(marks) {}
 
-  void add(int64_t index, const std::array<HostPlane, 2>& depths);
+  // Frames between may be missing.
+  void add(const CameraResult& frame, const std::array<HostPlane, 2>& depths);
 
   // Up to the last few hundred.
   [[nodiscard]] const std::deque<Reading>& trace() const { return trace_; }
@@ -55,6 +56,7 @@ class Study {
 
  private:
   Marks marks_;
+  std::optional<Pose> last_pose_;
   std::deque<Reading> trace_;
   std::array<TemporalNoise, 2> noise_;
 };

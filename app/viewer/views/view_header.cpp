@@ -94,6 +94,7 @@ void draw_legend(Workbench& bench, Legend legend, float room) {
   }
   ui::tip(legend.help + ". Click for the settings");
   ui::report("legend", legend.low + " to " + legend.high);
+  ui::report_item("legend");
   ImDrawList& list = *ImGui::GetWindowDrawList();
   ImVec2 pen = ImFloor(ImVec2(ImGui::GetItemRectMin().x,
                               (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2));

@@ -13,7 +13,7 @@ struct RecordingOptions {
   std::string camera;                     // by name, where it has several
   std::string depth_topic, color_topic;   // of a ROS recording; found by default
   std::string infrared_topic, confidence_topic;
-  std::string poses;  // a TUM trajectory, or "none"; by default the recording's own
+  std::string poses;  // a TUM trajectory, "track" or "none"; by default the recording's own
 };
 
 // Anything that `depthscope process` opens, but for live sources. Safe to read from several
@@ -84,6 +84,8 @@ class Pipeline {
   [[nodiscard]] Plane read(const std::string& plane);
   // The same in device memory, ready for any stream. Throws unless backend() is cuda.
   [[nodiscard]] Plane read_on_device(const std::string& plane);
+  // Of the last frame pushed: its own, or the one tracked for it. None while tracking is lost.
+  [[nodiscard]] std::optional<std::array<float, 12>> pose();
   // PASS.KEY=VALUE, from the next frame on. History is kept. If it throws, nothing has changed.
   void set(const std::string& setting);
   // Forgets the frames so far.

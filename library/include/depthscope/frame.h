@@ -58,6 +58,7 @@ struct Frame {
   std::optional<Image> infrared, confidence;  // planes of those names: fields of the stored values
   // [R | t], row by row, from the rig's coordinates to the world's. None where it is not known.
   std::optional<std::array<float, 12>> pose;
+  bool tracks_pose = false;  // where it has none, the pipeline estimates it; see Pipeline::pose
 };
 
 }  // namespace depthscope::api

@@ -38,6 +38,7 @@ class RigPipeline {
   // These throw for a camera that sat the last moment out.
   [[nodiscard]] Plane read(std::size_t camera, const std::string& plane);
   [[nodiscard]] Plane read_on_device(std::size_t camera, const std::string& plane);
+  [[nodiscard]] std::optional<std::array<float, 12>> pose();
   void set(const std::string& setting);
   void reset();
   [[nodiscard]] Backend backend() const;
