@@ -10,3 +10,6 @@ add_subdirectory(passes)
 
 add_executable(fuse_bench EXCLUDE_FROM_ALL fuse_bench.cpp)
 target_link_libraries(fuse_bench PRIVATE depthscope::fusion depthscope_flags)
+
+add_executable(track_bench EXCLUDE_FROM_ALL track_bench.cpp)
+target_link_libraries(track_bench PRIVATE depthscope::engine depthscope_flags)
