@@ -182,18 +182,37 @@ class StreamFinder {
     return std::move(candidates[0].files);
   }
 
+  // A folder that is only guessed to belong must not keep the depth from opening.
+  void require_pairable(Files files, StreamRole role) const {
+    Files depth = found_.sequences.depth;
+    const std::vector<Numbering> both = number_files(std::array{&depth, &files});
+    if (both[0].is_time != both[1].is_time)
+      fail("{}: is not numbered as the depth is; name both alike", files[0]);
+    if (role != StreamRole::color && role != StreamRole::mask) return;
+    Image image;
+    try {
+      image = read_image(files[0]);
+    } catch (const Error&) {
+      return;  // the damage is reported when that frame is read
+    }
+    const auto convert = role == StreamRole::color ? as_color : as_mask;
+    in_file(files[0], [&] { convert(image, assumed_camera(image.pixels.size)); });
+  }
+
   // Equal candidates, such as left and right or a mask for each object, do not keep the depth from
   // opening.
   Files choose_side(StreamRole role, const char* kind) {
     const Path folder = usual_folder(listing_, role);
     Candidates candidates = folder.empty() ? std::move(beside_[role]) : series_in(Listing(folder));
-    if (folder.empty() && candidates.empty()) candidates = in_other_folders(listing_, role);
+    const bool is_guess = folder.empty() && candidates.empty();
+    if (is_guess) candidates = in_other_folders(listing_, role);
     try {
       Files files = choose(candidates, kind);
       if (role == StreamRole::mask && !has_frame_numbers(files) &&
           has_frame_numbers(found_.sequences.depth))
         fail("{}: a frame has several masks named like this; choose one in a source description",
              files[0]);
+      if (is_guess && !files.empty()) require_pairable(files, role);
       return files;
     } catch (const Error& error) {
       found_.warnings.push_back(fmt::format("{} (so the {} is left out)", error.what(), kind));
@@ -228,10 +247,14 @@ StreamRole role_named_by(std::string_view name) {
 FoundStreams find_streams(const Listing& listing) { return StreamFinder(listing).find(); }
 
 bool holds_depth_images(const Listing& listing) {
-  StreamFinder finder(listing);
-  const Candidates& candidates = finder.depth_candidates();
-  if (!usual_folder(listing, StreamRole::depth).empty()) return !candidates.empty();
-  return any_may_hold_depth(candidates);
+  const Path folder = usual_folder(listing, StreamRole::depth);
+  if (folder.empty()) return any_may_hold_depth(StreamFinder(listing).depth_candidates());
+  // Listing it all would slow the opening of every large recording.
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error))
+    if (has_image_extension(entry->path().native())) return true;
+  return false;
 }
 
 }  // namespace depthscope

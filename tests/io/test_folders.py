@@ -130,6 +130,15 @@ def test_unused_images_get_a_word(tmp_path, name, words):
     assert depth_numbers(tmp_path) == color_numbers(tmp_path) == [0, 1, 2]
 
 
+@pytest.mark.parametrize("name", ["color_hdr/{}.npy", "color_take/1700000000.{}.npy"])
+def test_a_longer_named_folder_that_does_not_fit_is_left_out(tmp_path, name):
+    for number in range(2):
+        save(tmp_path / f"depth/{number}.png", depth_image(number))
+        save(tmp_path / name.format(number), color_image().astype(np.float32))
+    assert "so the colour is left out" in warnings(tmp_path)
+    assert depth_numbers(tmp_path) == [0, 1]
+
+
 @pytest.mark.parametrize("name", ["masks/{}.{}_{}.png", "mask/{0:06}_{2:06}.png"])
 def test_several_masks_are_left_out(tmp_path, name):
     for number in range(3):
