@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "io/folder/clips.h"
 #include "io/folder/numbering.h"
 
 namespace depthscope {
@@ -57,6 +58,7 @@ bool holds_metric_depth(const Series& series) {
 }
 
 bool may_hold_depth(const Series& series) {
+  if (series.files.size() == 1 && is_clip(series.files[0])) return true;
   const std::string extension = extension_of(series.files[0]);
   return extension != ".jpg" && extension != ".jpeg" && sample_as_depth(series);
 }

@@ -169,18 +169,19 @@ def test_a_folder_of_recordings_names_them(tmp_path):
     make_clip(tmp_path / "take 1")
     make_tum(tmp_path / "sets/day/desk")
     save(tmp_path / "flat/1.png", depth_image())
+    save(tmp_path / "stack/depth.npy", np.stack([depth_image()] * 5))
     save(tmp_path / "walk.BAG", b"")
     save(tmp_path / "rig.toml", '[[camera]]\nsource = "flat"')
     save(tmp_path / "preset.toml", '[[pass]]\ntype = "blur"')
     save(tmp_path / "screenshot.png", color_image())
     save(tmp_path / "photos/1.png", color_image())
     assert refusal("info", ".", cwd=tmp_path).endswith(
-        "is a folder of recordings; open ./flat, ./rig.toml, ./sets/day/desk, ./take 1 or "
-        "./walk.BAG"
+        "is a folder of recordings; open ./flat, ./rig.toml, ./sets/day/desk, ./stack, "
+        "./take 1 or ./walk.BAG"
     )
     for number in range(20):
         save(tmp_path / f"{number}.mcap", b"")
-    assert refusal("stats", tmp_path).endswith("or one of 15 more")
+    assert refusal("stats", tmp_path).endswith("or one of 16 more")
 
 
 def test_a_recording_may_hold_others(tmp_path):
