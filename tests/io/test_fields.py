@@ -118,7 +118,7 @@ def test_kinect(tmp_path, fourcc):
         tmp_path / "a.mkv", depths, colors, infrared=infrared, fourccs=fourccs
     )
     if fourcc == "H264":
-        assert "its infrared is stored as H264" in warnings(file)
+        assert "its infrared is h264, which is lossy" in warnings(file)
         return
     np.testing.assert_array_equal(planes(file, "infrared"), infrared)
     assert info(file, "--intrinsics", "250,250,160,140")["infrared"]["registered"]
