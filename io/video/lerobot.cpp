@@ -144,7 +144,13 @@ class LeRobotSet {
       if (cameras.size() == max_cameras)
         fail("{}: has more than the limit of {} cameras", info_path_.string(), max_cameras);
       Recording& camera = cameras.emplace_back(open_depth(feature, std::move(files)));
-      if (only_file.empty()) add_color(feature, camera);
+      if (!only_file.empty()) continue;
+      add_color(feature, camera);
+      if (const Node& total = info_["total_frames"];
+          total && total.number != camera.depth.stamps_ns.size())
+        camera.warnings.push_back(fmt::format(
+            "{}: announces {} frames, and the videos of {} hold {}", info_path_.string(),
+            total.number, feature.key, camera.depth.stamps_ns.size()));
     }
     if (cameras.size() == 1) cameras[0].name.clear();
     if (cameras.size() > 1)
@@ -232,7 +238,8 @@ class LeRobotSet {
 
 bool has_lerobot_info(const Path& folder) {
   std::error_code ignored;
-  return exists(folder / lerobot_info, ignored);
+  return exists(folder / lerobot_info, ignored) &&
+         (exists(folder / "videos", ignored) || exists(folder / "data", ignored));
 }
 
 }  // namespace
@@ -246,8 +253,7 @@ std::vector<Recording> open_lerobot(const Path& path) {
   const Path folder = path.filename() == "info.json" ? (path / "../..").lexically_normal() : path;
   if (!has_lerobot_info(folder)) return {};
   std::vector<Recording> cameras = LeRobotSet(folder).open({});
-  std::error_code ignored;
-  if (cameras.empty() && !exists(folder / "depth", ignored))
+  if (cameras.empty())
     fail("{}: has no feature marked is_depth_map; choose a LeRobot data set with depth",
          (folder / lerobot_info).string());
   return cameras;

@@ -29,7 +29,9 @@ PARSERS = {
     "preset": ["preset"],
     "png": ["images/u16.png", "0.png/color/0.png"],
     "netpbm": ["images/u16.pgm", "images/text.pgm", "images/f32.pfm"],
-    "npy": ["images/f64.npy"],
+    "npy": ["images/f64.npy", "npy/a.npy"],
+    "npz": ["npz/a.npz"],
+    "tiff": ["tiff/a.tif", "tiff/tiled.tif"],
     "description": ["described/source.toml"],
     "tum": ["tum/depth.txt"],
     "odometry": ["stray/odometry.csv"],
@@ -44,7 +46,10 @@ PARSERS = {
     "intrinsics-yaml": ["camera.yaml/camera.yaml"],
     "intrinsics-text": ["K.txt/K.txt"],
     "mpeg": ["miv/cameras.json"],
-    "mkv": ["mkv/a.mkv"],
+    "mkv": ["mkv/a.mkv", "ffv1/a.mkv"],
+    "mp4": ["hevc/a.mp4", "hevc/parts.mp4"],
+    "sens": ["sens/a.sens"],
+    "lerobot": ["lerobot/meta/info.json"],
 }
 
 

@@ -4,8 +4,8 @@ set(samples ${CMAKE_CURRENT_BINARY_DIR}/samples)
 add_custom_command(OUTPUT ${samples}/cases.txt
   COMMAND ${CMAKE_COMMAND} -E env ${depthscope_python_environment}
           ${DEPTHSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/samples.py ${samples}
-  DEPENDS samples.py layouts.py videos.py test_folders.py version_1/source.toml ../support/program.py
-          ../support/poses.py)
+  DEPENDS samples.py datasets.py layouts.py videos.py test_folders.py version_1/source.toml
+          ../support/program.py ../support/poses.py)
 
 depthscope_test(io_tests depthscope::engine)
 depthscope_expose(io_tests tests/io)

@@ -14,7 +14,9 @@ from pathlib import Path
 import cv2
 import layouts
 import numpy as np
+import tifffile
 import videos
+from datasets import write_lerobot, write_sens
 from poses import matrix_text, pose, trajectory
 from program import color_image, depth_image, make_clip, metres, save
 from test_folders import MATRIX, OPEN3D, YAML, make_tum
@@ -82,6 +84,44 @@ def write_cases(out):
     padded = videos.write_kinect(out / "padded.mkv", depths, [color_image(0, 8, 8)] * 2)
     videos.ffmpeg("-i", padded, "-map", 0, "-c", "copy", "-allow_raw_vfw", 1, out / "mkv/a.mkv")
     yield (out / "mkv/a.mkv",) * 2
+    yield from container_cases(out, [depth_image(n, 5, 5) for n in range(3)])
+
+
+def container_cases(out, depths):
+    yield (save(out / "npy/a.npy", np.stack(depths).astype(">f2")),) * 2
+    for name in ("npz", "tiff", "sens"):
+        (out / name).mkdir()
+    np.savez_compressed(out / "npz/a.npz", depth=depths, K=[[9, 0, 2], [0, 9, 2], [0, 0, 1]])
+    yield (out / "npz/a.npz",) * 2
+    tifffile.imwrite(out / "tiff/a.tif", depths[:2], compression="zlib", metadata=None)
+    tifffile.imwrite(out / "tiff/tiled.tif", depths[0], tile=(16, 16), metadata=None)
+    yield from ((out / "tiff" / name,) * 2 for name in ("a.tif", "tiled.tif"))
+    colors = [color_image(n, 2, 2) for n in range(3)]
+    yield (write_sens(out / "sens/a.sens", depths, colors, color_codec=0),) * 2
+    yield (videos.write_video(out / "ffv1/a.mkv", depths, ["ffv1", "-level", 3], "gray16le"),) * 2
+    larger = [depth_image(n, 16, 16) for n in range(4)]
+    brief = [*videos.LOSSLESS_X265[:2], videos.LOSSLESS_X265[2] + ":info=0"]
+    for name, flags in {"a.mp4": "faststart", "parts.mp4": "frag_keyframe+empty_moov"}.items():
+        file = videos.write_video(
+            out / "hevc" / name, larger, brief, "gray12le", "-movflags", flags
+        )
+        yield file, file
+    yield write_lerobot(out / "lerobot", [larger[:1]]) / "meta/info.json", out / "lerobot"
+
+
+def write_long_clips(out):
+    """For the tests of seeking. The array is too large to be unpacked at once."""
+    depths = [depth_image(n, 32, 32) for n in range(150)]
+    colors = [color_image(n, 32, 32) for n in range(150)]
+    for name, exact, lossy in (
+        ("h264.mkv", ["ffv1"], videos.X264),
+        ("hevc.mp4", videos.LOSSLESS_X265, videos.X265),
+    ):
+        depth = videos.write_video(out / f"d-{name}", depths, exact, "gray12le")
+        videos.join_videos(
+            out / name, depth, videos.write_video(out / f"c-{name}", colors, lossy, "yuv420p")
+        )
+    np.savez_compressed(out / "a.npz", [np.full((256, 448), 1000 + n, "u2") for n in range(150)])
 
 
 def main(out):
@@ -90,6 +130,7 @@ def main(out):
         f"{file.relative_to(out)} {address.relative_to(out)}\n"
         for file, address in write_cases(out)
     ]
+    write_long_clips(out / "long")
     subprocess.run(
         ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", out / "decimal_comma"], check=True
     )

@@ -68,6 +68,9 @@ def test_lerobot_joins_files_that_end_at_different_frames(tmp_path):
     (folder / f"videos/{COLOR_KEY}/chunk-000/file-000.mp4").unlink()
     assert "has 5 frames and the depth 10" in warnings(folder)
     assert info(folder)["color"] is None
+    text = (folder / "meta/info.json").read_text()
+    save(folder / "meta/info.json", text.replace("{", '{"total_frames": 12, ', 1))
+    assert "announces 12 frames" in warnings(folder)
 
 
 def test_lerobot_linear_codes_whose_ends_are_no_reading(tmp_path):
