@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "core/text.h"
@@ -57,6 +58,23 @@ constexpr std::pair<uint32_t, uint32_t> landmarks[] = {{cluster, timestamp},
                                                        {tags, tag},
                                                        {attachments, attached_file}};
 }  // namespace id
+
+// Reads the headers in a part of the file, only so that they are in memory when they are needed.
+void scout(const std::stop_token& stop, const File& file, uint64_t at, uint64_t end) try {
+  constexpr std::string_view cluster_mark = "\x1F\x43\xB6\x75";
+  for (size_t found = std::string_view::npos; found == std::string_view::npos;) {
+    const Buffer piece = file.read_up_to(at, 1 << 18);
+    found = as_text(piece.bytes).find(cluster_mark);
+    at += std::min(found, piece.bytes.size());
+    if (at >= end || stop.stop_requested()) return;
+  }
+  while (at < end && !stop.stop_requested()) {
+    const Element element = ebml::element_at(file, at);
+    if (element.id == 0) return;
+    at = element.id == id::cluster ? element.body_at : element.end();
+  }
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the indexer meets it too
+}
 
 // Follows the chain of elements from the file's start, so it needs neither cues nor a proper end.
 class Indexer {
@@ -251,6 +269,15 @@ class Indexer {
 
 }  // namespace
 
-VideoIndex index_matroska(const File& file) { return Indexer(file).run(); }
+VideoIndex index_matroska(const File& file) {
+  // Each header says where the next one is, so alone the indexer would wait for the disk at each.
+  constexpr uint64_t smallest_part = uint64_t{64} << 20, most_parts = 16;
+  const uint64_t parts = std::min(file.size() / smallest_part, most_parts);
+  std::vector<std::jthread> scouts;
+  for (uint64_t part = 1; part < parts; ++part)
+    scouts.emplace_back(scout, std::cref(file), file.size() / parts * part,
+                        file.size() / parts * (part + 1));
+  return Indexer(file).run();
+}
 
 }  // namespace depthscope

@@ -164,7 +164,12 @@ class Mp4Track {
     for (const Bytes run : boxes_in(fragment, "trun")) add_run(run, usual, base, position);
   }
 
-  VideoTrack finish() && { return std::move(video_); }
+  VideoTrack finish() && {
+    if (!video_.blocks.empty())
+      video_.period_ns = std::llround(
+          std::clamp(total_ticks_ / video_.blocks.size() / ticks_per_second_, 0.0, 1e6) * 1e9);
+    return std::move(video_);
+  }
 
   uint64_t id = 0;
   SampleDefaults defaults;
@@ -187,6 +192,7 @@ class Mp4Track {
     video_.blocks.push_back(block);
     video_.stamps_ns.push_back(std::llround(seconds * 1e9));
     ticks_ += static_cast<double>(duration);
+    total_ticks_ += static_cast<double>(duration);
   }
 
   void add_tables(Bytes tables) {
@@ -240,7 +246,7 @@ class Mp4Track {
   const File& file_;
   VideoTrack video_;
   uint64_t ticks_per_second_ = 0;
-  double ticks_ = 0, first_shown_ = 0;
+  double ticks_ = 0, total_ticks_ = 0, first_shown_ = 0;
 };
 
 class Mp4Indexer {

@@ -189,7 +189,8 @@ Track VideoFile::coded_track(const VideoTrack& video, const char* noun, bool is_
     warn(fmt::format("leaves out {} of {} from before the first key frame",
                      counted(count - shown.size(), "frame"), noun));
   std::ranges::stable_sort(shown, {}, [&](size_t block) { return video.stamps_ns[block]; });
-  if (index_.is_cut_off && !std::ranges::is_sorted(shown)) end_at_first_hole(video, shown);
+  const bool may_reorder = codec == "h264" || codec == "hevc" || codec == "mpeg4";
+  if (index_.is_cut_off && may_reorder && !video.setup.empty()) end_at_first_hole(video, shown);
   return track_of(video, noun, std::move(shown), picture_reader(std::move(coded)));
 }
 

@@ -16,7 +16,7 @@ import layouts
 import numpy as np
 import tifffile
 import videos
-from datasets import write_lerobot, write_sens
+from datasets import DEPTH_KEY, write_lerobot, write_sens
 from poses import matrix_text, pose, trajectory
 from program import color_image, depth_image, make_clip, metres, save
 from test_folders import MATRIX, OPEN3D, YAML, make_tum
@@ -106,7 +106,11 @@ def container_cases(out, depths):
             out / "hevc" / name, larger, brief, "gray12le", "-movflags", flags
         )
         yield file, file
-    yield write_lerobot(out / "lerobot", [larger[:1]]) / "meta/info.json", out / "lerobot"
+    # With a path so plain that the tests can tell that it stays in the folder.
+    info = write_lerobot(out / "lerobot", [larger[:1]]) / "meta/info.json"
+    next(out.glob("lerobot/videos/*/*/*")).rename(out / f"lerobot/videos/{DEPTH_KEY}-0.mp4")
+    plain = {"video_path": "videos/{video_key}-{file_index}.mp4"}
+    yield save(info, json.dumps(json.loads(info.read_text()) | plain)), out / "lerobot"
 
 
 def write_long_clips(out):
