@@ -168,7 +168,8 @@ class LeRobotSet {
   }
 
   [[nodiscard]] std::vector<Path> files_of(const Node& feature) const {
-    if (feature["dtype"].text != "video")
+    static const std::string kinds[] = {"video", "image"};
+    if (feature.require("dtype").as_choice(kinds) != 0)
       feature.refuse(
           "is stored inside Parquet files, which are not read; convert it to video with LeRobot");
     std::string pattern = without_wildcards(folder_.native()) + "/";
@@ -207,6 +208,10 @@ class LeRobotSet {
                         .name = camera_of_feature(feature.key),
                         .is_numbered = true,
                         .inputs = {folder_, info_path_}};
+    for (const char* key : {"video.depth_min", "video.depth_max"})
+      if (!feature["info"][key])
+        recording.warnings.push_back(fmt::format("{}: {} has no {}, so LeRobot's default is taken",
+                                                 info_path_.string(), feature.key, key));
     recording.depth = joined_track(std::move(files), true, recording);
     recording.depth.read = [read = std::move(recording.depth.read),
                             metres = about_info([&] { return metres_of_codes(feature["info"]); })](

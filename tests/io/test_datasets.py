@@ -62,6 +62,7 @@ def test_lerobot_joins_files_that_end_at_different_frames(tmp_path):
     assert film_numbers(folder / "meta/info.json", "--frames", "3:") == list(range(3, 10))
     assert info(folder)["fps"] == 15
     assert "unit" not in warnings(folder)
+    assert "no video.depth_max, so LeRobot's default" in warnings(folder)
 
     one_file = folder / f"videos/{DEPTH_KEY}/chunk-000/file-001.mp4"
     np.testing.assert_allclose(planes(one_file, "depth"), wanted[2:4], rtol=1e-6)
