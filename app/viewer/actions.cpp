@@ -21,6 +21,20 @@ void step(Workbench& bench) {
   bench.opened.seek(bench.opened.status().position + Frames);
 }
 
+template <bool Onwards>
+void go_to_suspect(Workbench& bench) {
+  Opened& opened = bench.opened;
+  if (opened.stream()->is_live()) return bench.notices.tell("Only recordings are checked");
+  const int64_t now = opened.status().position;
+  const auto frame = Onwards ? opened.marks().run_after(now) : opened.marks().run_before(now);
+  if (!frame)
+    return bench.notices.tell(fmt::format("No other suspect {} this frame{}",
+                                          Onwards ? "after" : "before",
+                                          opened.overview().progress < 1 ? " so far" : ""));
+  opened.steer([](Transport& transport) { transport.is_playing = false; });
+  opened.seek(*frame);
+}
+
 template <int Notches>
 void change_speed(Workbench& bench) {
   bench.opened.steer([](Transport& transport) {
@@ -131,6 +145,8 @@ std::vector<Action> make_actions() {
       {"Play", "Ten on", {"Shift+Right"}, "Ten frames on", step<10>, repeats},
       {"Play", "First", {"Home"}, "First frame", [](W& b) { b.opened.seek(0); }},
       {"Play", "Last", {"End"}, "Last frame", [](W& b) { b.opened.seek(INT64_MAX); }},
+      {"Play", "Next suspect", {"J"}, "Next suspect frame", go_to_suspect<true>, repeats},
+      {"Play", "Previous suspect", {"Shift+J"}, "Previous suspect frame", go_to_suspect<false>, repeats},
       {"Play", "Slower", {"-"}, "Slower", change_speed<-1>},
       {"Play", "Faster", {"+", "="}, "Faster", change_speed<1>},
       {"Play", "Loop", {"L"}, "Loop",
@@ -148,7 +164,7 @@ std::vector<Action> make_actions() {
       {"Compare and measure", "Probe", {"P"}, "Probe a pixel over time", take_tool<Tool::probe>},
       {"Compare and measure", "Line", {"M"}, "Distance and profile of a line", take_tool<Tool::line>},
       {"Compare and measure", "Box", {"B"}, "Fill, flatness and noise in a box", take_tool<Tool::box>},
-      {"Compare and measure", "Clear", {"Esc"}, "Cancel, or clear the measurements", back_out},
+      {"Compare and measure", "Clear", {"Esc"}, "Cancel, or clear the figures", back_out},
 
       {"Look", "One view", {"1"}, "One view: the last pointed at", set_views<1>},
       {"Look", "Two views", {"2"}, "Two views", set_views<2>},
@@ -159,7 +175,7 @@ std::vector<Action> make_actions() {
       {"Look", "Front", {"7"}, "3D from the front", look_from<Viewpoint::front>},
       {"Look", "Top", {"8"}, "3D from the top", look_from<Viewpoint::top>},
       {"Look", "Side", {"9"}, "3D from the side", look_from<Viewpoint::side>},
-      {"Look", "World", {"W"}, "3D fixed to the world, or riding along", toggle_world},
+      {"Look", "World", {"W"}, "3D fixed to the world, or riding", toggle_world},
       {"Look", "Colour map", {"C"}, "Next colour map", next_color_map},
       {"Look", "Auto", {"N"}, "Fit the colour range to this frame",
        [](W& b) { b.look.survey_again(); }},
@@ -167,25 +183,25 @@ std::vector<Action> make_actions() {
       {"Look", "Panel", {"H"}, "Hide or show the side panel",
        [](W& b) { b.preferences.shows_side ^= true; }},
 
-      {"Tune", "Undo", {"Ctrl+Z"}, "Undo", [](W& b) { b.document.undo(); }, repeats},
-      {"Tune", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, "Redo", [](W& b) { b.document.redo(); }, repeats},
-      {"Tune", "Load…", {"Ctrl+L"}, "Load a preset", ask_for_preset},
-      {"Tune", "Save", {"Ctrl+S"}, "Save the preset", [](W& b) { save_preset(b, false); }},
-      {"Tune", "Save as…", {"Ctrl+Shift+S"}, "Save the preset as another file",
-       [](W& b) { save_preset(b, true); }},
-
-      {"Open and export", "Open…", {"Ctrl+O"}, "Open a recording or a live address", ask_for_source},
-      {"Open and export", "This frame", {"Ctrl+E"}, "Export this frame's planes", export_frame},
-      {"Open and export", "This cloud", {"Ctrl+Shift+E"}, "Export this frame's cloud as PLY", export_cloud},
-      {"Open and export", "Screenshot", {"Ctrl+P"}, "Save a screenshot",
-       [](W& b) { b.requests.screenshot = true; }},
-      {"Open and export", "Copy as command", {"Ctrl+C"}, "Copy as a process command", copy_as_command},
-      {"Open and export", "Record", {"Ctrl+R"}, "Record to MCAP", toggle_recording},
-
       {"Window", "Larger", {"Ctrl+=", "Ctrl++"}, "Larger text", scale_text<1>},
       {"Window", "Smaller", {"Ctrl+-"}, "Smaller text", scale_text<-1>},
       {"Window", "?", {"?"}, "List the keys", [](W& b) { b.requests.help ^= true; }},
       {"Window", "Quit", {"Ctrl+Q"}, "Quit", [](W& b) { b.requests.quit = true; }},
+
+      {"Tune", "Undo", {"Ctrl+Z"}, "Undo", [](W& b) { b.document.undo(); }, repeats},
+      {"Tune", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, "Redo", [](W& b) { b.document.redo(); }, repeats},
+      {"Tune", "Load…", {"Ctrl+L"}, "Load a preset", ask_for_preset},
+      {"Tune", "Save", {"Ctrl+S"}, "Save the preset", [](W& b) { save_preset(b, false); }},
+      {"Tune", "Save as…", {"Ctrl+Shift+S"}, "Save it as another file",
+       [](W& b) { save_preset(b, true); }},
+
+      {"Open and export", "Open…", {"Ctrl+O"}, "Open a recording or a stream", ask_for_source},
+      {"Open and export", "This frame", {"Ctrl+E"}, "Export this frame's planes", export_frame},
+      {"Open and export", "This cloud", {"Ctrl+Shift+E"}, "Export this cloud as PLY", export_cloud},
+      {"Open and export", "Screenshot", {"Ctrl+P"}, "Save a screenshot",
+       [](W& b) { b.requests.screenshot = true; }},
+      {"Open and export", "Copy as command", {"Ctrl+C"}, "Copy as a process command", copy_as_command},
+      {"Open and export", "Record", {"Ctrl+R"}, "Record to MCAP", toggle_recording},
   };
   // clang-format on
 }

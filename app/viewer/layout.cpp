@@ -49,7 +49,7 @@ Backdrop Layout::draw(Workbench& bench, std::span<const interop::Delivery* const
   ImRect rest({}, ImGui::GetIO().DisplaySize);
   draw_toolbar(bench, take_top(rest, px(38)));
   const ImRect status_bar = take_bottom(rest, px(26));
-  draw_timeline(bench, take_bottom(rest, px(34)));
+  draw_timeline(bench, take_bottom(rest, timeline_height(*bench.opened.stream())));
   const ImVec2 below_toolbar = rest.Min;
   draw_banner(bench, rest);
   ground({below_toolbar, rest.GetTR()}, ui::color::warning_ground);

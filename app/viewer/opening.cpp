@@ -74,6 +74,12 @@ void correct_cameras(Workbench& bench, std::vector<Correction> corrections) {
   });
 }
 
+void change_options(Workbench& bench, const std::function<void(SourceOptions&)>& change) {
+  SourceOptions options = bench.opened.stream()->options();
+  change(options);
+  edit_cameras(bench, [options](const Stream& stream) { return with_options(stream, options); });
+}
+
 void add_camera(Workbench& bench, const std::string& address) {
   edit_cameras(
       bench, [address](const Stream& stream) { return with_address(stream, address); },

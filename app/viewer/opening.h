@@ -16,6 +16,8 @@ inline constexpr std::array<DemoSource, 3> demo_sources{
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options = {});
 // These change the cameras on show in the same way. Live ones stay connected.
 void correct_cameras(Workbench& bench, std::vector<Correction> corrections);
+// For what is said of the whole source. A live one reconnects only to take other topics.
+void change_options(Workbench& bench, const std::function<void(SourceOptions&)>& change);
 void add_camera(Workbench& bench, const std::string& address);
 // With any others that come from its address.
 void remove_camera(Workbench& bench, size_t camera);

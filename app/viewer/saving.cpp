@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "app/viewer/state/chain_edits.h"

@@ -90,7 +90,7 @@ class Viewer {
         draw();
     }
     bench_.recording.stop(bench_.document.revision(), bench_.notices);
-    keeper_.keep(bench_.preferences, bench_.recovery);
+    keeper_.keep(bench_.panes.lasting(), bench_.recovery);
   }
 
  private:
@@ -210,7 +210,7 @@ class Viewer {
       redraw_at_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                       std::chrono::duration<double>(*seconds));
     bench_.preferences.window = window_.size();
-    if (!is_in_gesture && frames_owed_ == 0) keeper_.keep(bench_.preferences, bench_.recovery);
+    if (!is_in_gesture && frames_owed_ == 0) keeper_.keep(bench_.panes.lasting(), bench_.recovery);
     window_.set_title(bench_.opened.stream()->title() + " – depthscope");
     report(shown, frames_owed_ == 0 && !has_ordered && !bench_.opened.status().is_busy &&
                       !input_.has_events());
@@ -225,6 +225,9 @@ class Viewer {
     ui::report("mouse", fmt::format("{} {}", ImGui::GetMousePos().x, ImGui::GetMousePos().y));
     ui::report("drawn", std::to_string(ImGui::GetFrameCount()));
     ui::report("jobs", std::to_string(bench_.tasks.job_count()));
+    const bool is_checking =
+        !bench_.opened.stream()->is_live() && bench_.opened.overview().progress < 1;
+    ui::report("checking", is_checking ? "yes" : "no");
     const std::vector<Notice>& notices = bench_.notices.all();
     ui::report("notice", notices.empty() ? "" : notices.back().text);
     std::string errors;

@@ -25,6 +25,7 @@ bool Workbench::begin_frame() {
   survey();
   if (snapshot() != nullptr && snapshot()->orders->revision == document.revision())
     panes.follow(*snapshot());
+  panes.forget_removed(document.preset());
   selection.follow(document.preset());
   return had_work;
 }

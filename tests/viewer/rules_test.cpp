@@ -196,6 +196,22 @@ TEST(Panes, TheActiveOneIsOnScreenAndFillsTheWindowAlone) {
   EXPECT_EQ(panes.active(), 1U);
 }
 
+TEST(FrameMarks, AreSteppedThroughByRunsWhoeverFoundThem) {
+  FrameMarks marks;
+  marks.set("one", {{9, "a"}, {3, "a"}, {4, "a"}, {5, "a"}, {5, "b", "worse", true}});
+  marks.set("other", {{7, "a"}});
+  EXPECT_EQ(marks.marked_frames(), 5U);
+  EXPECT_EQ(marks.run_after(0), 3);
+  EXPECT_EQ(marks.run_after(3), 5);
+  EXPECT_EQ(marks.run_after(5), 7);
+  EXPECT_EQ(marks.run_after(9), std::nullopt);
+  EXPECT_EQ(marks.run_before(5), 3);
+  EXPECT_EQ(marks.run_before(3), std::nullopt);
+  EXPECT_EQ(marks.at(5)[0]->text, "worse");
+  marks.set("one", {});
+  EXPECT_EQ(marks.first_from(0), 7);
+}
+
 TEST(Opened, ACorrectedSourcePlaysOnAndARecordedOneIsNotReplaced) {
   const render::Instance instance;
   interop::ScreenPath path = interop::choose_screen_path(instance, {}, BackendRequest::cpu);

@@ -91,7 +91,7 @@ TEST(CopiedCommands, SetWhatTheyCanAndSaveTheRest) {
   const std::string line = command();
   const Path saved = *std::filesystem::directory_iterator(folder.path());
   EXPECT_NE(line.find("--preset " + saved.string() + " -o"), std::string::npos) << line;
-  EXPECT_EQ(to_toml(load_preset(saved)), document.toml());
+  EXPECT_EQ(to_commented_toml(load_preset(saved), {}), document.toml());
 }
 
 TEST(CopiedCommands, CarryThePosesAndTheWorld) {
@@ -109,6 +109,39 @@ TEST(AddedPasses, AreWiredToTheNewestPlaneThatFits) {
   EXPECT_EQ(add_pass(preset, *find_pass("temporal"), registered), 0U);
   for (const PassStatus& status : wire_chain(preset, registered, {}).passes)
     EXPECT_EQ(status.reason, "");
+}
+
+TEST(AddedPasses, NeverTakeAnotherOnesName) {
+  Preset preset = parse_preset("pass = [{type = 'sdf', name = 'median'}, {type = 'edge'}]", "test");
+  add_pass(preset, *find_pass("median"), registered);
+  duplicate_pass(preset, 2);
+  EXPECT_THROW(rename_pass(preset, 0, "edge"), Error);
+  EXPECT_THROW(rename_pass(preset, 3, ""), Error);
+  const std::vector<std::string> labels{"median_2", "median", "edge", "edge_2"};
+  for (size_t i = 0; i < labels.size(); ++i) {
+    EXPECT_EQ(preset.label(i), labels[i]);
+    EXPECT_EQ(preset.answering_to(labels[i]), std::vector{i});
+  }
+}
+
+TEST(SavedPresets, KeepTheNewestCommentsAndNameTheirPassesApart) {
+  const ScratchFolder folder;
+  const Path file = folder / "p.toml";
+  const std::string passes = "[[pass]]\ntype = 'temporal'\n[[pass]]\ntype = 'temporal' # again\n";
+  write_whole_file(file, as_bytes("# Old.\n" + passes), true);
+  Document document(file);
+  write_whole_file(file, as_bytes("# New.\n" + passes), true);
+  last_write_time(file, document.origin().written + std::chrono::seconds(1));
+  EXPECT_TRUE(document.reload_if_written());
+  document.save(file, 30.0F);
+  EXPECT_FALSE(document.is_modified());
+  EXPECT_NE(read_text_file(file, 10000).find("\"temporal\"  # again\n"), std::string::npos);
+  Preset saved = load_preset(file);
+  EXPECT_EQ(saved.about(), "New.");
+  override_setting(saved, "temporal.blend=0.25");
+  override_setting(saved, "temporal_2.blend=0.75");
+  EXPECT_EQ(saved.passes[0].value("blend"), Value(0.25F));
+  EXPECT_EQ(saved.passes[1].value("blend"), Value(0.75F));
 }
 
 TEST(UnsavedWork, IsOfferedOnlyOnceItsWindowHasGone) {

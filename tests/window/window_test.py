@@ -330,6 +330,107 @@ class WindowTest(unittest.TestCase):
             window.expect("source", source)
         self.close(window)
 
+    def test_suspect_frames_are_plotted_named_and_stepped_through(self):
+        take = self.recording("take", 30)
+        depth = take / "depth"
+        for frame in (8, 9, 10):
+            Image.fromarray(np.zeros((240, 320), np.uint16)).save(depth / f"{frame:06}.png")
+        (depth / "000020.png").write_bytes(b"")
+        window = self.open(take, "--paused")
+        window.expect("checking", "no")
+        self.assertEqual(window["suspects"], "4 suspect frames")
+        plot = np.array(window.picture("overview").convert("RGB"), int)
+        is_fill = plot[..., 1] > plot[..., [0, 2]].max(axis=2) + 15
+        good, empty = (is_fill[:, int(plot.shape[1] * x / 30)].argmax() for x in (4.3, 9.3))
+        self.assertLess(good, len(plot) / 4)
+        self.assertGreater(empty, len(plot) * 3 / 4)
+
+        window.key("j")
+        self.assertEqual(window["file"], "depth/000008.png")
+        self.assertEqual(window["suspicion"], "the depth is empty")
+        window.click("suspects")
+        self.assertEqual(window["Frame"], "20")
+        self.assertIn("000020.png", window["problem"])
+        window.key("j")
+        self.assertEqual(window["notice"], "No other suspect after this frame")
+        window.key("shift+j")
+        window.click("file")
+        copied = self.desktop.run("xclip", "-o", "-selection", "clipboard")
+        self.assertEqual(copied, str(depth / "000008.png"))
+        self.close(window)
+
+    def test_a_view_that_a_pass_took_is_given_back(self):
+        window = self.open(DEMO, "--paused", "--preset", "steady")
+        for kind in ("range_mask", "sdf"):
+            window.click("Add a pass")
+            window.click(kind)
+        window.expect("view 3/Shows", "field")
+        window.fill("sdf/out", "distance")
+        window.expect("view 3/Shows", "distance")
+        window.key("ctrl+z", "ctrl+z")
+        window.expect("view 3/Shows", "mask")
+        window.click("range_mask/switch")
+        window.expect("view 3/Shows", "color")
+        window.click("range_mask/switch")
+        window.expect("view 3/Shows", "mask")
+        self.close(window)
+        self.assertNotIn("mask", (self.home / "state/depthscope/window.toml").read_text())
+
+    def test_the_command_lines_corrections_are_made_in_the_source_tab(self):
+        folder = self.bare_folder("wall")
+        path = self.home / "path.txt"
+        path.write_text("0 0 0 0 0 0 0 1\n0.1 1 0 0 0 0 0 1\n")
+        window = self.open(folder, "--paused", "--depth-scale", 0.001)
+        window.click("Source")
+        window.click("More corrections")
+
+        def reading():
+            window.rest()
+            window.move("view 2/picture")
+            return float(window["view 2/cursor"].split()[-2])
+
+        window.click("Swap bytes")
+        self.assertAlmostEqual(reading(), 0xD007 / 1000, 2)
+        window.click("Swap bytes")
+        window.rest()
+        window.click("Encoding")
+        window.click("inverse")
+        self.assertEqual(reading(), 0.5)
+        window.click("Skip unpaired")
+        window.rest()
+        window.click("Poses")
+        window.click("From a file…")
+        window.answer_dialog(str(path))
+        window.expect("Poses", "path.txt")
+        window.key("ctrl+c")
+        self.assertIn(f"--skip-unpaired --depth-encoding inverse --poses {path}", window["notice"])
+        self.assertEqual(window["topic/Depth@"], "")
+
+        self.command("process", DEMO, "--frames", ":2", "-o", "take.mcap")
+        x11.drop(window, self.home / "take.mcap")
+        window.expect("source", "take.mcap")
+        window.click("More corrections", button=5, times=5)
+        window.fill("topic/Depth", "/nothing")
+        window.wait(lambda: "no image topic '/nothing'" in window["errors"], "the refusal")
+        self.close(window)
+
+    def test_the_help_and_the_menus_fit_a_small_window(self):
+        window = self.open(self.bare_folder("wall"), "--paused", "--size", "800x500")
+        window.key("shift+slash")
+        self.assertEqual(window["help scrolls"], "no")
+        window.key("shift+slash")
+        for menu, item in (("Preset", "Copy as command"), ("Add a pass", "range_mask")):
+            window.click(menu)
+            self.assertIn(item + "@", window.state())
+            for name, place in window.state().items():
+                if name.endswith("@"):
+                    x, _, width, _ = map(float, place.split())
+                    self.assertTrue(x >= 0 and x + width <= 800, name)
+            if menu == "Preset":
+                self.assertIn("network", window["tensor"])
+            window.key("Escape")
+        self.close(window)
+
     def test_each_camera_of_a_rig_has_a_switch(self):
         camera = (
             '[[camera]]\nname = "{}"\nsource = "{}"\npose = [1,0,0,{}, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n'  # noqa: E501
@@ -675,6 +776,7 @@ class WindowTest(unittest.TestCase):
         window.click("Passes")
         window.click("Preset")
         window.move((700, 640))
+        window.expect("checking", "no")
         window.rest()
         patched = window.picture()
         for size in ("1000 600", "1100 650"):

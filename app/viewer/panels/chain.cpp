@@ -1,18 +1,36 @@
+#include <algorithm>
+#include <map>
+
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/state/chain_edits.h"
+#include "io/support/lines.h"
 
 namespace depthscope::viewer {
 namespace {
 
 using ui::px;
 
+void offer_built_ins(Workbench& bench) {
+  static const auto abouts = [] {
+    std::map<std::string, std::string> all;
+    for (const std::string& name : built_in_presets()) all[name] = load_preset(name).about();
+    return all;
+  }();
+  const Document::Origin& origin = bench.document.origin();
+  for (const auto& [name, about] : abouts) {
+    const std::string first_sentence = about.substr(0, about.find(". "));
+    if (ui::explained_item(name, trim(first_sentence, "."), !origin.is_file && name == origin.name))
+      bench.load_preset(name);
+    if (first_sentence != about) ui::tip(about);
+  }
+}
+
 void preset_row(Workbench& bench) {
   const Document& document = bench.document;
   const Document::Origin& origin = document.origin();
   const std::string name(file_name_of(origin.name));
   if (ui::begin_dropdown("Preset", document.is_modified() ? name + " •" : name, -px(112))) {
-    for (const std::string& built_in : built_in_presets())
-      if (ui::item(built_in, !origin.is_file && built_in == name)) bench.load_preset(built_in);
+    offer_built_ins(bench);
     ImGui::Separator();
     for (const char* action : {"Load…", "Save as…", "Copy as command"}) action_item(bench, action);
     ImGui::EndPopup();
@@ -37,16 +55,18 @@ void add_menu(Workbench& bench) {
   if (is_open) {
     std::string_view group;
     ImGui::BeginGroup();
+    constexpr int most_rows = 13;  // what a small window has room for
     int rows = 0;
     for (const Pass& pass : all_passes()) {
       if (std::exchange(group, pass.group) != pass.group) {
-        if (rows >= 9) {
+        if (rows > 0 && rows + std::ranges::count(all_passes(), group, &Pass::group) >= most_rows) {
           ImGui::EndGroup();
           ImGui::SameLine(0, px(20));
           ImGui::BeginGroup();
           rows = 0;
         }
         ui::text(group, ui::color::dim, ui::Font::small);
+        ++rows;
       }
       ++rows;
       const bool is_chosen = ui::item(pass.type, false, {}, px(130));

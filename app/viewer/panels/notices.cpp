@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/state/numbers.h"
@@ -14,12 +15,17 @@ using ui::px;
 // `buttons` draws its own; the words get the room that is left.
 void banner(ImRect& area, const std::string& words, float buttons_width,
             const std::function<void()>& buttons) {
-  const ImRect strip(area.Min, {area.Max.x, area.Min.y + px(34)});
+  constexpr float most_lines = 4;
+  const float room = std::max(area.GetWidth() - px(24) - buttons_width, px(160));
+  const std::string shown = ui::shortened(words, room * most_lines);
+  const ImVec2 size = ui::wrapped_size(shown, room, ui::Font::regular);
+  const ImRect strip(area.Min, {area.Max.x, area.Min.y + std::max(px(34), size.y + px(12))});
   area.Min.y = strip.Max.y;
-  const ui::Region region("banner", strip, {px(12), px(5)});
-
-  const std::string shown = ui::shortened(words, ImGui::GetContentRegionAvail().x - buttons_width);
-  ui::text(shown, ui::color::warning);
+  const ui::Region region("banner", strip,
+                          {px(12), std::floor((strip.GetHeight() - ImGui::GetFrameHeight()) / 2)});
+  ImGui::Dummy({size.x, ImGui::GetFrameHeight()});
+  const ImVec2 corner = ImFloor({strip.Min.x + px(12), strip.GetCenter().y - size.y / 2});
+  ui::draw_wrapped(shown, corner, room, ui::color::warning, ui::Font::regular);
   if (shown != words) ui::tip(words);
   ui::report("banner", words);
   const ui::Scope scope("banner");
@@ -70,7 +76,7 @@ void draw_banner(Workbench& bench, ImRect& area) {
   banner(area, words, px(130), [&] {
     if (ui::button("Details")) {
       bench.preferences.tab = Tab::source;
-      bench.preferences.shows_side = true;
+      bench.preferences.shows_side = bench.requests.warnings = true;
     }
     dismiss();
   });

@@ -7,6 +7,7 @@
 namespace depthscope::viewer {
 
 void draw_toolbar(Workbench& bench, const ImRect& area);
+float timeline_height(const Stream& stream);
 void draw_timeline(Workbench& bench, const ImRect& area);
 void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_second);
 // Takes the room that it needs from the top of `area`.
@@ -19,6 +20,7 @@ void draw_pass_card(Workbench& bench, const Preset& preset, size_t position);
 void draw_parameter(Workbench& bench, const PassEntry& entry, size_t position);
 void draw_display(Workbench& bench);
 void draw_source(Workbench& bench);
+void draw_source_options(Workbench& bench);
 void draw_export(Workbench& bench);
 
 // Buttons for the units that depth is usually stored in.

@@ -134,12 +134,7 @@ class Card {
     if (position_ > 0 && ui::item("Move up")) move_to(position_ - 1);
     if (position_ + 1 < preset_.passes.size() && ui::item("Move down")) move_to(position_ + 1);
     if (preset_.passes.size() < max_passes && ui::item("Duplicate"))
-      bench_.edit([&](Preset& preset) {
-        PassEntry copy = entry_;
-        copy.id = PassEntry(*entry_.pass).id;
-        copy.name.clear();
-        preset.passes.insert(preset.passes.begin() + position_ + 1, copy);
-      });
+      bench_.edit([&](Preset& preset) { duplicate_pass(preset, position_); });
     if (ui::item("Reset settings"))
       edit([](PassEntry& entry) { entry.values = PassEntry(*entry.pass).values; });
     ImGui::Separator();
@@ -221,7 +216,9 @@ class Card {
   void name_field() {
     const auto typed = ui::text_field("name", entry_.name, -3 * ImGui::GetFrameHeight(),
                                       entry_.pass->type.c_str());
-    if (typed) edit([&](PassEntry& entry) { entry.name = trim(*typed); });
+    if (typed)
+      bench_.edit(
+          [&](Preset& preset) { rename_pass(preset, position_, std::string(trim(*typed))); });
     if (ImGui::IsItemDeactivated()) bench_.selection.rename_pass(0);
   }
 

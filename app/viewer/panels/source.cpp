@@ -171,7 +171,8 @@ void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
 void offer_description(Workbench& bench) {
   const Stream& stream = *bench.opened.stream();
   ImGui::Dummy({0, px(2)});
-  if (stream.is_live() || stream.camera_count() != stream.addresses().size())
+  if (stream.is_live() || stream.camera_count() != stream.addresses().size() ||
+      !stream.options().camera.empty() || stream.options().skip_unpaired)
     return ui::paragraph("Recent sources and Copy as command keep these corrections.");
   if (ui::button("Save as a description…", false, -1))
     bench.tasks.later([&bench] { save_description(bench); });
@@ -208,12 +209,15 @@ void draw_source(Workbench& bench) {
     draw_facts(bench, source->info());
     draw_unit(bench, source->info());
     draw_intrinsics(bench, source->info());
+    draw_source_options(bench);
     offer_description(bench);
   } else {
     ui::paragraph("No frame has arrived yet.");
+    draw_source_options(bench);
   }
   const std::vector<std::string> warnings = stream.warnings();
   if (!warnings.empty()) ui::heading("Warnings");
+  if (std::exchange(bench.requests.warnings, false)) ImGui::SetScrollHereY(0);
   for (const std::string& warning : warnings) ui::paragraph(warning, ui::color::warning);
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/viewer/panels/panels.h"
+#include "app/viewer/panels/ruler.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -71,6 +72,9 @@ void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_seco
   ui::report("exact", progress ? "no" : "yes");
   if (!status.problem.empty()) note(status.problem, status.problem, ui::color::error);
   ui::report("problem", status.problem);
+  const std::string suspicion = marks_text(bench.opened.marks(), status.position);
+  if (status.problem.empty() && !suspicion.empty()) note(suspicion, suspicion, ui::color::warning);
+  ui::report("suspicion", suspicion);
   ImGui::Dummy({0, ImGui::GetFrameHeight()});
   draw_jobs(bench.tasks, bench.notices);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/viewer/panels/panels.h"
+#include "app/viewer/panels/ruler.h"
 #include "app/viewer/state/numbers.h"
 
 namespace depthscope::viewer {
@@ -12,27 +13,7 @@ namespace {
 using ui::Icon;
 using ui::px;
 
-// Each frame has an equal stretch of it.
-struct Ruler {
-  ImRect box;
-  int64_t frames;
-
-  [[nodiscard]] float x_of(double frame) const {
-    return std::floor(box.Min.x + box.GetWidth() * frame / frames);
-  }
-  [[nodiscard]] double under_mouse() const {
-    return (ImGui::GetMousePos().x - box.Min.x) / box.GetWidth() * static_cast<double>(frames);
-  }
-  // At most one for each column of pixels.
-  template <class Frames>
-  void mark(const Frames& marked, double offset, ImU32 color) const {
-    float last = -1;
-    for (const int64_t frame : marked)
-      if (const float x = x_of(frame + offset); std::exchange(last, x) != x)
-        ImGui::GetWindowDrawList()->AddRectFilled({x - px(1), box.Min.y + px(8)},
-                                                  {x + px(1), box.Max.y - px(2)}, color);
-  }
-};
+constexpr float controls_height = 34, overview_height = 32;
 
 double seconds_at(const Opened& opened, int64_t frame) {
   const Source& source = opened.stream()->rig().first();
@@ -61,8 +42,9 @@ void loop_handle(Workbench& bench, const Ruler& ruler, bool is_start) {
 }
 
 void scrub(Opened& opened, const Ruler& ruler) {
-  ImGui::SetCursorScreenPos(ruler.box.Min);
-  ImGui::InvisibleButton("Timeline", ruler.box.GetSize());
+  const ImVec2 over_plot(0, px(overview_height));
+  ImGui::SetCursorScreenPos(ruler.box.Min - over_plot);
+  ImGui::InvisibleButton("Timeline", ruler.box.GetSize() + over_plot);
   ui::report_item("Timeline");
   const auto frame =
       static_cast<int64_t>(std::clamp<double>(ruler.under_mouse(), 0, ruler.frames - 1));
@@ -75,10 +57,11 @@ void scrub(Opened& opened, const Ruler& ruler) {
   }
   if (!ImGui::IsItemHovered()) return;
   std::string words = fmt::format("Frame {} at {}", frame, clock_text(seconds_at(opened, frame)));
-  const auto gap = std::ranges::lower_bound(opened.gaps(), frame - ruler.frames / 200);
-  if (gap != opened.gaps().end() && *gap <= frame + 1 + ruler.frames / 200)
-    words += fmt::format(". A gap of {:.0f} ms before frame {}",
-                         (seconds_at(opened, *gap) - seconds_at(opened, *gap - 1)) * 1000, *gap);
+  const auto from = static_cast<int64_t>(ruler.frame_at(ImGui::GetMousePos().x - px(3)));
+  const std::optional<int64_t> marked = opened.marks().first_from(std::min(from, frame));
+  if (marked && *marked <= ruler.frame_at(ImGui::GetMousePos().x + px(3)))
+    words += (marked == frame ? ": " : fmt::format("\nFrame {}: ", *marked)) +
+             marks_text(opened.marks(), *marked);
   ui::tip(words);
 }
 
@@ -97,14 +80,11 @@ void draw_track(Workbench& bench, const Ruler& ruler) {
   stretch(0, ruler.frames, ui::color::card);
   stretch(range.first, range.end, ui::color::hovered);
   stretch(range.first, std::min<double>(now, range.end), ui::color::accent);
-  ruler.mark(bench.opened.gaps(), 0, ui::color::warning);
-  ruler.mark(bench.opened.damaged_frames(), 0.5, ui::color::error);
   list.AddCircleFilled({ruler.x_of(now), y}, px(7), ui::color::text);
-  ui::report("gaps", std::to_string(bench.opened.gaps().size()));
   ui::report("loop range", fmt::format("{}:{}", range.first, range.end));
 }
 
-void draw_recorded(Workbench& bench) {
+void draw_recorded(Workbench& bench, const ImRect& strip) {
   const int64_t frames = bench.opened.stream()->frames();
   ImGui::SameLine(0, px(2));
   action_button(bench, "Previous", Icon::previous);
@@ -141,7 +121,10 @@ void draw_recorded(Workbench& bench) {
     ImGui::EndPopup();
   }
   ui::tip("Speed of playback", "- +");
-  if (end.x > start.x) draw_track(bench, {{start, end}, frames});
+  if (end.x <= start.x) return;
+  const Ruler ruler{{start, end}, frames};
+  draw_overview(bench, ruler, strip);
+  draw_track(bench, ruler);
 }
 
 void draw_live(const LiveStatus& live, bool is_playing, const RecordingStatus& recording) {
@@ -172,14 +155,22 @@ void draw_live(const LiveStatus& live, bool is_playing, const RecordingStatus& r
 
 }  // namespace
 
+float timeline_height(const Stream& stream) {
+  return px(controls_height + (stream.is_live() ? 0 : overview_height));
+}
+
 void draw_timeline(Workbench& bench, const ImRect& area) {
-  const ui::Region region("timeline", area, {px(8), px(7)});
+  const ui::Region region("timeline", area, {px(8), px(2)});
+  const ImVec2 controls(area.Min.x + px(8), area.Max.y - px(controls_height - 7));
+  ImGui::SetCursorScreenPos(controls);
   const bool is_playing = bench.opened.status().transport.is_playing;
   offer(bench, "Play",
         ui::flat_button("Play", is_playing ? Icon::pause : Icon::play, false, ui::color::text));
   ui::report("playing", is_playing ? "yes" : "no");
   const Stream& stream = *bench.opened.stream();
-  if (!stream.is_live()) return draw_recorded(bench);
+  if (!stream.is_live())
+    return draw_recorded(bench,
+                         {controls.x, area.Min.y + px(6), area.Max.x - px(10), controls.y - px(2)});
   draw_live(stream.live().status(bench.selection.camera()), is_playing, bench.recording.status());
 }
 

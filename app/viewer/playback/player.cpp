@@ -111,11 +111,6 @@ std::vector<std::shared_ptr<const Snapshot>> Player::snapshots() const {
   return snapshots_;
 }
 
-std::set<int64_t> Player::damaged_frames() const {
-  const std::scoped_lock lock(mutex_);
-  return damaged_;
-}
-
 Player::Clock::duration Player::time_on_show(int64_t frame) const {
   const Source& source = stream_->rig().first();
   const double period = 1 / source.info().fps;
@@ -237,11 +232,7 @@ void Player::work(const std::stop_token& stop) {
     }
 
     lock.lock();
-    if (!stream_->is_live()) {
-      if (has_jumped) due_ = Clock::now() + time_on_show(now.position);
-      damaged_.erase(now.position);
-      if (!now.problem.empty()) damaged_.insert(now.position);
-    }
+    if (!stream_->is_live() && has_jumped) due_ = Clock::now() + time_on_show(now.position);
     status_.problem = now.problem;
     status_.gpu_fault = engine_.gpu_fault();
     status_.sits_out = now.sits_out;

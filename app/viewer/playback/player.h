@@ -3,7 +3,6 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <set>
 #include <thread>
 
 #include "app/viewer/playback/snapshot.h"
@@ -53,8 +52,6 @@ class Player {
   [[nodiscard]] RecordingStatus recording() const;
 
   [[nodiscard]] Status status() const;
-  // Those met so far.
-  [[nodiscard]] std::set<int64_t> damaged_frames() const;
   // Each camera's last frame; null before its first.
   [[nodiscard]] std::vector<std::shared_ptr<const Snapshot>> snapshots() const;
   [[nodiscard]] float replay_progress(size_t camera) const {
@@ -84,7 +81,6 @@ class Player {
   std::condition_variable_any changed_;
   std::shared_ptr<const Orders> orders_;
   Status status_;
-  std::set<int64_t> damaged_;
   bool is_asked_ = false, has_jumped_ = true;
   Clock::time_point due_;  // of the next frame
   mutable std::mutex recorder_mutex_;

@@ -1,6 +1,7 @@
 #include "app/viewer/state/camera_edits.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/error.h"
 #include "io/corrections.h"
@@ -19,7 +20,7 @@ SourceOptions uncorrected(SourceOptions options) {
 std::shared_ptr<Stream> reopened(const Stream& stream, const std::vector<std::string>& addresses,
                                  std::vector<Correction> corrections) {
   if (!stream.is_live() && !stream.options().camera.empty())
-    fail("--camera chose one camera of this source; open it without that to change its cameras");
+    fail("--camera chose one camera of this source; switch off One camera to change its cameras");
   auto plain = std::make_shared<Stream>(addresses, uncorrected(stream.options()), &stream);
   corrections.resize(plain->camera_count());
   const bool has_none = std::ranges::count(corrections, Correction{}) == std::ssize(corrections);
@@ -69,6 +70,14 @@ std::shared_ptr<Stream> with_corrections(const Stream& stream,
   say(&Correction::depth_scale, options.depth_scale);
   say(&Correction::intrinsics, options.intrinsics);
   return std::make_shared<Stream>(stream.addresses(), options, &stream);
+}
+
+std::shared_ptr<Stream> with_options(const Stream& stream, const SourceOptions& options) {
+  const auto topics = [](const SourceOptions& of) {
+    return std::tie(of.depth_topic, of.color_topic, of.infrared_topic, of.confidence_topic);
+  };
+  const bool reconnects = topics(options) != topics(stream.options());
+  return std::make_shared<Stream>(stream.addresses(), options, reconnects ? nullptr : &stream);
 }
 
 std::shared_ptr<Stream> with_address(const Stream& stream, const std::string& address) {

@@ -13,6 +13,8 @@ size_t address_of(const Stream& stream, size_t camera);
 
 std::shared_ptr<Stream> with_corrections(const Stream& stream,
                                          const std::vector<Correction>& corrections);
+// Other topics take new connections.
+std::shared_ptr<Stream> with_options(const Stream& stream, const SourceOptions& options);
 // Its cameras come last, uncorrected.
 std::shared_ptr<Stream> with_address(const Stream& stream, const std::string& address);
 std::shared_ptr<Stream> without_address(const Stream& stream, size_t position);

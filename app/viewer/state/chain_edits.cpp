@@ -17,6 +17,15 @@ bool only_cleans_depth(const Pass& pass) {
          std::ranges::none_of(pass.inputs, needs_mask);
 }
 
+// The newcomer takes the spare label, so that what reads "temporal.out" still reads the same pass.
+void insert_pass(Preset& preset, size_t position, PassEntry entry) {
+  if (preset.passes.size() >= max_passes)
+    fail("a chain holds at most {} passes; remove one first", max_passes);
+  preset.passes.push_back(std::move(entry));
+  preset.name_apart();
+  move_pass(preset, preset.passes.size() - 1, position);
+}
+
 // The plane of these kinds that was made last. Empty when there is none, or it is `usual`.
 std::string newest_plane(const Plan& plan, std::vector<NamedPlane> planes,
                          std::span<const Kind> kinds, const std::string& usual) {
@@ -39,14 +48,13 @@ std::optional<size_t> position_of(const Preset& preset, uint64_t id) {
 }
 
 size_t add_pass(Preset& preset, const Pass& pass, const FrameShape& shape) {
-  if (preset.passes.size() >= max_passes)
-    fail("a chain holds at most {} passes; remove one first", max_passes);
   auto place = preset.passes.end();
   if (only_cleans_depth(pass))
     place = std::ranges::find_if_not(
         preset.passes, [](const PassEntry& entry) { return only_cleans_depth(*entry.pass); });
-  place = preset.passes.insert(place, PassEntry(pass));
   const size_t position = place - preset.passes.begin();
+  insert_pass(preset, position, PassEntry(pass));
+  place = preset.passes.begin() + position;
 
   const Plan plan = wire_chain(preset, shape, {});
   const std::vector<NamedPlane>& planes = plan.passes[position].available;
@@ -56,6 +64,22 @@ size_t add_pass(Preset& preset, const Pass& pass, const FrameShape& shape) {
     if (const Input& input = pass.inputs[i]; !input.initial.empty())
       place->inputs[i] = newest_plane(plan, planes, input.kinds, input.initial);
   return position;
+}
+
+void duplicate_pass(Preset& preset, size_t position) {
+  PassEntry copy = preset.passes[position];
+  copy.id = PassEntry(*copy.pass).id;
+  copy.comments.clear();
+  insert_pass(preset, position + 1, std::move(copy));
+}
+
+void rename_pass(Preset& preset, size_t position, const std::string& name) {
+  const std::string& wanted = name.empty() ? preset.passes[position].pass->type : name;
+  for (size_t other = 0; other < preset.passes.size(); ++other)
+    if (other != position && preset.label(other) == wanted)
+      fail("another pass is called '{}'; choose a different name", wanted);
+  preset.passes[position].name = name;
+  preset.name_apart();
 }
 
 void move_pass(Preset& preset, size_t from, size_t to) {

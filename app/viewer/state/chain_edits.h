@@ -11,6 +11,9 @@ std::optional<size_t> position_of(const Preset& preset, uint64_t id);
 // Adds a pass where it belongs, reading planes that exist there, and returns its position. Depth is
 // cleaned before anything is made from it; all else goes last.
 size_t add_pass(Preset& preset, const Pass& pass, const FrameShape& shape);
+void duplicate_pass(Preset& preset, size_t position);
+// With no name it goes by its type. Throws Error when another pass has that label.
+void rename_pass(Preset& preset, size_t position, const std::string& name);
 void move_pass(Preset& preset, size_t from, size_t to);
 // Switches on the passes before it whose planes it lacks.
 void switch_on_inputs(Preset& preset, size_t position, const FrameShape& shape);

@@ -16,7 +16,7 @@ std::filesystem::file_time_type write_time(const Path& file) {
   return std::filesystem::last_write_time(file, absent);
 }
 
-std::string state_text(const Preset& preset) { return to_toml(preset, state_folder()); }
+std::string state_text(const Preset& preset) { return to_commented_toml(preset, state_folder()); }
 
 Document::Origin read_origin(const std::string& name) {
   const auto written = write_time(name);
@@ -100,11 +100,12 @@ bool Document::reload_if_written() {
 
 void Document::save(const Path& file, std::optional<float> fps) {
   Preset saved = preset();
+  saved.name_apart();
   if (fps && (is_modified() || !saved.tuned_fps)) saved.tuned_fps = fps;
   saved.origin = std::filesystem::absolute(file).lexically_normal().string();
   const std::string text = state_text(saved);
   write_whole_file(std::filesystem::weakly_canonical(file),
-                   as_bytes(to_toml(saved, folder_of(file))), true);
+                   as_bytes(to_commented_toml(saved, folder_of(file))), true);
   *now_.origin = {saved.origin, true, saved, text, write_time(file)};
   now_.preset = std::move(saved);
   now_.toml = text;

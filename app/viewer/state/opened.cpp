@@ -6,16 +6,6 @@
 namespace depthscope::viewer {
 namespace {
 
-std::vector<int64_t> find_gaps(const Source& source) {
-  std::vector<int64_t> gaps;
-  const double limit_ns = 1.75e9 / source.info().fps;
-  for (int64_t frame = 1; frame < source.info().frames; ++frame)
-    if (const int64_t step = source.stamp_ns(frame) - source.stamp_ns(frame - 1);
-        step < 0 || step > limit_ns)
-      gaps.push_back(frame);
-  return gaps;
-}
-
 void add_once(std::vector<std::string>& names, const std::string& name) {
   const auto place = std::ranges::lower_bound(names, name);
   if (place == names.end() || *place != name) names.insert(place, name);
@@ -34,7 +24,10 @@ bool Opened::show(std::shared_ptr<Stream> stream) {
   player_ = std::make_unique<Player>(stream, path_, wake_);
   stream_ = std::move(stream);
   snapshots_.assign(stream_->camera_count(), nullptr);
-  gaps_ = stream_->is_live() ? std::vector<int64_t>() : find_gaps(stream_->rig().first());
+  checkup_.reset();
+  if (!stream_->is_live()) checkup_.emplace(stream_, wake_);
+  overview_ = {};
+  marks_ = {};
   ordered_ = {};
   if (is_corrected) {
     player_->steer(status_.transport);
@@ -61,6 +54,13 @@ void Opened::seek(int64_t frame) {
 void Opened::begin_frame() {
   status_ = player_->status();
   snapshots_ = player_->snapshots();
+  if (checkup_) {
+    checkup_->give_way(status_.transport.is_playing || status_.is_busy);
+    if (std::optional<Checkup::News> news = checkup_->take_news()) {
+      overview_ = std::move(news->overview);
+      marks_.set("check", std::move(news->marks));
+    }
+  }
   asked_ = {};
   want("depth");  // so that its history is kept, whatever is on screen
   for (const std::string& plane : recording_.planes()) want(plane);

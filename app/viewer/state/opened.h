@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/viewer/playback/player.h"
+#include "app/viewer/state/checkup.h"
 #include "app/viewer/state/document.h"
 #include "app/viewer/state/selection.h"
 
@@ -19,10 +20,9 @@ class Opened {
   // Throws the Error that show() would.
   void require_replaceable() const { recording_.require_stopped("opening another source"); }
   [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
-  // The frames that follow one.
-  [[nodiscard]] const std::vector<int64_t>& gaps() const { return gaps_; }
-  // Those met so far.
-  [[nodiscard]] std::set<int64_t> damaged_frames() const { return player_->damaged_frames(); }
+  // These fill in while a recording is checked in the background, and start afresh with each.
+  [[nodiscard]] const Overview& overview() const { return overview_; }
+  [[nodiscard]] FrameMarks& marks() { return marks_; }
   [[nodiscard]] bool are_warnings_dismissed() const { return are_warnings_dismissed_; }
   void dismiss_warnings() { are_warnings_dismissed_ = true; }
 
@@ -64,7 +64,9 @@ class Opened {
   std::unique_ptr<Player> player_;
   Player::Status status_;
   std::vector<std::shared_ptr<const Snapshot>> snapshots_;
-  std::vector<int64_t> gaps_;
+  std::optional<Checkup> checkup_;
+  Overview overview_;
+  FrameMarks marks_;
   bool are_warnings_dismissed_ = false;
   Orders asked_, ordered_;
 };

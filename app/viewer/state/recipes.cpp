@@ -52,7 +52,7 @@ Words preset_words(const Document& document, const Path& spare_folder) {
   const Path file =
       spare_folder / fmt::format("{:016x}.toml", Hash().add_text(document.toml()).value());
   std::filesystem::create_directories(spare_folder);
-  write_whole_file(file, as_bytes(to_toml(document.preset(), spare_folder)), true);
+  write_whole_file(file, as_bytes(to_commented_toml(document.preset(), spare_folder)), true);
   return {"--preset", file};
 }
 

@@ -8,7 +8,7 @@
 namespace depthscope::viewer {
 
 struct FileRequest {
-  enum class Mode { source, file, folder, save };
+  enum class Mode { source, file, any_file, folder, save };  // `file` and `save` list TOML files
 
   std::string title;
   Mode mode = Mode::file;
@@ -19,7 +19,7 @@ struct FileRequest {
 // What a key or a panel asks of another part of the window, which takes it from here.
 struct Requests {
   std::optional<FileRequest> file;
-  bool help = false, screenshot = false, quit = false;
+  bool help = false, warnings = false, screenshot = false, quit = false;
 };
 
 }  // namespace depthscope::viewer

@@ -87,6 +87,18 @@ std::string shortened(std::string_view words, float width, Font face) {
   return std::string(words.begin(), rest) + "…";
 }
 
+ImVec2 wrapped_size(std::string_view words, float width, Font face) {
+  if (words.empty()) return {};
+  return font(face)->CalcTextSizeA(font(face)->FontSize, FLT_MAX, width, words.begin(),
+                                   words.end());
+}
+
+void draw_wrapped(std::string_view words, ImVec2 corner, float width, ImU32 ink, Font face) {
+  if (words.empty()) return;
+  ImGui::GetWindowDrawList()->AddText(font(face), font(face)->FontSize, corner,
+                                      ImGui::GetColorU32(ink), words.begin(), words.end(), width);
+}
+
 void draw_text(std::string_view words, ImVec2 position, ImVec2 anchor, ImU32 ink, Font face) {
   if (words.empty()) return;
   const float height = font(face)->FontSize;
@@ -251,10 +263,12 @@ bool begin_dropdown(const std::string& name, std::string_view shown, float width
   if (!ImGui::IsPopupOpen(name.c_str())) return false;
   const float room = ImGui::GetIO().DisplaySize.y;
   const bool opens_up = middle > room * 0.6F;
-  const bool opens_left = hit.box.Max.x + px(100) > ImGui::GetIO().DisplaySize.x;
-  ImGui::SetNextWindowPos({opens_left ? hit.box.Max.x : hit.box.Min.x,
+  // Its width is known from the frame before, in which a new menu is measured unseen.
+  const ImGuiWindow* menu = GImGui->OpenPopupStack[GImGui->BeginPopupStack.Size].Window;
+  const float last_x = ImGui::GetIO().DisplaySize.x - px(4) - (menu != nullptr ? menu->Size.x : 0);
+  ImGui::SetNextWindowPos({std::max(0.0F, std::min(hit.box.Min.x, last_x)),
                            opens_up ? hit.box.Min.y - px(2) : hit.box.Max.y + px(2)},
-                          0, {opens_left ? 1.0F : 0.0F, opens_up ? 1.0F : 0.0F});
+                          0, {0, opens_up ? 1.0F : 0.0F});
   ImGui::SetNextWindowSizeConstraints({hit.box.GetWidth(), 0},
                                       {FLT_MAX, (opens_up ? middle : room - middle) - px(24)});
   return ImGui::BeginPopup(name.c_str(), ImGuiWindowFlags_NoMove);
@@ -272,6 +286,21 @@ bool item(std::string_view label, bool is_chosen, std::string_view note, float f
   report_item(label);
   draw_text(label, {corner.x, corner.y + height / 2}, {0, 0.5F}, color::text);
   draw_text(note, {right, corner.y + height / 2}, {1, 0.5F}, color::dim, Font::small);
+  return is_clicked;
+}
+
+bool explained_item(std::string_view label, std::string_view words, bool is_chosen) {
+  const float label_width = px(104), words_width = px(480);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float height = wrapped_size(words, words_width, Font::small).y + px(4);
+  ImGui::PushID(label.begin(), label.end());
+  const bool is_clicked =
+      ImGui::Selectable("##", is_chosen, 0, {label_width + words_width, std::max(height, px(18))});
+  ImGui::PopID();
+  report_item(label);
+  report(label, words);
+  draw_text(label, corner + ImVec2(0, px(9)), {0, 0.5F}, color::text);
+  draw_wrapped(words, corner + ImVec2(label_width, px(2)), words_width, color::dim, Font::small);
   return is_clicked;
 }
 

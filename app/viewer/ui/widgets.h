@@ -29,6 +29,8 @@ class Region {
 float text_width(std::string_view words, Font face = Font::regular);
 // With an ellipsis, where it is wider than `width`.
 std::string shortened(std::string_view words, float width, Font face = Font::regular);
+ImVec2 wrapped_size(std::string_view words, float width, Font face);
+void draw_wrapped(std::string_view words, ImVec2 corner, float width, ImU32 ink, Font face);
 // `anchor` is the point of the text, from (0, 0) to (1, 1), that lands on `position`.
 void draw_text(std::string_view words, ImVec2 position, ImVec2 anchor, ImU32 ink,
                Font face = Font::regular);
@@ -63,6 +65,8 @@ bool begin_dropdown(const std::string& name, std::string_view shown, float width
 // A line of a menu. `note` stands dimmed at its right.
 bool item(std::string_view label, bool is_chosen = false, std::string_view note = {},
           float fixed_width = 0);
+// One with a few lines of words beside its label.
+bool explained_item(std::string_view label, std::string_view words, bool is_chosen);
 std::optional<std::string> dropdown(const std::string& name, const std::string& shown,
                                     std::span<const std::string> choices, float width = 0);
 

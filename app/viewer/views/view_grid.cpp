@@ -99,7 +99,6 @@ void ViewGrid::draw(Workbench& bench, const ImRect& area,
   const size_t first = bench.panes.first();
   for (size_t index = first; index < first + places.size(); ++index) {
     Pane& pane = bench.preferences.panes[index];
-    if (pane.pass != 0 && !position_of(bench.document.preset(), pane.pass)) pane.leave_pass();
     const ViewPlanes wanted = planes_of(bench, pane);
     for (const std::string& name : wanted.all()) bench.opened.want(name);
     if (is_delivered(wanted, deliveries[bench.selection.camera()])) shown_[index] = wanted;
