@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/viewer/state/camera_edits.h"
+#include "io/folder/offers.h"
 #include "io/support/document.h"
 #include "io/support/lines.h"
 
@@ -61,11 +62,34 @@ void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOpt
     bench.tasks.cancel_jobs("Opening");
     bench.tasks.start_job(
         "Opening", [&bench, addresses = std::move(addresses), options = std::move(options)](Job&) {
-          return [&bench, stream = std::make_shared<Stream>(addresses, options)] {
-            show_stream(bench, stream);
+          return [=, &bench, opening = try_opening(addresses, options)] {
+            if (opening.stream) return show_stream(bench, opening.stream);
+            offer_recordings(bench, addresses[0], opening.choices, options);
           };
         });
   });
+}
+
+Opening try_opening(const std::vector<std::string>& addresses, const SourceOptions& options) {
+  try {
+    return {std::make_shared<Stream>(addresses, options)};
+  } catch (const Error&) {
+    if (addresses.size() != 1 || !is_path(addresses[0])) throw;
+    Opening opening;
+    for (const Path& recording : offered_recordings(addresses[0]))
+      opening.choices.push_back(recording.lexically_proximate(addresses[0]));
+    if (opening.choices.empty()) throw;
+    return opening;
+  }
+}
+
+void offer_recordings(Workbench& bench, const std::string& folder, std::vector<std::string> choices,
+                      const SourceOptions& options) {
+  bench.requests.file = {
+      fmt::format("{} holds {}", short_address(folder), counted(choices.size(), "recording")),
+      FileRequest::Mode::source, folder,
+      [&bench, options](const std::string& address) { open_stream(bench, {address}, options); },
+      std::move(choices)};
 }
 
 void correct_cameras(Workbench& bench, std::vector<Correction> corrections) {

@@ -14,6 +14,16 @@ inline constexpr std::array<DemoSource, 3> demo_sources{
 
 // Opens in the background. The stream on show stays when that fails, and a notice says why.
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options = {});
+// A stream, or else the paths from a folder to the recordings that it holds.
+struct Opening {
+  std::shared_ptr<Stream> stream;
+  std::vector<std::string> choices;
+};
+// Throws Error when there is neither.
+Opening try_opening(const std::vector<std::string>& addresses, const SourceOptions& options);
+// Asks which of those to open.
+void offer_recordings(Workbench& bench, const std::string& folder, std::vector<std::string> choices,
+                      const SourceOptions& options);
 // These change the cameras on show in the same way. Live ones stay connected.
 void correct_cameras(Workbench& bench, std::vector<Correction> corrections);
 // For what is said of the whole source. A live one reconnects only to take other topics.

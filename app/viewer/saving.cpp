@@ -215,8 +215,11 @@ void copy_as_command(Workbench& bench) {
   ImGui::SetClipboardText(command.c_str());
   bench.notices.tell("Copied: " + command);
   // Playback steps over a broken pass, and the command will not.
-  if (const Snapshot* shown = bench.snapshot())
-    require_runnable(shown->orders->preset, *shown->plan);
+  if (const Snapshot* shown = bench.snapshot()) {
+    Plan plan = *shown->plan;
+    plan.request.wanted = job.planes;  // the views also ask for what a source may lack
+    require_runnable(shown->orders->preset, plan);
+  }
 }
 
 void toggle_recording(Workbench& bench) {

@@ -77,6 +77,11 @@ class Viewer {
       bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
   }
 
+  void offer(const ViewerOptions& options, std::vector<std::string> recordings) {
+    bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
+    offer_recordings(bench_, options.addresses[0], std::move(recordings), options.source);
+  }
+
   void run(const std::stop_token& close) {
     const std::stop_callback on_close(close, waker());
     WarningInbox warnings(waker());
@@ -263,12 +268,15 @@ void run_viewer(const ViewerOptions& options) {
   for (const std::string& setting : options.settings) override_setting(preset, setting);
   document.edit(preset);
   document.end_gesture();
-  auto stream = std::make_shared<Stream>(options.addresses, options.source);
+  auto [stream, choices] = try_opening(options.addresses, options.source);
+  // The window always has a source, so the demo stands behind the choices.
+  if (!stream) stream = std::make_shared<Stream>(ViewerOptions{}.addresses, SourceOptions{});
   std::vector<std::string> warnings = stream->warnings();
   if (const auto source = stream->source(0))
     if (const auto warning = rate_warning(preset, source->info().fps)) warnings.push_back(*warning);
   Viewer viewer(options, std::move(document), read_preferences(preferences_file()),
                 std::exchange(stream, nullptr));
+  if (!choices.empty()) viewer.offer(options, std::move(choices));
   std::ranges::for_each(warnings, warn);
   viewer.run(options.close);
 }

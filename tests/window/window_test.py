@@ -88,6 +88,7 @@ class WindowTest(unittest.TestCase):
         window.rest()
 
         plain = window.picture("view 3/picture")
+        window.click("temporal/title")  # folded, it leaves room for the rest
         window.click("background blur/switch")
         window.wait(lambda: window.picture("view 3/picture") != plain, "the colour to change")
         window.click("temporal/title")
@@ -357,6 +358,23 @@ class WindowTest(unittest.TestCase):
         window.click("file")
         copied = self.desktop.run("xclip", "-o", "-selection", "clipboard")
         self.assertEqual(copied, str(depth / "000008.png"))
+        self.close(window)
+
+    def test_a_folder_of_recordings_offers_them(self):
+        for name in ("takes/one", "takes/more/two"):
+            self.bare_folder(name)
+        window = self.open(self.home / "takes", "--depth-scale", 0.002)
+        self.assertEqual(window["dialog/title"], "takes holds 2 recordings")
+        window.click("dialog/more/two", times=2)
+        window.expect("source", "two")
+        window.click("Source")
+        self.assertEqual(window["Unit"], "0.002 m")
+
+        x11.drop(window, self.home / "takes")
+        window.click("dialog/one")
+        window.click("dialog/Open")
+        window.expect("source", "one")
+        self.assertEqual(window["errors"], "")
         self.close(window)
 
     def test_a_view_that_a_pass_took_is_given_back(self):

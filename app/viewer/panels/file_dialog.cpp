@@ -24,6 +24,10 @@ void FileDialog::begin(FileRequest request) {
     start = start.parent_path();
   enter(start);
   typed_ = suggested;
+  if (request_.choices.empty()) return;
+  folders_.clear();
+  files_ = request_.choices;
+  typed_ = files_[0];
 }
 
 void FileDialog::enter(const Path& folder) {
@@ -117,7 +121,9 @@ void FileDialog::draw_buttons() {
   ui::report("typing", ImGui::IsItemActive() ? "yes" : "no");
   const bool means_folder =
       typed_.empty() && (request_.mode == Mode::source || request_.mode == Mode::folder);
-  const std::string words = problem_.empty() ? "Double click a folder to look inside" : problem_;
+  const std::string words = !problem_.empty()  ? problem_
+                            : folders_.empty() ? ""
+                                               : "Double click a folder to look inside";
   ui::text(ui::shortened(words, ImGui::GetContentRegionAvail().x - px(230), ui::Font::small),
            problem_.empty() ? ui::color::dim : ui::color::warning, ui::Font::small);
   ui::report("problem", problem_);

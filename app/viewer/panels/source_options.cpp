@@ -67,7 +67,7 @@ bool can_choose_topics(const Stream& stream) {
     });
   return std::ranges::any_of(stream.rig().cameras(), [](const RigCamera& camera) {
     const std::string& format = camera.source->info().format;
-    return std::ranges::count(std::array{"ros1", "mcap", "db3", "realsense", "orbbec"}, format) > 0;
+    return std::ranges::count(std::array{"ros1", "mcap", "db3", "realsense"}, format) > 0;
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "io/support/file.h"
 
@@ -14,6 +15,7 @@ struct FileRequest {
   Mode mode = Mode::file;
   Path start;  // a folder, or the file that is suggested
   std::function<void(const std::string&)> take;
+  std::vector<std::string> choices;  // paths from `start`, listed in place of what it holds
 };
 
 // What a key or a panel asks of another part of the window, which takes it from here.
