@@ -92,7 +92,7 @@ void fit(Workbench& bench) {
 void toggle_world(Workbench& bench) {
   if (!bench.look.has_poses)
     return bench.notices.tell(
-        "This source has no poses; open it with --poses track, or a trajectory");
+        "This source has no poses; choose them under More corrections, in the Source tab");
   bench.preferences.stays_in_world = !bench.preferences.stays_in_world;
 }
 

@@ -146,8 +146,9 @@ def test_a_rig_names_the_camera_and_both_numbers(tmp_path):
     assert run("check", left, right, status=1).stdout.startswith("right, frame 3: gap: ")
 
 
-def test_the_demo_is_good():
-    assert report("demo:160x120", status=0)["findings"] == []
+@pytest.mark.parametrize("demo", ["demo:160x120", "demo:walk:160x120"])
+def test_the_demo_is_good(demo):
+    assert report(demo, status=0)["findings"] == []
 
 
 @pytest.mark.parametrize(

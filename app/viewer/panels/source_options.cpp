@@ -46,7 +46,9 @@ void offer_encodings(Workbench& bench) {
 }
 
 void offer_poses(Workbench& bench) {
-  constexpr OptionChoice poses[] = {{"", "the source's own", ""}, {"none", "none", ""}};
+  constexpr OptionChoice poses[] = {{"", "the source's own", ""},
+                                    {"track", "track", "estimated from the frames"},
+                                    {"none", "none", ""}};
   if (!begin_option_menu(bench, "Poses", &SourceOptions::poses, poses, "The camera's path")) return;
   if (ui::item("From a file…", false, "a TUM trajectory")) {
     const std::string& address = bench.opened.stream()->addresses()[0];

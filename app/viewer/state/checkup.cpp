@@ -77,7 +77,9 @@ void Checkup::announce(News news) {
 void Checkup::work(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   // Readers of its own, since sharing the player's would make their decoders seek to and fro.
-  const Rig rig = open_rig(stream_->addresses(), stream_->options());
+  SourceOptions options = stream_->options();
+  options.poses = "none";
+  const Rig rig = open_rig(stream_->addresses(), options);
   if (rig.frames() != stream_->frames() || rig.cameras().size() != stream_->camera_count())
     fail("{}: has changed since it was opened; open it again", stream_->addresses()[0]);
   std::deque<FrameScan> scans;

@@ -92,7 +92,6 @@ void draw_legend(Workbench& bench, Legend legend, float room) {
     bench.preferences.tab = Tab::display;
     bench.preferences.shows_side = true;
   }
-  ui::report_item("legend");
   ui::tip(legend.help + ". Click for the settings");
   ui::report("legend", legend.low + " to " + legend.high);
   ui::report_item("legend");
