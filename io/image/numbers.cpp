@@ -34,7 +34,7 @@ struct NumberGrid {
 
   template <class From, class Convert>
   [[nodiscard]] Image converted(Sample sample, const Convert& convert) const {
-    const NewImage image(size, sample, channels);
+    NewImage image(size, sample, channels);
     const int count = channel_count(channels);
     for (int y = 0; y < size.height; ++y) {
       auto* out = image.row<decltype(convert(From{}))>(y);

@@ -96,7 +96,7 @@ class TiffReader {
 
   // Palettes, Y'CbCr and single bits.
   Image as_picture(Size size) {
-    const NewImage image(size, Sample::u8, Channels::rgba);
+    NewImage image(size, Sample::u8, Channels::rgba);
     if (TIFFReadRGBAImageOriented(tiff_, size.width, size.height, image.row<uint32_t>(0),
                                   ORIENTATION_TOPLEFT, 1) == 0)
       fail_damaged("its TIFF pixels cannot be read");

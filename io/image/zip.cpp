@@ -55,7 +55,8 @@ class SeekingInflater {
   }
 
   Blob read(uint64_t offset, uint64_t count) {
-    const Buffer wanted(count), skipped(1 << 20);
+    Buffer wanted(count);
+    const Buffer skipped(1 << 20);
     const std::scoped_lock lock(mutex_);
     // Threads ask a little out of order, so the last few places reached are kept too.
     const auto is_before = [&](const Inflater& one) { return one.position() <= offset; };

@@ -77,7 +77,10 @@ std::optional<std::string> find_fault(std::span<const BagTopic* const> topics,
         return stamp(at) == stamp(delays[t][0]);
       }))
     return fmt::format("the stamps of {} never change", topics[t]->name);
-  const auto typical_s = [&](size_t of) { return delays[of][delays[of].size() / 2].ns * 1e-9; };
+  const auto typical_s = [&](size_t of) {
+    const Delay& middle = delays[of][delays[of].size() / 2];
+    return middle.ns * 1e-9;
+  };
   if (!delays[0].empty() && std::abs(typical_s(t) - typical_s(0)) > other_clock_s)
     return fmt::format("{} and {} are stamped by different clocks", topics[0]->name,
                        topics[t]->name);

@@ -98,7 +98,7 @@ std::vector<float> metres_of_codes(const Node& info) {
 Image decoded_codes(const Image& codes, const std::vector<float>& metres) {
   if (codes.white != top_code)
     fail("is not 12-bit, as LeRobot's depth is; use the data set's own video");
-  const NewImage image(codes.pixels.size, Sample::f32, Channels::grey);
+  NewImage image(codes.pixels.size, Sample::f32, Channels::grey);
   for (size_t i = 0; i < image.pixels.size.area(); ++i)
     image.row<float>(0)[i] = metres[load<uint16_t>(codes.pixels.data + 2 * i) & top_code];
   return image;

@@ -44,7 +44,7 @@ std::optional<Camera> sens_camera(const SensMatrix& m, Size size) {
 }
 
 Image inflated_depth(Bytes packed, Size size) {
-  const NewImage image(size, Sample::u16, Channels::grey);
+  NewImage image(size, Sample::u16, Channels::grey);
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
