@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cpu/backend.h"
-#include "engine/exact_playhead.h"
 #include "io/support/file.h"
 
 namespace depthscope::fusion {
@@ -15,8 +14,10 @@ std::optional<Model> fuse_on(const BackendMaker& make_backend, const Rig& rig, c
   Engine engine(make_backend, rig.cameras().size(), control.on_warning);
   configure_for_model(engine, job.preset, rig);
   Model model = model_for(engine, job.settings, rig, control.on_warning);
-  ExactPlayhead playhead(rig,
-                         {.end = end, .on_progress = control.on_progress, .stop = control.stop});
+  ExactPlayhead playhead(rig, {.end = end,
+                               .on_progress = control.on_progress,
+                               .stop = control.stop,
+                               .on_damage = job.on_damage});
   for (int64_t index = job.first; index < end && !playhead.was_stopped(); ++index) {
     engine.push(playhead.at(index));
     if (!add_moment(model, engine)) break;
@@ -46,11 +47,17 @@ MeshFile encode_mesh(Model& model, const std::filesystem::path& path, const Mesh
           mesh.positions.size(), mesh.triangles.size()};
 }
 
+PlanRequest request_for_model(const Rig& rig, size_t camera) {
+  const SourceInfo& source = rig.cameras()[camera].source->info();
+  return {.wanted = default_outputs({}, source.shape),
+          .wants_motion = camera == 0 && source.poses.empty()};
+}
+
 void configure_for_model(Engine& engine, const Preset& preset, const Rig& rig) {
   for (size_t camera = 0; camera < engine.camera_count(); ++camera) {
-    const FrameShape& shape = rig.cameras()[camera].source->info().shape;
-    engine.chain(camera).configure(preset, Model::request_for(shape));
-    require_runnable(preset, engine.chain(camera).prepare(shape));
+    CameraChain& chain = engine.chain(camera);
+    chain.configure(preset, request_for_model(rig, camera));
+    require_runnable(preset, chain.prepare(rig.cameras()[camera].source->info().shape));
   }
 }
 

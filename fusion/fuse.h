@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/exact_playhead.h"
 #include "engine/export.h"
 #include "fusion/model.h"
 
@@ -22,7 +22,8 @@ bool is_mesh_file(const std::filesystem::path& path);
 // In the format that `path` names. Throws Error when there is no surface.
 MeshFile encode_mesh(Model& model, const std::filesystem::path& path, const MeshOptions& options);
 
-// Asks every camera's chain for what a model takes.
+// What a model takes from a camera's chain.
+PlanRequest request_for_model(const Rig& rig, size_t camera);
 void configure_for_model(Engine& engine, const Preset& preset, const Rig& rig);
 // On the engine's GPU if it has one that can fuse, and else, with a warning, on the CPU.
 Model model_for(const Engine& engine, const Settings& settings, const Rig& rig,
@@ -35,6 +36,7 @@ struct FuseJob {
   Settings settings;
   int64_t first = 0;
   int64_t end = INT64_MAX;  // left out; the rig's end when it is past that
+  OnDamage on_damage = OnDamage::fail;
 };
 
 // Fuses frames of a recording, until the budget is reached. None when it was stopped. Should the

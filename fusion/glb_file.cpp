@@ -56,14 +56,11 @@ int add_accessor(tinygltf::Model& model, std::span<const std::byte> bytes, size_
   return accessor.bufferView;
 }
 
-int add_positions(tinygltf::Model& model, const std::vector<Vec3>& positions) {
-  const int index = add_accessor(model, std::as_bytes(std::span(positions)), positions.size(),
-                                 TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT);
-  Vec3 low = positions.front(), high = low;
-  for (const Vec3 at : positions) {
-    low = {lesser(low.x, at.x), lesser(low.y, at.y), lesser(low.z, at.z)};
-    high = {greater(high.x, at.x), greater(high.y, at.y), greater(high.z, at.z)};
-  }
+int add_positions(tinygltf::Model& model, const Mesh& mesh) {
+  const int index =
+      add_accessor(model, std::as_bytes(std::span(mesh.positions)), mesh.positions.size(),
+                   TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT);
+  const auto [low, high] = bounds_of(mesh);
   model.accessors[index].minValues = {low.x, low.y, low.z};
   model.accessors[index].maxValues = {high.x, high.y, high.z};
   return index;
@@ -86,7 +83,7 @@ std::string encode_glb(const Mesh& mesh, Vec3 up) {
   tinygltf::Primitive& surface = model.meshes.emplace_back().primitives.emplace_back();
   surface.mode = TINYGLTF_MODE_TRIANGLES;
   surface.material = 0;
-  surface.attributes["POSITION"] = add_positions(model, mesh.positions);
+  surface.attributes["POSITION"] = add_positions(model, mesh);
   surface.indices =
       add_accessor(model, std::as_bytes(std::span(mesh.triangles)), 3 * mesh.triangles.size(),
                    TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);

@@ -28,6 +28,16 @@ void drop_unused_vertices(Mesh& mesh) {
 
 }  // namespace
 
+Box bounds_of(const Mesh& mesh) {
+  if (mesh.positions.empty()) return {};
+  Vec3 low = mesh.positions.front(), high = low;
+  for (const Vec3 at : mesh.positions) {
+    low = {lesser(low.x, at.x), lesser(low.y, at.y), lesser(low.z, at.z)};
+    high = {greater(high.x, at.x), greater(high.y, at.y), greater(high.z, at.z)};
+  }
+  return {low, high};
+}
+
 void drop_small_pieces(Mesh& mesh, size_t least_triangles) {
   std::vector<uint32_t> parents(mesh.positions.size()), sizes(parents.size());
   std::iota(parents.begin(), parents.end(), 0);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/camera.h"
+#include "fusion/block.h"
 
 namespace depthscope::fusion {
 
@@ -18,6 +18,8 @@ struct Mesh {
   bool operator==(const Mesh&) const = default;
 };
 
+// All of space, for a mesh with no vertex.
+Box bounds_of(const Mesh& mesh);
 // Leaves out the pieces that have fewer triangles than this.
 void drop_small_pieces(Mesh& mesh, size_t least_triangles);
 // Keeps about this share of the triangles, on some of the same vertices.

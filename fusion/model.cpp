@@ -36,24 +36,38 @@ std::optional<cuda::Device> gpu_of(const Backend& backend) {
   return on_gpu != nullptr ? std::optional(on_gpu->gpu()) : std::nullopt;
 }
 
+std::optional<Pose> pose_in_model(const Delivery& delivery, size_t camera, bool has_own_poses) {
+  if (delivery[camera].pose || has_own_poses) return delivery[camera].pose;
+  const CameraResult& first = delivery[0];
+  if (!first || !first.plan->tracks() || first.motion.is_lost()) return std::nullopt;
+  return first.motion.rig_to_world;
+}
+
 Model::Model(const Settings& settings, const std::optional<cuda::Device>& gpu, bool has_own_poses)
-    : is_on_gpu_(gpu.has_value()), has_own_poses_(has_own_poses) {
+    : gpu_(gpu), has_own_poses_(has_own_poses) {
   if (gpu) check_cuda_volume(*gpu);
-  volume_ = gpu ? make_cuda_volume(settings, *gpu) : make_cpu_volume(settings);
+  make_volume(settings);
 }
 
-PlanRequest Model::request_for(const FrameShape& shape) {
-  return {.wanted = default_outputs({}, shape)};
+void Model::make_volume(const Settings& settings) {
+  volume_ = nullptr;  // first, so that two are never held
+  volume_ = gpu_ ? make_cuda_volume(settings, *gpu_) : make_cpu_volume(settings);
 }
 
-std::optional<Pose> Model::place(const CameraResult& result, bool is_counted) {
-  has_own_poses_ |= result.pose.has_value();
-  if (!result.pose && is_counted) unposed_.note(result.index);
-  return result.pose;
+// A live source's poses may begin late, and what was tracked until then is in another world.
+void Model::switch_to_own_poses() {
+  has_own_poses_ = true;
+  if (moments_ > 0) make_volume(Settings(settings()));
+  unposed_ = offered_;
+  lost_ = {};
+  moments_ = 0;
+  up_ = {};
 }
 
 bool Model::add(const Delivery& delivery) {
   if (full_at_) return false;
+  const auto has_pose = [](const CameraResult& result) { return result && result.pose; };
+  if (!has_own_poses_ && std::ranges::any_of(delivery, has_pose)) switch_to_own_poses();
   last_frames_.resize(delivery.size());
   std::vector<Pose> places;
   bool is_first = true;
@@ -63,7 +77,12 @@ bool Model::add(const Delivery& delivery) {
     // A slower camera's frame comes with several moments.
     const std::pair frame{result.index, result.stamp_ns};
     if (std::exchange(last_frames_[camera], frame) == frame) continue;
-    const std::optional<Pose> rig_to_world = place(result, std::exchange(is_first, false));
+    const std::optional<Pose> rig_to_world = pose_in_model(delivery, camera, has_own_poses_);
+    if (std::exchange(is_first, false)) {
+      offered_.note(result.index);
+      const bool is_tracked = !has_own_poses_ || result.plan->shape.tracks_pose;
+      if (!rig_to_world) (is_tracked ? lost_ : unposed_).note(result.index);
+    }
     if (!rig_to_world) continue;
     const Shot shot = shot_of(result, camera, *rig_to_world);
     if (!volume_->add(shot)) {

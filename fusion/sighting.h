@@ -17,8 +17,9 @@ struct Lens {
   float ray_limit_squared = 0;
   bool is_distorted = false;
 
-  // False where the point, in the camera's frame, is not in the picture.
-  DS_PIXEL bool find(Vec3 point, int& x, int& y) const {
+  // False where the point, in the camera's frame, is not in the picture. `place` is measured from
+  // the picture's corner, so its whole parts are the pixel.
+  DS_PIXEL bool find(Vec3 point, Vec2& place) const {
     const float nearness = 1 / point.z;
     Vec2 at{point.x * nearness, point.y * nearness};
     if (is_distorted) {
@@ -31,9 +32,15 @@ struct Lens {
           across < static_cast<float>(camera.size.width) &&
           down < static_cast<float>(camera.size.height)))
       return false;
-    x = static_cast<int>(across);
-    y = static_cast<int>(down);
+    place = {across, down};
     return true;
+  }
+  DS_PIXEL bool find(Vec3 point, int& x, int& y) const {
+    Vec2 place;
+    const bool is_inside = find(point, place);
+    x = static_cast<int>(place.x);
+    y = static_cast<int>(place.y);
+    return is_inside;
   }
 };
 
@@ -59,7 +66,7 @@ struct OtherColor {
 
 struct Sighting {
   // The distance is truncated at a band that widens as a sensor's noise does.
-  static constexpr float least_band_voxels = 3, most_band_voxels = 16,
+  static constexpr float least_band_voxels = 4, most_band_voxels = 16,
                          band_per_square_metre = 0.008F;
   // A voxel weighs as much as this many readings at most, so that it can still change.
   static constexpr float most_readings = 64;
@@ -67,7 +74,8 @@ struct Sighting {
   static constexpr float fading = 0.7F;
   // Weight falls off over the last third of the band behind a surface. More would shift it.
   static constexpr float taper = 3, least_taper = 0.1F;
-  // With fewer sightings than this, a voxel loses one each time that it lies deep behind a surface.
+  // With fewer sightings than this, an empty voxel loses one each time that it lies deep behind a
+  // surface.
   static constexpr int sure_sightings = 8;
   // Blocks are made this far around a reading.
   static constexpr float claim_voxels = 2;
@@ -80,6 +88,9 @@ struct Sighting {
   Pose to_world, from_world;
   float voxel_m = 0, voxels_per_metre = 0;
   float farthest_m = 0;
+  // From here on a pixel is about as wide as a voxel, and would leave terraces on a slope.
+  float coarse_m = 0;
+  float tear = 0;  // readings that differ by this share are of different surfaces
   Box crop;
 
   View<float> tiles;  // the nearest reading in each, or 0
@@ -145,7 +156,7 @@ struct Sighting {
     int other_x = 0, other_y = 0;
     float z = 0;
     const bool is_seen =
-        find_in_other(x, y, other_x, other_y, z) &&
+        !is_on_outline(x, y) && find_in_other(x, y, other_x, other_y, z) &&
         bits_of(z * (1 / OtherColor::hidden_ratio)) <= other_cell(other_x, other_y);
     other.painted.at(x, y) = is_seen ? other.pixels.at(other_x, other_y) : Rgba{0, 0, 0, 0};
   }
@@ -176,16 +187,19 @@ struct Sighting {
 
   // Step 7, for each of its voxels, at `point` in the camera's frame.
   DS_PIXEL void update(Vec3 point, Block& block, int voxel) const {
-    int x = 0, y = 0;
-    if (!lens.find(point, x, y)) return;
-    const float reading = depth.at(x, y), ahead = reading - point.z, band = band_at(point.z);
+    Vec2 place;
+    if (!lens.find(point, place)) return;
+    const auto x = static_cast<int>(place.x), y = static_cast<int>(place.y);
+    const float reading = point.z > coarse_m ? blended(place, depth.at(x, y)) : depth.at(x, y);
+    const float ahead = reading - point.z, band = band_at(point.z);
     const float clear_to = clearance.at(x >> tile_shift, y >> tile_shift);
     if (!(reading > 0 && ahead > -2 * band && clear_to > 0)) return;
 
     const int32_t state = block.state[voxel];
     if (!(ahead > -band)) {
       // Only stray readings reach this far behind a surface, and they must not add up to another.
-      if (sightings_of(state) > 0 && sightings_of(state) < sure_sightings)
+      if (distance_of(state) >= 0 && sightings_of(state) > 0 &&
+          sightings_of(state) < sure_sightings)
         block.state[voxel] -= 1 << 8;
       return;
     }
@@ -218,6 +232,29 @@ struct Sighting {
   }
 
  private:
+  // Between the four readings around a place, if they are of one surface.
+  [[nodiscard]] DS_PIXEL float blended(Vec2 place, float nearest) const {
+    const float u = greater(place.x - 0.5F, 0.0F), v = greater(place.y - 0.5F, 0.0F);
+    const auto left = static_cast<int>(u), top = static_cast<int>(v);
+    const int right = lesser(left + 1, depth.width - 1), bottom = lesser(top + 1, depth.height - 1);
+    const float a = depth.at(left, top), b = depth.at(right, top);
+    const float c = depth.at(left, bottom), d = depth.at(right, bottom);
+    const float least = lesser(lesser(a, b), lesser(c, d));
+    if (!(greater(greater(a, b), greater(c, d)) - least < tear * least)) return nearest;
+    const float across = u - static_cast<float>(left);
+    const float above = a + (b - a) * across, below = c + (d - c) * across;
+    return above + (below - above) * (v - static_cast<float>(top));
+  }
+
+  // Another lens may well show what is behind such a reading.
+  [[nodiscard]] DS_PIXEL bool is_on_outline(int x, int y) const {
+    const float across =
+        greater(depth.at(greater(x - 1, 0), y), depth.at(lesser(x + 1, depth.width - 1), y));
+    const float down =
+        greater(depth.at(x, greater(y - 1, 0)), depth.at(x, lesser(y + 1, depth.height - 1)));
+    return greater(across, down) > OtherColor::hidden_ratio * depth.at(x, y);
+  }
+
   // Where pixels are much finer than voxels, every second or fourth speaks for the rest.
   [[nodiscard]] DS_PIXEL float least_claiming_depth(int x, int y) const {
     const float claim_px_m = claim_voxels * voxel_m * fabsf(lens.camera.fx);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/tear.h"
+
 namespace depthscope::fusion {
 namespace {
 
@@ -113,6 +115,8 @@ bool Volume::add(const Shot& shot) {
       .voxel_m = settings_.voxel_m,
       .voxels_per_metre = 1 / settings_.voxel_m,
       .farthest_m = Settings::widest_pixel_voxels * settings_.voxel_m * std::abs(camera.fx),
+      .coarse_m = 0.7F * settings_.voxel_m * std::abs(camera.fx),
+      .tear = tear_for(camera),
       .crop = settings_.crop,
       .tiles = plane_in<float>(tiles_, tiles),
       .clearance = plane_in<float>(clearance_, tiles)};

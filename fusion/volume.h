@@ -30,6 +30,8 @@ class Volume {
 
   // False, with the volume as it was, once a shot has needed more than the budget.
   bool add(const Shot& shot);
+  // Blocks outside it stay, and are kept up to date.
+  void set_crop(const Box& crop) { settings_.crop = crop; }
   // On the host and in order of key. They last until the next call of either.
   std::vector<PlacedBlock> blocks();
 

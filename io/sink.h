@@ -49,6 +49,7 @@ struct SinkOptions {
   std::optional<Preset> preset;       // recorded beside the frames; its files are left alone
   bool resume = false;  // a file already there is kept, and must be what would have been written
   bool world = false;   // clouds are in world coordinates, not the rig's
+  bool faces = false;   // and have triangles
   JobFacts job;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/tear.h"
 #include "shaders/shared.h"
 
 namespace depthscope::render {
@@ -14,10 +15,6 @@ constexpr ImageUse splatted{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
 Pose to_pixels(const Camera& pinhole, Pixel corner) {
   return {{pinhole.fx, 0, pinhole.cx + corner.x}, {0, pinhole.fy, pinhole.cy + corner.y}};
 }
-
-// A surface may slope about 86 degrees from the line of sight. The lower bound spares the steps
-// of a fine sensor's noise, and the upper one parts objects in a coarse one.
-float tear_for(const Camera& camera) { return std::clamp(16 / std::abs(camera.fx), 0.02F, 0.1F); }
 
 // A wide lens spreads its outer pixels over more of the world. This fits that at one radius.
 float stretch_for(const Distortion& lens) {

@@ -65,6 +65,15 @@ void add_frustum(std::vector<Line>& lines, const Camera& camera, float depth_m, 
   for (const float side : {-0.12F, 0.12F}) lines.push_back({middle + across * side, tip, color});
 }
 
+void add_box(std::vector<Line>& lines, Vec3 low, Vec3 high, Rgba color) {
+  const auto corner = [&](int bits) {
+    return Vec3{(bits & 1 ? high : low).x, (bits & 2 ? high : low).y, (bits & 4 ? high : low).z};
+  };
+  for (int from = 0; from < 8; ++from)
+    for (const int axis : {1, 2, 4})
+      if ((from & axis) == 0) lines.push_back({corner(from), corner(from | axis), color});
+}
+
 Rgba camera_color(size_t index) {
   constexpr std::array<Rgba, 6> colors{{{255, 200, 80, 255},
                                         {90, 200, 255, 255},

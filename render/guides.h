@@ -24,6 +24,8 @@ void add_grid(std::vector<Line>& lines, const Grid& grid);
 
 // What a camera sees out to `depth_m`, with a mark on the top edge.
 void add_frustum(std::vector<Line>& lines, const Camera& camera, float depth_m, Rgba color);
+// The edges of a box along the axes.
+void add_box(std::vector<Line>& lines, Vec3 low, Vec3 high, Rgba color);
 // Tells the cameras of a rig apart.
 Rgba camera_color(size_t index);
 

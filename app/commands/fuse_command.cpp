@@ -18,7 +18,7 @@ struct FuseOptions {
   fusion::Settings settings;
   fusion::MeshOptions mesh;
   std::string output;
-  bool force = false;
+  bool force = false, skips_damaged = false;
 };
 
 void write_mesh(fusion::Model& model, const OutputFile& file, const fusion::MeshOptions& options) {
@@ -32,7 +32,7 @@ void write_mesh(fusion::Model& model, const OutputFile& file, const fusion::Mesh
 
 void fuse_live(const FuseOptions& options) {
   Engine engine(options.chain.backend_maker(), options.sources.size());
-  LiveInput input(options.sources, options.source_options);
+  LiveInput input(options.sources, options.source_options, on_damage(options.skips_damaged));
   const Rig rig = input.rig();
   const Preset preset = options.chain.load(rig.first().info());
   const OutputFile file(options.output, options.force, Inputs(rig, preset));
@@ -57,7 +57,7 @@ void fuse_recording(const FuseOptions& options) {
   const Rig rig = open_rig_and_warn(options.sources, options.source_options);
   const SourceInfo& source = rig.first().info();
   const fusion::FuseJob job{options.chain.load(source), options.settings, options.frames.first,
-                            options.frames.end_in(source)};
+                            options.frames.end_in(source), on_damage(options.skips_damaged)};
   const OutputFile file(options.output, options.force, Inputs(rig, job.preset));
 
   const Interruption interruption;
@@ -109,6 +109,7 @@ void add_fuse_command(Command& program) {
   options->chain.add_to(command);
   add_source_options(command, options->source_options);
   options->frames.add_to(command);
+  add_skip_damaged_option(command, options->skips_damaged);
   command.flag("--force", "Replace a file that is already there", options->force);
   command.on_run(
       [options] { are_live(options->sources) ? fuse_live(*options) : fuse_recording(*options); });

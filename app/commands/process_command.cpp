@@ -24,6 +24,8 @@ void process(ProcessOptions options) {
     throw UsageError("--force starts again and --resume carries on; give one of them");
   if (job.sink.world && job.sink.format != "ply" && !holds_one_frame(job.sink))
     throw UsageError("--world moves the points of a cloud; give --format ply, or -o FILE.ply");
+  if (job.sink.faces && job.sink.format != "ply" && !holds_one_frame(job.sink))
+    throw UsageError("--faces joins the points of a cloud; give --format ply, or -o FILE.ply");
   job.first = options.frames.first;
   if (are_live(options.sources)) {
     job.end = options.frames.end.value_or(job.end);
@@ -77,6 +79,7 @@ void add_process_command(Command& program) {
   command.choice("--format", {"png", "npy", "ply"}, "Default png", job.sink.format);
   command.flag("--world", "Write PLY points in world coordinates, by each frame's pose",
                job.sink.world);
+  command.flag("--faces", "Join PLY points into triangles, torn at jumps in depth", job.sink.faces);
   command.option(
       "--every", "N", "Write frames 0, N, 2N and so on; all are still processed",
       [&job](const std::string& text) { job.every = parse_integer(text, 1, INT64_MAX); });

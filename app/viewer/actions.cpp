@@ -73,7 +73,7 @@ void set_views(Workbench& bench) {
 template <Comparison How>
 void compare(Workbench& bench) {
   Pane& pane = bench.preferences.panes[bench.panes.active()];
-  if (How == Comparison::difference && pane.is_3d()) return;
+  if (pane.shows == Pane::Shows::model || (How == Comparison::difference && pane.is_3d())) return;
   pane.comparison = pane.comparison == How ? std::nullopt : std::optional(How);
 }
 

@@ -59,6 +59,7 @@ ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::stri
   if (format != "mcap") job.sink.format = format;
   job.sink.world = format == "ply" && bench.exports.is_in_world && bench.look.has_poses;
   job.skips_damaged = bench.exports.skips_damaged;
+  job.sink.faces = format == "ply" && bench.exports.has_faces;
   job.planes = planes_to_export(bench);
   if (format == "ply" && bench.snapshot() != nullptr) {
     const Plan& plan = *bench.snapshot()->plan;
@@ -190,6 +191,22 @@ void export_cloud(Workbench& bench) { export_one(bench, "ply"); }
 void export_range(Workbench& bench) {
   const Transport& range = bench.opened.status().transport;
   start_export(bench, make_job(bench, range.first, range.end, bench.exports.format));
+}
+
+void export_model(Workbench& bench, std::string_view extension) {
+  bench.tasks.start_job(
+      "Exporting", [&bench, file = export_path(bench, "model", extension),
+                    model = bench.modelling.model(), share = bench.exports.mesh_share](Job& self) {
+        const fusion::MeshFile mesh = model->encode(file, {.share = share});
+        self.reached(1);
+        if (!write_whole_file(file, as_bytes(mesh.bytes), false))
+          fail("{}: is already there; try again", file.string());
+        return [&bench, file, triangles = mesh.triangles, warnings = model->status().warnings] {
+          for (const std::string& warning : warnings) bench.notices.tell(warning);
+          bench.notices.tell(
+              fmt::format("Exported {} to {}", counted(triangles, "triangle"), file.string()));
+        };
+      });
 }
 
 void save_screenshot(Workbench& bench, OwnedPlane picture) {

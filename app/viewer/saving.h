@@ -15,6 +15,8 @@ void export_frame(Workbench& bench);
 void export_cloud(Workbench& bench);
 // The loop range.
 void export_range(Workbench& bench);
+// The mesh of the model as it is now. `extension` is ".ply" or ".glb".
+void export_model(Workbench& bench, std::string_view extension);
 void save_screenshot(Workbench& bench, OwnedPlane picture);
 void copy_as_command(Workbench& bench);
 

@@ -187,6 +187,7 @@ class Viewer {
 
     render::Submission& submission = path_.queue->begin();
     const std::span<const interop::Delivery* const> deliveries = bench_.opened.acquire(submission);
+    bench_.modelling.begin_frame(submission);
     const interop::Delivery* shown = deliveries[bench_.selection.camera()];
     if (shown != nullptr) rate_.count(shown->index);
     const auto release = [&] { bench_.opened.release(submission); };
@@ -198,6 +199,7 @@ class Viewer {
     const bool is_in_gesture = ImGui::IsAnyMouseDown();
     ImGui::Render();
     if (!is_in_gesture) bench_.document.end_gesture();
+    bench_.feed_model();
     const bool has_ordered = bench_.opened.end_frame(bench_.document, bench_.selection);
 
     bool is_shown = false;
@@ -229,6 +231,7 @@ class Viewer {
     ui::report("events", std::to_string(input_.fed()));
     ui::report("mouse", fmt::format("{} {}", ImGui::GetMousePos().x, ImGui::GetMousePos().y));
     ui::report("drawn", std::to_string(ImGui::GetFrameCount()));
+    ui::report("modelling", bench_.modelling.is_busy() ? "yes" : "no");
     ui::report("jobs", std::to_string(bench_.tasks.job_count()));
     const bool is_checking =
         !bench_.opened.stream()->is_live() && bench_.opened.overview().progress < 1;

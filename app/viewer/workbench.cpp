@@ -16,6 +16,7 @@ Workbench::Workbench(interop::ScreenPath& screen_path, Document loaded, Preferen
       opened(screen_path, recording, wake),
       selection(recording, document.preset()),
       panes(preferences),
+      modelling(screen_path, wake),
       tasks(notices, wake) {}
 
 bool Workbench::begin_frame() {
@@ -28,6 +29,12 @@ bool Workbench::begin_frame() {
   panes.forget_removed(document.preset());
   selection.follow(document.preset());
   return had_work;
+}
+
+void Workbench::feed_model() {
+  if (!modelling.end_frame(opened, document.revision(), look.in_world, notices)) return;
+  for (size_t i = 0; i < look.eyes.size(); ++i)
+    if (preferences.panes[i].shows == Pane::Shows::model) look.eyes[i].framed_for = {};
 }
 
 void Workbench::follow_poses() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/viewer/state/look.h"
+#include "app/viewer/state/modelling.h"
 #include "app/viewer/state/opened.h"
 #include "app/viewer/state/panes.h"
 #include "app/viewer/state/recovery.h"
@@ -13,6 +14,8 @@ struct ExportChoices {
   std::vector<std::string> planes;  // empty: those on screen
   std::string format = "png";
   bool is_in_world = false;  // of clouds, where there are poses
+  bool has_faces = false;    // of clouds
+  double mesh_share = 1;     // of the model's triangles
   bool skips_damaged = false;
 };
 
@@ -26,6 +29,8 @@ class Workbench {
   // Runs the tasks that are due, and returns whether there were any. Then it takes in what the
   // player has done.
   bool begin_frame();
+  // After the views: hands the model the frame on show.
+  void feed_model();
 
   // Of the chosen camera; null before its first frame.
   [[nodiscard]] const Snapshot* snapshot() const {
@@ -61,6 +66,7 @@ class Workbench {
   Selection selection;
   Panes panes;
   Look look;
+  Modelling modelling;
   ExportChoices exports;
   Requests requests;
   Tasks tasks;  // last, so that jobs stop before the rest goes

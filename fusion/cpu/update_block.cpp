@@ -18,6 +18,7 @@ using fusion::Block, fusion::Sighting;
 // Pixel (0, 0) stands in for those that are not in the picture.
 struct Found {
   FloatMask is_inside;
+  Floats across, down;
   Ints x, y;
 };
 
@@ -34,13 +35,38 @@ HWY_INLINE Found find(const fusion::Lens& lens, const Points& points) {
   y = y * splat(camera.fy) + splat(camera.cy + 0.5F);
   is_inside = And(is_inside, And(And(Ge(x, Zero(f32)), Lt(x, splat(camera.size.width))),
                                  And(Ge(y, Zero(f32)), Lt(y, splat(camera.size.height)))));
-  return {is_inside, to_fitting_ints(IfThenElseZero(is_inside, x)),
-          to_fitting_ints(IfThenElseZero(is_inside, y))};
+  x = IfThenElseZero(is_inside, x);
+  y = IfThenElseZero(is_inside, y);
+  return {is_inside, x, y, to_fitting_ints(x), to_fitting_ints(y)};
 }
 
 template <class T>
 HWY_INLINE Ints offsets_in(const View<T>& plane, Ints x, Ints y) {
   return y * Set(i32, plane.stride) + x;
+}
+
+HWY_INLINE Floats readings_at(const Sighting& sighting, const Found& at, Floats z) {
+  const View<const float>& depth = sighting.depth;
+  const auto gather = [&](Ints x, Ints y) HWY_ATTR {
+    return GatherIndex(f32, depth.data, offsets_in(depth, x, y));
+  };
+  const Floats nearest = gather(at.x, at.y);
+  const FloatMask is_coarse = Gt(z, splat(sighting.coarse_m));
+  if (AllFalse(f32, is_coarse)) return nearest;
+  const Floats u = greater(at.across - splat(0.5F), Zero(f32)),
+               v = greater(at.down - splat(0.5F), Zero(f32));
+  const Ints left = to_fitting_ints(u), top = to_fitting_ints(v), one = Set(i32, 1);
+  const Ints right = Min(left + one, Set(i32, depth.width - 1)),
+             bottom = Min(top + one, Set(i32, depth.height - 1));
+  const Floats a = gather(left, top), b = gather(right, top), c = gather(left, bottom),
+               d = gather(right, bottom);
+  const Floats least = lesser(lesser(a, b), lesser(c, d));
+  const FloatMask is_whole =
+      Lt(greater(greater(a, b), greater(c, d)) - least, splat(sighting.tear) * least);
+  const Floats across = u - to_floats(left);
+  const Floats above = a + (b - a) * across, below = c + (d - c) * across;
+  return IfThenElse(And(is_coarse, is_whole), above + (below - above) * (v - to_floats(top)),
+                    nearest);
 }
 
 HWY_INLINE Ints mix(Floats from, Floats to, Floats share) {
@@ -82,8 +108,7 @@ HWY_INLINE void update_voxels(const Sighting& sighting, const Points& points, Bl
   const Found at = find(sighting.lens, points);
   if (AllFalse(f32, at.is_inside)) return;
   const Floats z = points.z;
-  const Floats reading =
-      GatherIndex(f32, sighting.depth.data, offsets_in(sighting.depth, at.x, at.y));
+  const Floats reading = readings_at(sighting, at, z);
   const Floats ahead = reading - z;
   const Floats band = clamp_to(z * z * splat(Sighting::band_per_square_metre),
                                Sighting::least_band_voxels * sighting.voxel_m,
@@ -99,7 +124,8 @@ HWY_INLINE void update_voxels(const Sighting& sighting, const Points& points, Bl
   const Ints state = load(block.state + voxel);
   const Ints byte = Set(i32, 255), sighted = And(ShiftRight<8>(state), byte);
   const FloatMask is_unsure =
-      as_float_mask(And(Gt(sighted, Zero(i32)), Lt(sighted, Set(i32, Sighting::sure_sightings))));
+      as_float_mask(And(And(Gt(state, Set(i32, -1)), Gt(sighted, Zero(i32))),
+                        Lt(sighted, Set(i32, Sighting::sure_sightings))));
   const Ints doubted = choose(And(counts, is_unsure), state - Set(i32, 1 << 8), state);
   counts = And(counts, Gt(ahead, Neg(band)));
   if (AllFalse(f32, counts)) return store(doubted, block.state + voxel);
@@ -128,7 +154,10 @@ HWY_INLINE void update_voxels(const Sighting& sighting, const Points& points, Bl
 
 void update_all_voxels(const Sighting& sighting, const fusion::VoxelOffsets& offsets, Vec3 corner,
                        Block& block) {
+  const auto* next = reinterpret_cast<const std::byte*>(&block + 1);
   for (int voxel = 0; voxel < fusion::block_voxels; voxel += lanes) {
+    // Memory holds it back, and the next block most often follows this one.
+    for (int part = 0; part < 3; ++part) __builtin_prefetch(next + 4 * (3 * voxel + part * lanes));
     const Points points{splat(corner.x) + load(offsets.x + voxel),
                         splat(corner.y) + load(offsets.y + voxel),
                         splat(corner.z) + load(offsets.z + voxel)};

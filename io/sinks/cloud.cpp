@@ -6,6 +6,8 @@
 #include <cmath>
 #include <span>
 
+#include "core/tear.h"
+
 namespace depthscope {
 namespace {
 
@@ -100,22 +102,61 @@ void append_vertices(const CloudPart& part, size_t vertex_bytes, std::string& ve
   });
 }
 
+constexpr size_t face_bytes = 1 + 3 * sizeof(int32_t);
+
+// As shaders/mesh.comp draws them, facing the camera. `first` is the number of the part's first
+// vertex.
+void append_faces(const CloudPart& part, int32_t first, std::string& faces) {
+  struct Corner {
+    int32_t vertex = 0;
+    float z = 0;
+  };
+  const Camera& camera = part.rays->camera;
+  std::vector<Corner> all(camera.size.area());
+  const View<Corner> corners{all.data(), camera.size.width, camera.size.height, camera.size.width};
+  for_each_point(part, [&](int x, int y, Vec3 point) { corners.at(x, y) = {first++, point.z}; });
+  const float tear = tear_for(camera);
+  const bool is_mirrored = camera.fx * camera.fy < 0;
+  const auto add = [&](Corner a, Corner b, Corner c) {
+    const auto [nearest, farthest] = std::minmax({a.z, b.z, c.z});
+    if (!(farthest - nearest < tear * nearest)) return;
+    if (is_mirrored) std::swap(b, c);
+    const int32_t vertices[] = {a.vertex, b.vertex, c.vertex};
+    faces.append(1, 3).append(reinterpret_cast<const char*>(vertices), sizeof vertices);
+  };
+  for (int y = 0; y + 1 < corners.height; ++y) {
+    for (int x = 0; x + 1 < corners.width; ++x) {
+      const Corner a = corners.at(x, y), b = corners.at(x, y + 1);
+      const Corner c = corners.at(x + 1, y + 1), d = corners.at(x + 1, y);
+      // Cutting along the flatter diagonal saves one triangle when a corner is torn away.
+      const bool cuts_from_a =
+          std::min(a.z, c.z) * std::max(b.z, d.z) >= std::min(b.z, d.z) * std::max(a.z, c.z);
+      add(a, b, cuts_from_a ? c : d);
+      add(c, d, cuts_from_a ? a : b);
+    }
+  }
+}
+
 }  // namespace
 
 Rays::Rays(const Camera& of) : camera(of), table(of.size.area()) {
   fill_rays(camera, {table.data(), camera.size.width, camera.size.height, camera.size.width});
 }
 
-std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments) {
+std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments,
+                         bool has_faces) {
   size_t channels = 0, pixels = 0;
   for (const CloudPart& part : parts) {
     channels = std::max<size_t>(channels, part.alpha ? 4 : part.color ? 3 : 0);
     pixels += part.rays->table.size();
   }
   const size_t vertex_bytes = sizeof(Vec3) + channels;
-  std::string vertices;
+  std::string vertices, faces;
   vertices.reserve(pixels * vertex_bytes);
-  for (const CloudPart& part : parts) append_vertices(part, vertex_bytes, vertices);
+  for (const CloudPart& part : parts) {
+    if (has_faces) append_faces(part, static_cast<int32_t>(vertices.size() / vertex_bytes), faces);
+    append_vertices(part, vertex_bytes, vertices);
+  }
   std::string header = fmt::format(
       "ply\nformat binary_little_endian 1.0\ncomment metres; x right, y down, z forward\n{}"
       "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n",
@@ -123,7 +164,10 @@ std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string&
   constexpr const char* channel_names[] = {"red", "green", "blue", "alpha"};
   for (const char* name : std::span(channel_names, channels))
     header += fmt::format("property uchar {}\n", name);
-  return header + "end_header\n" + vertices;
+  if (has_faces)
+    header += fmt::format("element face {}\nproperty list uchar int vertex_indices\n",
+                          faces.size() / face_bytes);
+  return header + "end_header\n" + vertices + faces;
 }
 
 }  // namespace depthscope

@@ -25,7 +25,9 @@ struct CloudPart {
   Pose to_cloud;  // from the depth camera
 };
 
-// The bytes of a .ply file. `comments` are whole lines of its header.
-std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments);
+// The bytes of a .ply file. `comments` are whole lines of its header. Faces join neighbouring
+// readings, except across a jump in depth.
+std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments,
+                         bool has_faces);
 
 }  // namespace depthscope

@@ -64,7 +64,8 @@ class PlySink final : public Sink {
       comments += camera_comment(names_[frame.camera], part, frame.stamp_ns);
       if (frame.pose && !options_.world)
         comments += "comment rig_to_world" + matrix_words(*frame.pose);
-      bytes += part.rays->camera.size.area() * 40;  // the planes, and the vertices twice
+      bytes += part.rays->camera.size.area() *
+               (options_.faces ? 100 : 40);  // the planes, and the file twice
     }
     if (parts.size() < frames.size()) lacking_poses_.push_back(frames[0].index);
     if (parts.empty() && holds_one_frame(options_))
@@ -76,8 +77,9 @@ class PlySink final : public Sink {
     }
     files_.write_records(std::exchange(records_, {}));
     if (!holds_one_frame(options_)) stamps_.note(frames[0]);
-    files_.add(file, bytes,
-               [parts = std::move(parts), comments] { return encode_cloud(parts, comments); });
+    files_.add(file, bytes, [parts = std::move(parts), comments, faces = options_.faces] {
+      return encode_cloud(parts, comments, faces);
+    });
   }
 
   [[nodiscard]] bool has(int64_t index, size_t /*camera*/,

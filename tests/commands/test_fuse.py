@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from meshes import (
     FOCAL,
+    WALLS,
     from_walls,
     positions,
     read_glb,
@@ -46,8 +47,8 @@ def expect_room(path, least_area, within=0.003):
     a, b, c = (points[faces[:, i]] for i in range(3))
     normals = np.cross(b - a, c - a)
     assert np.linalg.norm(normals, axis=1).sum() / 2 > least_area
-    facing = np.sum(normals * a, 1) / np.linalg.norm(normals, axis=1) / np.linalg.norm(a, axis=1)
-    assert np.mean(facing < 0.2) > 0.999, "none faces away from the camera"
+    ahead = a + 0.05 * normals / np.linalg.norm(normals, axis=1, keepdims=True)
+    assert np.mean((ahead > WALLS[0]).all(1) & (ahead < WALLS[1]).all(1)) > 0.999, "they face in"
     assert len(np.unique(points, axis=0)) == len(np.unique(faces)) == len(points), "it is welded"
 
 
@@ -178,3 +179,24 @@ def test_a_real_desk_is_flat(out):
     counts, edges = np.histogram(heights, np.arange(0.4, 1.1, 0.04))
     assert 0.64 < edges[counts.argmax()] < 0.84
     assert counts.max() > 3 * np.median(counts)
+
+
+@pytest.mark.parametrize("poses", [(), ("--poses", "track")])
+def test_without_poses_the_camera_is_tracked(walk, out, poses):
+    assert "warning" not in fuse(out, walk[0], *poses)
+    expect_room(out, 4, within=0.006)
+
+
+def test_frames_where_tracking_is_lost_are_left_out(out, tmp_path):
+    table = room_camera(tmp_path, "hand", map(room_pose, range(12)))
+    for frame in (5, 6):
+        save(tmp_path / f"hand/depth/{frame}.png", np.zeros((72, 96), "u2"))
+    said = fuse(out, save(tmp_path / "covered.toml", table))
+    assert "where tracking was lost, from frame 5; surfaces may be doubled" in said
+
+
+def test_a_damaged_frame_can_be_skipped(walk, out, tmp_path):
+    source = save(tmp_path / "a.toml", room_camera(tmp_path, "hand", map(room_pose, range(6))))
+    save(tmp_path / "hand/depth/3.png", "not a picture")
+    assert "--skip-damaged" in refusal("fuse", source, *walk[1:], "-o", out)
+    assert "from 5 frames" in fuse(out, source, *walk[1:], "--skip-damaged")

@@ -24,7 +24,20 @@ class CudaFusion : public shim::StandInTest {
     return taken;
   }
 
+  Mesh fuse_demo(const BackendMaker& make_backend,
+                 const std::function<void(int64_t)>& on_frame = {}) {
+    const auto tell = [&](const std::string& warning) { told += warning; };
+    std::optional<Model> model =
+        fuse_frames(demo, {.settings = {.voxel_m = 0.1F, .budget_mb = 4}, .end = 4},
+                    {make_backend, on_frame, tell});
+    was_on_gpu = model->is_on_gpu();
+    return model->mesh();
+  }
+
   cuda::Device gpu = cuda::survey_devices().devices.at(0);
+  Rig demo{open_source("demo:48x36")};
+  std::string told;
+  bool was_on_gpu = false;
 };
 
 TEST_F(CudaFusion, GivesTheCpusBytesInEitherOrderOfThreads) {
@@ -54,6 +67,18 @@ TEST_F(CudaFusion, ReachesItsBudgetAtTheSameShot) {
 TEST_F(CudaFusion, KernelsThatDisagreeAreNotUsed) {
   shim::settings().skips_last_block = true;
   EXPECT_THROW(Model({.budget_mb = 1}, gpu, false), cuda::Failure);
+}
+
+TEST_F(CudaFusion, AJobGivesTheSameMeshOnEitherBackendAndAfterAFault) {
+  const Mesh expected = fuse_demo(cpu::make_backend);
+  ASSERT_GT(expected.triangles.size(), 100);
+  EXPECT_TRUE(fuse_demo(trusting_backends(gpu)) == expected);
+  EXPECT_TRUE(was_on_gpu) << told;
+  EXPECT_TRUE(fuse_demo(trusting_backends(gpu), [](int64_t frame) {
+                if (frame == 2) shim::inject_fault();
+              }) == expected);
+  EXPECT_FALSE(was_on_gpu);
+  EXPECT_NE(told.find("fusing again on the CPU"), std::string::npos) << told;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "app/commands/output_file.h"
 #include "app/commands/progress.h"
 #include "engine/exact_playhead.h"
+#include "fusion/fuse.h"
 #include "io/image/png_writer.h"
 #include "io/support/lines.h"
 #include "io/video/mp4_writer.h"
@@ -95,13 +96,23 @@ void require_a_pose(const Rig& rig, int64_t first, int64_t end) {
                         : fmt::format("frames {} to {}", first, end - 1));
 }
 
+void grow(fusion::Model& model, const Delivery& delivery, std::deque<ViewFeed>& feeds,
+          ViewComposer& composer) {
+  model.add(delivery);
+  for (size_t camera = 0; camera < feeds.size(); ++camera)
+    if (delivery[camera])
+      feeds[camera].place(fusion::pose_in_model(delivery, camera, model.has_own_poses()));
+  if (!delivery[0]) return;
+  composer.follow(delivery[0].index);
+}
+
 // False when it was interrupted.
 bool render_frames(const RenderOptions& options, const Interruption& interruption) {
   const FrameRange frames = frames_of(options);
   const Rig rig = open_rig_and_warn(options.sources, options.source_options);
   const int64_t end = frames.end_in(rig.first().info());
   const Preset preset = options.chain.load(rig.first().info());
-  if (options.view.is_in_world) require_a_pose(rig, frames.first, end);
+  if (options.view.is_in_world && !options.view.is_model()) require_a_pose(rig, frames.first, end);
   PictureFiles files(options, rig, preset, frames.first, end);
 
   const render::Instance instance;
@@ -113,6 +124,11 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   for (size_t camera = 0; camera < rig.cameras().size(); ++camera)
     feeds.emplace_back(options.view, preset, engine.chain(camera),
                        rig.cameras()[camera].source->info().shape);
+  std::optional<fusion::Model> model;
+  if (options.view.is_model()) {
+    fusion::configure_for_model(engine, preset, rig);
+    model = fusion::model_for(engine, options.view.model, rig, warn);
+  }
   ViewComposer composer(options.view, rig, feeds);
   render::Studio studio(*opened.device, *opened.queue, composer.size());
 
@@ -126,19 +142,25 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
                                .stop = stop.get_token(),
                                .on_damage = on_damage(options.skips_damaged)});
   bool has_frame = false;
-  for (int64_t index = frames.first; index < end; ++index) {
+  // A model holds every frame up to the one that is drawn.
+  for (int64_t index = model ? 0 : frames.first; index < end; ++index) {
     engine.push(playhead.at(index));
     if (stop.stop_requested()) return false;
     const Delivery& delivery = engine.deliver();
     if (std::ranges::none_of(delivery, [](const CameraResult& one) { return bool(one); })) continue;
-    has_frame = true;
     for (size_t camera = 0; camera < feeds.size(); ++camera) feeds[camera].take(delivery[camera]);
-    files.add(index, studio.paint(composer.compose(studio)).view());
+    if (model) grow(*model, delivery, feeds, composer);
     progress.reached(index);
+    if (index < frames.first) continue;
+    has_frame = true;
+    const render::Scene scene =
+        model ? composer.compose(studio, model->mesh()) : composer.compose(studio);
+    files.add(index, studio.paint(scene).view());
   }
   if (!has_frame) playhead.fail_for_damage();
   files.finish();
-  if (composer.unplaced() > 0)
+  if (model) std::ranges::for_each(model->warnings(), warn);
+  if (!model && composer.unplaced() > 0)
     warn(fmt::format("--world left a cloud out of {}, for want of a pose",
                      counted(composer.unplaced(), "picture")));
   return true;

@@ -3,15 +3,19 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "core/error.h"
+#include "fusion/mesh_picture.h"
 
 namespace depthscope {
 namespace {
 
 render::Stage stage_for(const ViewOptions& view, const Rig& rig) {
-  if (!view.is_in_world) return render::Stage(render::FixedTo::rig);
-  if (rig.first().info().shape.tracks_pose) return render::Stage(render::FixedTo::world);
+  if (!view.is_in_world && !view.is_model()) return render::Stage(render::FixedTo::rig);
+  const SourceInfo& source = rig.first().info();
+  if (source.shape.tracks_pose || source.poses.empty())
+    return render::Stage(render::FixedTo::world);
   const auto pose_of = [&](int64_t frame) { return rig.first().pose(frame); };
   return render::Stage(render::FixedTo::world, {rig.frames(), pose_of});
 }
@@ -53,8 +57,10 @@ void ViewComposer::survey() {
   range_ =
       view_.range.value_or(is_signed ? render::survey_field(shown.pixels) : stage_.survey().range);
   palette_ = {view_.color_map, stage_.survey().quantiles()};
-  if (!view_.is_3d()) return;
+  if (view_.is_3d()) frame_orbit();
+}
 
+void ViewComposer::frame_orbit() {
   orbit_ =
       stage_.opening(size_, view_.viewpoint.value_or(render::Viewpoint::opening), view_.has_frusta);
   orbit_.distance_m /= view_.zoom;
@@ -125,7 +131,7 @@ render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) {
          {add(studio, camera, planes.before), add(studio, camera, planes.companion_before)}});
   }
   // Until a frame has shown where in the world to look, guides would only mislead.
-  const bool has_guides = is_settled_ || !view_.is_in_world;
+  const bool has_guides = is_settled_ || stage_.fixed_to() == render::FixedTo::rig;
   stage_.fill(cloud, parts, {has_guides && view_.has_grid, has_guides && view_.has_frusta});
   const auto lacks_place = [&](const render::CloudPart& part) {
     return !stage_.placing(part.pose);
@@ -140,6 +146,26 @@ render::Scene ViewComposer::compose(render::Studio& studio) {
   render::Scene scene;
   for (size_t camera = 0; camera < feeds_.size(); ++camera)
     scene.planes.push_back(plane_drawing(studio, camera));
+  return scene;
+}
+
+void ViewComposer::follow(int64_t frame) {
+  stage_.extend_path(frame, feeds_.front().planes().pose);
+  // The view opens on the first frame, as the window's does, and holds the path until it is drawn.
+  if (!is_settled_) survey();
+}
+
+render::Scene ViewComposer::compose(render::Studio& studio, const fusion::Mesh& model) {
+  if (is_settled_ && !std::exchange(has_drawn_model_, true)) frame_orbit();
+  render::Scene scene = compose(studio);
+  render::CloudDrawing& cloud = scene.clouds.front();
+  const fusion::MeshPicture picture = picture_of(model, cloud.eye);
+  cloud.layers = {{studio.add(picture.depth.view(), cloud.eye)}};
+  if (model.colors.empty()) {
+    cloud.paint = render::Paint::clay;
+  } else {
+    cloud.layers[0].color = studio.add(picture.color.view(), cloud.eye);
+  }
   return scene;
 }
 

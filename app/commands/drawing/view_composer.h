@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/drawing/view_feed.h"
+#include "fusion/mesh.h"
 #include "render/stage.h"
 #include "render/studio.h"
 
@@ -14,11 +15,15 @@ class ViewComposer {
 
   [[nodiscard]] Size size() const { return size_; }
   render::Scene compose(render::Studio& studio);
+  // For the model's view, which hears of every frame that is fused, drawn or not.
+  void follow(int64_t frame);
+  render::Scene compose(render::Studio& studio, const fusion::Mesh& model);
   // How many of the pictures so far lack a camera's cloud, for want of its pose.
   [[nodiscard]] int64_t unplaced() const { return unplaced_; }
 
  private:
   void survey();
+  void frame_orbit();
   [[nodiscard]] Rect tile(size_t camera) const;
   render::PlaneImage add(render::Studio& studio, size_t camera, const ViewFeed::Plane& plane);
   render::PlaneDrawing plane_drawing(render::Studio& studio, size_t camera);
@@ -28,7 +33,7 @@ class ViewComposer {
   const std::deque<ViewFeed>& feeds_;
   Size tiles_;  // columns and rows of a 2D view
   Size size_;
-  bool is_settled_ = false;
+  bool is_settled_ = false, has_drawn_model_ = false;
   Range range_;
   render::Palette palette_;
   render::Orbit orbit_;

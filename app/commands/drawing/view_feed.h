@@ -29,6 +29,8 @@ class ViewFeed {
            const FrameShape& shape);
 
   void take(const CameraResult& result);
+  // In place of the pose that came with it.
+  void place(const std::optional<Pose>& pose) { planes_.pose = pose; }
   // A camera that sits the frame out keeps its last planes, and has none before its first.
   [[nodiscard]] const Planes& planes() const { return planes_; }
   [[nodiscard]] Size size() const;

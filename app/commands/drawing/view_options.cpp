@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/model_options.h"
 #include "app/commands/options.h"
 #include "core/text.h"
 #include "shaders/shared.h"
@@ -45,7 +46,7 @@ Range parse_range(const std::string& text) {
 
 void ViewOptions::add_to(Command& command) {
   using Text = const std::string&;
-  command.option("--view", "PLANE|cloud|mesh", "What to draw; default cloud", view);
+  command.option("--view", "PLANE|cloud|mesh|model", "What to draw; default cloud", view);
   command.option("--size", "WxH", "Default 1280x720, or the size of the plane",
                  [this](Text text) { size = parse_size(text); });
   add_choice<render::ColorMap>(command, "--color-map", render::color_map_names, "For depth",
@@ -79,11 +80,18 @@ void ViewOptions::add_to(Command& command) {
   command.flag("--grid", "Draw a metric grid on the floor", has_grid);
   command.flag("--frusta", "Draw each camera, and with --world the path", has_frusta);
   command.flag("--world", "Stay fixed to the world, by each frame's pose", is_in_world);
+  add_model_options(command, model);
 }
 
 void ViewOptions::check() const {
   if (!against.empty() && !comparison)
     throw UsageError("--against needs --compare split or --compare difference");
+  if (!is_model() && model != fusion::Settings{})
+    throw UsageError("--voxel, --crop and --memory are for --view model");
+  if (is_model() &&
+      (comparison || !color_from.empty() || point_size || paint == render::Paint::depth))
+    throw UsageError(
+        "--compare, --color-from, --point-size and --paint depth are not for --view model");
   if (!is_3d() && (is_in_world || !color_from.empty()))
     throw UsageError("--world and --color-from are for --view cloud or mesh");
   if (!color_from.empty() && paint.value_or(render::Paint::color) != render::Paint::color)

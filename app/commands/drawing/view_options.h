@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command_line.h"
+#include "fusion/settings.h"
 #include "render/orbit.h"
 #include "render/scene.h"
 
@@ -25,11 +26,13 @@ struct ViewOptions {
   std::string color_from;
   std::optional<float> point_size;
   bool has_grid = false, has_frusta = false, is_in_world = false;
+  fusion::Settings model;
 
   void add_to(Command& command);
   // Throws UsageError for an option that the view would ignore.
   void check() const;
-  [[nodiscard]] bool is_3d() const { return view == "cloud" || view == "mesh"; }
+  [[nodiscard]] bool is_model() const { return view == "model"; }
+  [[nodiscard]] bool is_3d() const { return is_model() || view == "cloud" || view == "mesh"; }
 };
 
 }  // namespace depthscope

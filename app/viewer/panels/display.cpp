@@ -134,6 +134,8 @@ void cloud_plane_rows(const Plan& plan, Look& look) {
 void draw_display(Workbench& bench) {
   Preferences& preferences = bench.preferences;
   Look& look = bench.look;
+  if (std::ranges::count(bench.panes.on_screen(), Pane::Shows::model, &Pane::shows) > 0)
+    draw_model_settings(bench);
   ui::heading("Depth colours");
   histogram(bench);
   ui::row("Range", "The depths at the two ends of the colour map");

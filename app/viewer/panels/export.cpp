@@ -47,6 +47,8 @@ void plane_switches(Workbench& bench) {
 }  // namespace
 
 void draw_export(Workbench& bench) {
+  const bool has_model = bench.modelling.status().triangles > 0;
+  if (has_model) draw_model_export(bench);
   ui::heading("Frames");
   folder_row(bench);
   const std::vector<std::string> formats{"png", "npy", "ply", "mcap"};
@@ -69,6 +71,10 @@ void draw_export(Workbench& bench) {
     ui::toggle("Skip damaged", bench.exports.skips_damaged);
     ui::tip(help);
   }
+  const char* faces_help = "PLY points are joined into triangles, as the mesh view shows them";
+  ui::row("Faces", faces_help);
+  ui::toggle("Faces", bench.exports.has_faces);
+  ui::tip(faces_help);
   ImGui::Dummy({0, px(2)});
   const float half = (ImGui::GetContentRegionAvail().x - px(6)) / 2;
   offer(bench, "This frame", ui::button("This frame", true, half));
@@ -87,6 +93,7 @@ void draw_export(Workbench& bench) {
   offer(bench, "Copy as command", ui::button("Copy as command", false, -1));
   ui::paragraph(
       "The command writes the same bytes as an export of the loop range, with no window.");
+  if (!has_model) draw_model_export(bench);
 }
 
 }  // namespace depthscope::viewer

@@ -22,6 +22,9 @@ void draw_display(Workbench& bench);
 void draw_source(Workbench& bench);
 void draw_source_options(Workbench& bench);
 void draw_export(Workbench& bench);
+// The model's parts of the Display and Export tabs.
+void draw_model_settings(Workbench& bench);
+void draw_model_export(Workbench& bench);
 
 // Buttons for the units that depth is usually stored in.
 void offer_units(Workbench& bench);

@@ -24,6 +24,8 @@ class Panes {
 
   // Puts a plane in the view that suits it best.
   void show(const Pane& pane);
+  // The model takes the place of the first view.
+  void show_model() { on_screen().front() = {Pane::Shows::model}; }
   // Once it is planned, the pass gets a view unless one already depends on it. The view goes back
   // to what it showed when the pass is removed or switched off.
   void reveal_pass(uint64_t id) { pass_to_reveal_ = id; }

@@ -10,7 +10,7 @@ namespace depthscope::viewer {
 
 // What one view shows.
 struct Pane {
-  enum class Shows { plane, cloud, mesh };
+  enum class Shows { plane, cloud, mesh, model };
 
   Shows shows = Shows::plane;
   std::string plane;

@@ -111,6 +111,7 @@ std::string process_command(const Words& addresses, const SourceOptions& options
   if (job.end != INT64_MAX) add({"--frames", fmt::format("{}:{}", job.first, job.end)});
   if (job.sink.format != SinkOptions{}.format) add({"--format", job.sink.format});
   if (job.sink.world) add({"--world"});
+  if (job.sink.faces) add({"--faces"});
   if (job.skips_damaged) add({"--skip-damaged"});
   add({"-o", job.sink.path});
   std::ranges::transform(words, words.begin(), shell_word);

@@ -71,40 +71,6 @@ std::optional<Vec2> place_in_cloud(Workbench& bench, const CloudDrawing& cloud, 
   return cloud.to_canvas(placing->apply(point ? depth.camera.to_rig.apply(*point) : spot.in_rig()));
 }
 
-void frame_eye(const Workbench& bench, Size size, Look::Eye& eye) {
-  const render::Stage& stage = bench.stage();
-  if (eye.fixed_to != stage.fixed_to()) eye = {eye.from, stage.fixed_to()};
-  if (eye.is_moved || std::exchange(eye.framed_for, size) == size) return;
-  // Stepping back to take in a lone camera that never moves would make the opening view small.
-  const bool is_beside_camera = eye.from == render::Viewpoint::opening &&
-                                stage.fixed_to() == render::FixedTo::rig &&
-                                stage.survey().landmarks.size() == 1;
-  eye.orbit = stage.opening(size, eye.from, !is_beside_camera);
-}
-
-void steer_eye(const View& view, const CloudDrawing& cloud, Look::Eye& eye) {
-  const ImGuiIO& io = ImGui::GetIO();
-  const Vec2 drag = to_vec(io.MouseDelta);
-  const bool left_moves = view.bench.selection.is_moving();
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != Vec2{} &&
-      (left_moves || view.is_panning())) {
-    view.is_panning() ? eye.orbit.pan(drag, cloud.area.size)
-                      : eye.orbit.turn(drag, cloud.area.size);
-    eye.is_moved = true;
-  }
-  if (!ImGui::IsItemHovered()) return;
-  view.bench.opened.want(view.planes.main, true);  // ready for a click
-  if (io.MouseWheel != 0) {
-    eye.orbit.zoom(io.MouseWheel);
-    eye.is_moved = true;
-  }
-  if (!left_moves || !ImGui::IsMouseDoubleClicked(0)) return;
-  if (const std::optional<CloudHit> hit = hit_in_cloud(view, cloud)) {
-    eye.orbit.set_pivot(hit->point);
-    eye.is_moved = true;
-  }
-}
-
 void tag_missing_poses(const View& view, std::span<const render::CloudPart> parts) {
   const Workbench& bench = view.bench;
   const auto lacks_pose = [](const render::CloudPart& part) { return !part.pose; };
@@ -147,14 +113,18 @@ void draw_cloud_view(const View& view) {
                                  : "");
 
   Look::Eye& eye = bench.look.eyes[view.index];
-  frame_eye(bench, cloud.area.size, eye);
+  frame_eye(stage, cloud.area.size, eye);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   view.take_mouse(!cloud.before.empty());
   view.use_tool([&] {
     const std::optional<CloudHit> hit = hit_in_cloud(view, cloud);
     return hit ? std::optional(hit->spot) : std::nullopt;
   });
-  steer_eye(view, cloud, eye);
+  if (const auto hit =
+          steer_eye(view, cloud.area.size, eye) ? hit_in_cloud(view, cloud) : std::nullopt) {
+    eye.orbit.set_pivot(hit->point);
+    eye.is_moved = true;
+  }
   cloud.eye = eye.orbit.camera(cloud.area.size);
   cloud.split = view.pane.split;
   const render::Orbit& orbit = eye.orbit;

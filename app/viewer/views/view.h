@@ -41,8 +41,14 @@ struct View {
 // Each returns what it drew, so that the header can explain the colours.
 std::optional<render::PlaneDrawing> draw_plane_view(const View& view);
 void draw_cloud_view(const View& view);
+void draw_model_view(const View& view);
 void draw_view_header(const View& view, const ImRect& area,
                       const std::optional<render::PlaneDrawing>& drawing);
+
+// Frames a 3D view's eye on the stage, unless the user has moved it.
+void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye);
+// Moves it with the mouse, over the last item. Returns whether a double click asks for a new pivot.
+bool steer_eye(const View& view, Size size, Look::Eye& eye);
 
 // Sets what the dropper in hand is for from a place in the picture.
 void drop_at(Workbench& bench, const Spot& spot);

@@ -29,6 +29,7 @@ ViewPlanes cloud_planes(const Workbench& bench, const Pane& pane, const Plan* pl
 
 ViewPlanes planes_of(const Workbench& bench, const Pane& pane) {
   const Plan* plan = bench.snapshot() != nullptr ? bench.snapshot()->plan.get() : nullptr;
+  if (pane.shows == Pane::Shows::model) return {"depth"};
   if (pane.is_3d()) return cloud_planes(bench, pane, plan);
   const Preset& preset = bench.document.preset();
   const std::optional<size_t> position = position_of(preset, pane.pass);
@@ -119,7 +120,13 @@ void ViewGrid::draw(Workbench& bench, const ImRect& area,
                    (shown_[index].before.empty() ? "" : " against " + shown_[index].before));
     std::optional<render::PlaneDrawing> drawing;
     ImGui::PushClipRect(body.Min, body.Max, true);
-    pane.is_3d() ? draw_cloud_view(view) : void(drawing = draw_plane_view(view));
+    if (pane.shows == Pane::Shows::model) {
+      draw_model_view(view);
+    } else if (pane.is_3d()) {
+      draw_cloud_view(view);
+    } else {
+      drawing = draw_plane_view(view);
+    }
     if (bench.look.shows_raw)
       ui::draw_tag("raw", body.Min + ImVec2(px(6), px(6)), {}, ui::color::warning);
     ImGui::PopClipRect();

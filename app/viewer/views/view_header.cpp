@@ -34,6 +34,7 @@ Legend depth_legend(const Workbench& bench) {
 std::optional<Legend> legend_of(const View& view,
                                 const std::optional<render::PlaneDrawing>& drawing) {
   const Workbench& bench = view.bench;
+  if (view.pane.shows == Pane::Shows::model) return std::nullopt;
   if (view.pane.is_3d() && bench.preferences.paint == render::Paint::depth) {
     Legend legend = depth_legend(bench);
     legend.keys.clear();
@@ -123,6 +124,7 @@ void draw_legend(Workbench& bench, Legend legend, float room) {
 
 std::string title_of(const View& view) {
   const Pane& pane = view.pane;
+  if (pane.shows == Pane::Shows::model) return "model";
   if (pane.is_3d()) return pane.shows == Pane::Shows::mesh ? "mesh" : "cloud";
   const Preset& preset = view.bench.document.preset();
   const std::optional<size_t> position = position_of(preset, pane.pass);
@@ -138,6 +140,7 @@ void content_menu(const View& view, float room) {
     return ui::tip("Choose what this view shows");
   if (ui::item("cloud", pane.shows == Pane::Shows::cloud, "3D")) pane = {Pane::Shows::cloud};
   if (ui::item("mesh", pane.shows == Pane::Shows::mesh, "3D")) pane = {Pane::Shows::mesh};
+  if (ui::item("model", pane.shows == Pane::Shows::model, "3D, fused")) pane = {Pane::Shows::model};
   ImGui::Separator();
   if (const Snapshot* snapshot = view.bench.snapshot()) {
     const Plan& plan = *snapshot->plan;
@@ -152,6 +155,18 @@ void content_menu(const View& view, float room) {
           pane = {.plane = name};
   }
   ImGui::EndPopup();
+}
+
+void model_buttons(Workbench& bench) {
+  ImGui::SameLine(0, px(6));
+  if (ui::flat_button("Reset")) bench.modelling.reset();
+  ui::tip("Forget the model, and start again from this frame");
+  ImGui::SameLine(0, px(2));
+  if (ui::flat_button("Settings")) {
+    bench.preferences.tab = Tab::display;
+    bench.preferences.shows_side = true;
+  }
+  ui::tip("The voxel size, the memory budget and the crop box");
 }
 
 // The actions work on the view that was last pointed at, which is the one whose button is clicked.
@@ -173,6 +188,7 @@ void buttons(const View& view, bool names_viewpoints, bool offers_world) {
     add_viewpoint("Side", render::Viewpoint::side);
   }
   if (pane.is_3d()) add("Opening", ui::Icon::reset, false);
+  if (pane.shows == Pane::Shows::model) return ImGui::NewLine();
   add("Split", ui::Icon::split, pane.comparison == Comparison::split);
   if (!pane.is_3d())
     add("Difference", ui::Icon::difference, pane.comparison == Comparison::difference);
@@ -183,13 +199,16 @@ void buttons(const View& view, bool names_viewpoints, bool offers_world) {
 
 void draw_view_header(const View& view, const ImRect& area,
                       const std::optional<render::PlaneDrawing>& drawing) {
-  const bool offers_world = view.pane.is_3d() && view.bench.look.has_poses;
+  const bool is_model = view.pane.shows == Pane::Shows::model;
+  const bool offers_world = view.pane.is_3d() && !is_model && view.bench.look.has_poses;
   const float world_width = offers_world ? ui::text_width("World") + px(17) : 0;
-  const bool names_viewpoints = view.pane.is_3d() && area.GetWidth() > px(300) + world_width;
+  const bool names_viewpoints =
+      view.pane.is_3d() && area.GetWidth() > px(is_model ? 400 : 300) + world_width;
   const float buttons_x = area.Max.x - px(54) - world_width -
                           (names_viewpoints ? ui::text_width("FrontTopSide") + px(50) : 0);
   ImGui::SetCursorScreenPos(area.Min + ImVec2(px(2), px(2)));
   content_menu(view, buttons_x - area.Min.x - px(4));
+  if (is_model) model_buttons(view.bench);
   if (const std::optional<Legend> legend = legend_of(view, drawing))
     draw_legend(view.bench, *legend, buttons_x - ImGui::GetItemRectMax().x - px(12));
   ImGui::SetCursorScreenPos({buttons_x, area.Min.y + px(2)});
