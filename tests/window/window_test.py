@@ -431,6 +431,7 @@ class WindowTest(unittest.TestCase):
         self.command("process", DEMO, "--frames", ":2", "-o", "take.mcap")
         x11.drop(window, self.home / "take.mcap")
         window.expect("source", "take.mcap")
+        self.assertRegex(window["file"], r"^message \d of /")
         window.click("More corrections", button=5, times=5)
         window.fill("topic/Depth", "/nothing")
         window.wait(lambda: "no image topic '/nothing'" in window["errors"], "the refusal")

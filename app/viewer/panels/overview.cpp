@@ -77,7 +77,13 @@ bool caption(const char* name, const std::string& words, ImVec2 top, float ancho
 // Without the address, which the toolbar shows, and otherwise with the end that tells files apart.
 std::string brief_file(std::string_view file, const std::string& address, float width) {
   if (file == address) return ui::shortened(short_address(address), width, ui::Font::small);
-  if (file.starts_with(address)) file = trim(file.substr(address.size()), "/:, ");
+  if (file.starts_with(address)) {
+    file.remove_prefix(address.size());
+    // "message 3 of /a/long/topic" has its number at the start.
+    if (file[0] == ':' || file[0] == ',')
+      return ui::shortened(trim(file, ":, "), width, ui::Font::small);
+    file = trim(file, "/");
+  }
   std::string_view kept = file;
   const auto is_inside_letter = [&] { return (kept[0] & 0xC0) == 0x80; };
   const auto text = [&] { return (kept.size() < file.size() ? "…" : "") + std::string(kept); };
