@@ -141,7 +141,8 @@ class Window(Run):
 
     def type(self, text: str) -> None:
         shifted = sum(c.isupper() or c in SHIFTED for c in text)
-        self.send(2 * (len(text) + shifted), "type", "--delay", 1, "--", text)
+        # GLFW drops a press that has the same millisecond as that key's last, as Shift's can.
+        self.send(2 * (len(text) + shifted), "type", "--delay", 10, "--", text)
 
     def place(self, name: str) -> list[float]:
         self.wait(lambda: self[name + "@"], f"{name} to be on screen")
