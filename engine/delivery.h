@@ -21,8 +21,10 @@ struct CameraResult {
   int64_t stamp_ns = 0;
   std::optional<Pose> pose;  // rig to world
   Motion motion;             // as this camera found it; tracked if Plan::tracks
-  bool is_exact = true;      // its history is that of playing from frame 0
-  float depth_unit = 0;      // metres between the levels of its raw depth; 0 where that is floats
+  // So that the user should be told. An unchanging blank wall counts only where a pose is wanted.
+  bool is_lost = false;
+  bool is_exact = true;  // its history is that of playing from frame 0
+  float depth_unit = 0;  // metres between the levels of its raw depth; 0 where that is floats
   std::vector<DeliveredPlane> planes;
   std::vector<StageTime> times;
 

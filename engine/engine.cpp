@@ -85,7 +85,11 @@ void Engine::queue_cameras() {
     const bool is_float = stored.sample == Sample::f32 || stored.sample == Sample::f64;
     result.depth_unit = is_float ? 0 : stored.metres_per_unit;
     result.is_exact = staged.is_exact;
-    warn_of_shortfalls(camera, result.plan != last_plan);
+    // An approximation starts with a jump, which is not the camera's.
+    result.is_lost =
+        staged.is_exact &&
+        (frame.tracks_pose ? result.motion.is_lost() : result.motion.movement == Movement::lost);
+    warn_of_shortfalls(camera, result, result.plan != last_plan);
     backend->measure_stages(is_measuring_);
     receiver_ != nullptr ? receiver_->start(position, backend, *result.plan, frame)
                          : backend->run(frame);
@@ -149,12 +153,10 @@ DeliveredPlane Engine::deliver_plane(std::string_view name, size_t camera, Place
   return plane;
 }
 
-void Engine::warn_of_shortfalls(Member& camera, bool is_new_plan) {
+void Engine::warn_of_shortfalls(Member& camera, const CameraResult& result, bool is_new_plan) {
   const Preset& preset = camera.chain.preset();
-  const Motion& motion = camera.chain.backend()->motion();
   const bool is_tracked = camera.frame->tracks_pose;
-  if ((is_tracked ? motion.is_lost() : motion.movement == Movement::lost) &&
-      !std::exchange(camera.has_warned_of_loss, true))
+  if (result.is_lost && !std::exchange(camera.has_warned_of_loss, true))
     tell(fmt::format(
         "tracking is lost at frame {}; such frames have no {}, and it goes on from the next",
         camera.frame->index, is_tracked ? "pose" : "history"));
@@ -162,7 +164,7 @@ void Engine::warn_of_shortfalls(Member& camera, bool is_new_plan) {
     if (is_new_plan && step.object && !step.object->is_exact)
       tell(fmt::format("{} is not exact, so its bytes may differ from one machine to another",
                        label_of(preset, step)));
-    if (step.reads_motion && !step.follows_camera && !motion.is_known && !is_tracked &&
+    if (step.reads_motion && !step.follows_camera && !result.motion.is_known && !is_tracked &&
         !camera.has_warned_of_pose) {
       camera.has_warned_of_pose = true;
       tell(fmt::format("{} needs the rig's pose, and frame {} has none; --poses gives a trajectory",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 
 #include "core/warning.h"
@@ -65,6 +66,11 @@ class Engine {
   // Every camera's is of one kind.
   [[nodiscard]] const Backend& backend() const { return *chain().backend(); }
   [[nodiscard]] bool is_on_cpu() const { return chain().backend() && backend().name() == "cpu"; }
+  // Whether any camera's CameraResult::is_lost, for the moment pushed. It does not wait.
+  [[nodiscard]] bool is_lost() const {
+    return std::ranges::any_of(delivery_,
+                               [](const CameraResult& one) { return one && one.is_lost; });
+  }
   // What made the passes move to the CPU; empty unless they have.
   [[nodiscard]] const std::string& gpu_fault() const { return gpu_fault_; }
 
@@ -81,7 +87,7 @@ class Engine {
   void queue_cameras();
   template <class Choose>
   void collect(const Choose& is_chosen, Place place);
-  void warn_of_shortfalls(Member& camera, bool is_new_plan);
+  void warn_of_shortfalls(Member& camera, const CameraResult& result, bool is_new_plan);
   void tell(const std::string& warning);
   void move_to_cpu(const cuda::Failure& failure);
 

@@ -619,6 +619,18 @@ class WindowTest(unittest.TestCase):
             self.assertAlmostEqual(first_point[1], PATCH[1], delta=0.01)
         self.close(window)
 
+    def test_a_loss_of_tracking_is_marked_and_a_seek_is_not_one(self):
+        self.command("process", "demo:walk:160x120", "--frames", "0:60", "-o", "walk")
+        Image.fromarray(np.zeros((120, 160), np.uint16)).save(self.home / "walk/depth/000003.png")
+        window = self.open(self.home / "walk", "--paused", "--poses", "track")
+        window.expect("checking", "no")
+        for frame in (50, 3):
+            window.fill("Frame", str(frame))
+            window.rest()
+        self.assertEqual(window["suspicion"], "the depth is empty; tracking is lost")
+        self.assertEqual(window["suspects"], "1 suspect frame")
+        self.close(window)
+
     def test_infrared_stands_in_for_colour(self):
         folder = self.bare_folder("dark")
         (folder / "infrared").mkdir()

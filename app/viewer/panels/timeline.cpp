@@ -127,7 +127,8 @@ void draw_recorded(Workbench& bench, const ImRect& strip) {
   draw_track(bench, ruler);
 }
 
-void draw_live(const LiveStatus& live, bool is_playing, const RecordingStatus& recording) {
+void draw_live(const LiveStatus& live, bool is_playing, const RecordingStatus& recording,
+               bool is_lost) {
   using State = LiveStatus::State;
   const bool is_up = live.state == State::connected;
   const char* state =
@@ -147,7 +148,8 @@ void draw_live(const LiveStatus& live, bool is_playing, const RecordingStatus& r
   if (recording.is_on) count("recorded", recording.written, ui::color::error);
   if (recording.lost > 0) count("lost", recording.lost, ui::color::error);
   if (recording.is_on) ui::redraw_in(0.5);
-  const std::string& problem = recording.problem.empty() ? live.reason : recording.problem;
+  std::string problem = recording.problem.empty() ? live.reason : recording.problem;
+  if (problem.empty() && is_lost) problem = "tracking is lost";
   ImGui::SameLine(0, px(18));
   ui::text(ui::shortened(problem, ImGui::GetContentRegionAvail().x), ui::color::warning);
   ui::tip(problem);
@@ -171,7 +173,8 @@ void draw_timeline(Workbench& bench, const ImRect& area) {
   if (!stream.is_live())
     return draw_recorded(bench,
                          {controls.x, area.Min.y + px(6), area.Max.x - px(10), controls.y - px(2)});
-  draw_live(stream.live().status(bench.selection.camera()), is_playing, bench.recording.status());
+  draw_live(stream.live().status(bench.selection.camera()), is_playing, bench.recording.status(),
+            bench.snapshot() != nullptr && bench.snapshot()->is_lost);
 }
 
 }  // namespace depthscope::viewer

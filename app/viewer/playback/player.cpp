@@ -150,6 +150,12 @@ void Player::show_recorded(Status& status, bool is_late) {
   const bool is_unseen = is_late && handoff_->has_news();  // so it runs for its history alone
   engine_.push(playhead_->at(status.position), is_unseen ? nullptr : handoff_.get());
   status.problem = playhead_->damage();
+  if (engine_.is_lost() && !(status.lost && status.lost->contains(status.position))) {
+    auto lost =
+        std::make_shared<std::set<int64_t>>(status.lost ? *status.lost : std::set<int64_t>());
+    lost->insert(status.position);
+    status.lost = std::move(lost);
+  }
   // A lone camera's damaged frame leaves the one before on show.
   if (!is_unseen && (status.problem.empty() || engine_.camera_count() > 1)) publish(status);
 }
@@ -236,6 +242,7 @@ void Player::work(const std::stop_token& stop) {
     status_.problem = now.problem;
     status_.gpu_fault = engine_.gpu_fault();
     status_.sits_out = now.sits_out;
+    status_.lost = now.lost;
     status_.is_busy = is_asked_;
 
     wake_();

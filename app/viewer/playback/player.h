@@ -31,7 +31,9 @@ class Player {
     bool is_busy = true;         // what was last asked for has not been delivered
     std::string problem;         // with that frame
     std::vector<bool> sits_out;  // for each camera
-    std::string gpu_fault;       // why the passes have moved to the CPU, if they have
+    // The frames so far at which tracking was lost; null for none.
+    std::shared_ptr<const std::set<int64_t>> lost;
+    std::string gpu_fault;  // why the passes have moved to the CPU, if they have
   };
 
   // `wake` is called from other threads when there is something new to show.

@@ -51,9 +51,18 @@ void Opened::seek(int64_t frame) {
   status_ = player_->status();
 }
 
+void Opened::mark_losses() {
+  marked_losses_ = status_.lost;
+  if (!marked_losses_) return;
+  std::vector<FrameMark> marks;
+  for (const int64_t frame : *marked_losses_) marks.push_back({frame, "lost", "tracking is lost"});
+  marks_.set("tracking", std::move(marks));
+}
+
 void Opened::begin_frame() {
   status_ = player_->status();
   snapshots_ = player_->snapshots();
+  if (status_.lost != marked_losses_) mark_losses();
   if (checkup_) {
     checkup_->give_way(status_.transport.is_playing || status_.is_busy);
     if (std::optional<Checkup::News> news = checkup_->take_news()) {

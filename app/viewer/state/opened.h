@@ -57,6 +57,8 @@ class Opened {
                                   const std::vector<std::string>& planes);
 
  private:
+  void mark_losses();
+
   interop::ScreenPath& path_;
   const Recording& recording_;
   std::function<void()> wake_;
@@ -67,6 +69,7 @@ class Opened {
   std::optional<Checkup> checkup_;
   Overview overview_;
   FrameMarks marks_;
+  std::shared_ptr<const std::set<int64_t>> marked_losses_;
   bool are_warnings_dismissed_ = false;
   Orders asked_, ordered_;
 };
