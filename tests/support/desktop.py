@@ -12,7 +12,7 @@ from typing import IO, Any
 from PIL import Image, ImageGrab
 
 PATIENCE_S = 90
-SHIFTED = set('~!@#$%^&*()_+{}|:"<>?')
+UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
 
 Point = tuple[int, int]
 
@@ -140,9 +140,19 @@ class Window(Run):
             self.send(2 * len(chord.split("+")), "key", chord)
 
     def type(self, text: str) -> None:
-        shifted = sum(c.isupper() or c in SHIFTED for c in text)
-        # GLFW drops a press that has the same millisecond as that key's last, as Shift's can.
-        self.send(2 * (len(text) + shifted), "type", "--delay", 10, "--", text)
+        # GLFW drops a key's second press within a millisecond, and a busy X server stamps a whole
+        # run of xdotool alike. So no run has a key twice.
+        part, keys = "", set[str]()
+        for c in text:
+            own = {UNSHIFTED.get(c, c.lower())} | (
+                {"shift"} if c.isupper() or c in UNSHIFTED else set()
+            )
+            if keys & own:
+                self.desktop.run("xdotool", "type", "--delay", 1, "--", part)
+                part, keys = "", set()
+            part, keys = part + c, keys | own
+            self.events += 2 * len(own)
+        self.send(0, "type", "--delay", 1, "--", part)
 
     def place(self, name: str) -> list[float]:
         self.wait(lambda: self[name + "@"], f"{name} to be on screen")
