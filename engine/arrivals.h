@@ -28,6 +28,13 @@ class Arrivals final : public Playhead {
   std::vector<Held> frames_;
 };
 
+// A plane of depth or colour in host memory, as a frame holds an image.
+inline RawView raw_view_of(const PlaneView& plane) {
+  return {
+      plane.row(0), plane.size, plane.pitch,
+      plane.kind == Kind::color ? RawFormat{Sample::u8, Channels::rgba} : RawFormat{Sample::f32}};
+}
+
 // Gives the image a copy of its own, in host memory.
 void copy_to_host(RawImage& image);
 

@@ -61,10 +61,13 @@ void CameraChain::stage_next(const Frame& frame) {
   close_frame();
   load(prepare(frame));
   const FrameShape& shape = plan_->shape;
-  if (frame.restarts || !last_shape_ || !carries_history(*last_shape_, shape) ||
-      frame.stamp_ns() < last_stamp_ns_) {
+  if (frame.restarts || !last_shape_ || frame.stamp_ns() < last_stamp_ns_) {
     backend_->restore_history({});
     odometer_.state = {};
+  } else if (!carries_history(*last_shape_, shape)) {
+    backend_->restore_history({});
+    // The path goes on. Colour that comes and goes does not even break it.
+    if (!is_same_view(last_shape_->depth(), shape.depth())) odometer_.state.tracker.forget_view();
   }
   backend_->set_motion(odometer_.advance(frame, plan_->tracks()));
   last_shape_ = shape;

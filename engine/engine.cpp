@@ -84,6 +84,7 @@ void Engine::queue_cameras() {
     const RawFormat& stored = frame.depth().pixels.format;
     const bool is_float = stored.sample == Sample::f32 || stored.sample == Sample::f64;
     result.depth_unit = is_float ? 0 : stored.metres_per_unit;
+    if (frame.tracks_pose && !staged.is_exact) result.pose.reset();
     result.is_exact = staged.is_exact;
     // An approximation starts with a jump, which is not the camera's.
     result.is_lost =
@@ -157,9 +158,8 @@ void Engine::warn_of_shortfalls(Member& camera, const CameraResult& result, bool
   const Preset& preset = camera.chain.preset();
   const bool is_tracked = camera.frame->tracks_pose;
   if (result.is_lost && !std::exchange(camera.has_warned_of_loss, true))
-    tell(fmt::format(
-        "tracking is lost at frame {}; such frames have no {}, and it goes on from the next",
-        camera.frame->index, is_tracked ? "pose" : "history"));
+    tell(fmt::format("tracking is lost at frame {}, which has no {}", result.index,
+                     is_tracked ? "pose" : "history"));
   for (const Step& step : camera.chain.plan()->steps) {
     if (is_new_plan && step.object && !step.object->is_exact)
       tell(fmt::format("{} is not exact, so its bytes may differ from one machine to another",

@@ -84,6 +84,11 @@ bool ExactPlayhead::step(Reel& reel, CameraChain& chain, int64_t target) const {
   const bool goes_back = !reel.last || reel.last->index > target;
   const bool starts = goes_back || is_lost || reel.last->index == target;
   if (goes_back) reel.start = std::max<int64_t>(0, target - options_.warmup.value_or(target));
+  if (goes_back && reel.start > 0 && reel.cache.source().info().shape.tracks_pose)
+    warn(
+        fmt::format("with --warmup the tracked path starts at frame {}, so the parts of a job do "
+                    "not share a world; give them one from `depthscope track`",
+                    reel.start));
   if (starts) {
     chain.reset();
     require_runnable(chain.preset(), chain.prepare(reel.cache.source().info().shape));

@@ -1,5 +1,7 @@
 #include "engine/measure.h"
 
+#include <bit>
+#include <numeric>
 #include <utility>
 
 #include "core/passes/follow.h"
@@ -106,6 +108,7 @@ void TemporalNoise::follow(const PlaneView& depth, const Camera& camera, const M
   }
   pixels_.swap(carried_);
   has_followed_ = true;
+  tallies_.resize(size_t{1} << (31 - tally_shift));
 }
 
 std::optional<double> TemporalNoise::add(const PlaneView& depth, const Camera& camera,
@@ -139,12 +142,24 @@ std::optional<double> TemporalNoise::add(const PlaneView& depth, const Camera& c
       const double square = surprise * (metres - pixel->mean);
       pixel->squares += square, squares_ += square;
       ++pixel->freedom, ++freedom_;
+      if (!has_followed_) continue;
+      const auto variance = static_cast<float>(pixel->squares / pixel->freedom);
+      tallies_[std::bit_cast<uint32_t>(variance) >> tally_shift & (tallies_.size() - 1)] +=
+          pixel->freedom;
     }
   }
   return pairs > 0 ? std::optional(std::sqrt(changes / pairs)) : std::nullopt;
 }
 
 std::optional<TemporalNoise::Figures> TemporalNoise::figures() const {
+  if (freedom_ == 0) return std::nullopt;
+  // Points come and go, so the median is over every frame's, by how long each has been seen.
+  if (double rest = std::reduce(tallies_.begin(), tallies_.end()) / 2; rest > 0) {
+    uint32_t bin = 0;
+    while ((rest -= tallies_[bin]) > 0) ++bin;
+    return Figures{std::sqrt(squares_ / freedom_),
+                   std::sqrt(std::bit_cast<float>(bin << tally_shift))};
+  }
   std::vector<float> variances;
   for (const History& pixel : pixels_)
     if (pixel.freedom > 0) variances.push_back(pixel.squares / pixel.freedom);

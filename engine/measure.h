@@ -70,6 +70,9 @@ class TemporalNoise {
 
   void follow(const PlaneView& depth, const Camera& camera, const Motion& motion);
 
+  static constexpr int tally_shift = 16;  // leaves a float 7 bits of its fraction
+
+  std::vector<double> tallies_;  // of variances, by their leading bits, once the camera has moved
   Rect region_;
   int64_t frames_ = 0;
   bool has_followed_ = false;

@@ -16,33 +16,6 @@ constexpr float damping = 1e-4F;      // keeps a motion that cannot be seen from
 constexpr float match_share = 0.04F;  // of a facet's distance
 constexpr size_t fewest_marks = 30;
 
-// Weighted moments of the keyframe's and the frame's brightness.
-struct Moments {
-  double weight = 0, key = 0, frame = 0, key_squares = 0, frame_squares = 0, products = 0;
-
-  void add(double in_key, double in_frame, double share) {
-    weight += share, key += share * in_key, frame += share * in_frame;
-    key_squares += share * in_key * in_key, frame_squares += share * in_frame * in_frame;
-    products += share * in_key * in_frame;
-  }
-  [[nodiscard]] double key_variance() const { return (key_squares - key * key / weight) / weight; }
-  [[nodiscard]] double frame_variance() const {
-    return (frame_squares - frame * frame / weight) / weight;
-  }
-  // Not so in the dark, or with no marks in view.
-  [[nodiscard]] bool have_contrast() const {
-    return weight > 0 && lesser(key_variance(), frame_variance()) > 36;
-  }
-  [[nodiscard]] Exposure exposure() const {
-    const double gain = std::sqrt(frame_variance() / key_variance());
-    return {static_cast<float>(gain), static_cast<float>((frame - gain * key) / weight)};
-  }
-  [[nodiscard]] float correlation() const {
-    return static_cast<float>((products - key * frame / weight) / weight /
-                              std::sqrt(key_variance() * frame_variance()));
-  }
-};
-
 // What moves by itself is mostly near, and a turn with a shift can follow it while leaving the
 // background almost in place. So the background has more say, most of all at first.
 float trust_in(Vec3 place, const Keyframe& key, int level) {
@@ -73,7 +46,13 @@ class Carrier {
 
 bool Fit::is_sound() const {
   // Brightness that agrees closely vouches for depth that something has come in front of.
-  return matched > 0.15F && likeness > 0.5F && matched > (likeness < 1 ? 0.35F : 0.6F) * seen;
+  return matched > 0.15F && likeness.value_or(1) > 0.5F &&
+         matched > (likeness ? 0.35F : 0.6F) * seen;
+}
+
+bool Fit::is_beyond_doubt() const {
+  return matched > 0.3F && likeness.value_or(1) > 0.9F &&
+         matched > (likeness ? 0.75F : 0.93F) * seen;
 }
 
 void Aligner::weigh(Misses& misses, size_t count, float least_spread) {
@@ -123,7 +102,8 @@ void Aligner::measure_marks(const Pair& pair, int level, Fit& fit) {
   const Pose to_color = pair.frame.to_color(pair.velocity);
   const auto [gain, offset] = fit.exposure;
   const float per_gain = 1 / gain;
-  marks_.spread = 0, fit.likeness = 1;
+  marks_.spread = 0;
+  fit.likeness.reset();
   if (!pair.frame.has_brightness || marks.size() < fewest_marks) return;
   for (size_t i = 0; i < marks.size(); ++i) {
     marks_.residuals[i] = marks_.weights[i] = 0;
@@ -145,7 +125,7 @@ void Aligner::measure_marks(const Pair& pair, int level, Fit& fit) {
   }
   fit.roughness *= marks_.spread;
   fit.exposure = moments.exposure();
-  fit.likeness = lesser(moments.correlation(), 0.999F);
+  fit.likeness = moments.correlation();
 }
 
 void Aligner::judge(const Pair& pair, int level, Fit& fit) {
@@ -186,22 +166,26 @@ void Aligner::learn_shutters(const Pair& pair, Fit fit, Shutters& shutters) {
   if (marks_.spread > 0) learn_shutter(pair, fit, pair.key.level[0].marks, marks_, shutters.color);
 }
 
-void Aligner::refine(const Pair& pair, int level, Fit& fit) {
+Equations Aligner::equations(const Pair& pair, int level, Fit& fit) {
   const auto& [facets, marks, displacement] = pair.key.level[level];
+  judge(pair, level, fit);
+  Equations sum;
+  const auto add = [&](std::span<const Slopes> slopes, const Misses& misses, float worth) {
+    Equations own;
+    own.add(slopes, misses.residuals.data(), misses.weights.data());
+    sum.add(own, worth / (misses.spread * misses.spread));
+  };
+  add(facets.slopes, facets_, facet_worth);
+  if (marks_.spread > 0) add(marks.slopes, marks_, 1);
+  sum.add(displacement, damping * sum.shift_strength() / displacement.shift_strength());
+  return sum;
+}
+
+void Aligner::refine(const Pair& pair, int level, Fit& fit) {
   const float settled = settled_px / std::abs(pair.frame.nearness[level].camera.fx);
   const int steps = most_steps[level == pair.key.levels - 1 ? most_levels - 1 : level];
   for (int step = 0; step < steps; ++step) {
-    judge(pair, level, fit);
-    Equations sum;
-    const auto add = [&](std::span<const Slopes> slopes, const Misses& misses, float worth) {
-      Equations own;
-      own.add(slopes, misses.residuals.data(), misses.weights.data());
-      sum.add(own, worth / (misses.spread * misses.spread));
-    };
-    add(facets.slopes, facets_, facet_worth);
-    if (marks_.spread > 0) add(marks.slopes, marks_, 1);
-    sum.add(displacement, damping * sum.shift_strength() / displacement.shift_strength());
-    const std::optional<Twist> twist = sum.solve();
+    const std::optional<Twist> twist = equations(pair, level, fit).solve();
     if (!twist) return;
     const Pose change = pose_of(*twist);
     fit.to_frame = fit.to_frame * change;

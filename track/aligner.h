@@ -1,14 +1,10 @@
 #pragma once
 
 #include "track/keyframe.h"
+#include "track/moments.h"
 #include "track/shutter.h"
 
 namespace depthscope::track {
-
-// How a frame's brightness follows from a keyframe's.
-struct Exposure {
-  float gain = 1, offset = 0;
-};
 
 // A frame laid over a keyframe.
 struct Fit {
@@ -16,10 +12,13 @@ struct Fit {
   Exposure exposure;
   // Shares of the keyframe's facets: those that the frame sees, and sees where they should be.
   float seen = 0, matched = 0;
-  float roughness = 0;  // grows with the median miss of a facet, and of a mark
-  float likeness = 1;   // the correlation of the marks' brightness; 1 with too little to tell
+  float roughness = 0;            // grows with the median miss of a facet, and of a mark
+  std::optional<float> likeness;  // the correlation of the marks' brightness, if they have contrast
 
   [[nodiscard]] bool is_sound() const;
+  // Good enough to believe far from where the camera was expected, where wrong fits are found too.
+  [[nodiscard]] bool is_beyond_doubt() const;
+  [[nodiscard]] float merit() const { return matched * likeness.value_or(1); }
 };
 
 // Finds the motion that best explains depth and brightness, giving little weight to whatever
@@ -35,6 +34,8 @@ class Aligner {
 
   // Improves `fit` on one level.
   void refine(const Pair& pair, int level, Fit& fit);
+  // Those of one step, whose Twist goes before `fit.to_frame`. It also judges the fit.
+  Equations equations(const Pair& pair, int level, Fit& fit);
   // Only says how well it fits.
   void judge(const Pair& pair, int level, Fit& fit);
   // Learns from what the finest level's fit leaves unexplained.

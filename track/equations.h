@@ -27,6 +27,10 @@ class Equations {
   void add(const Slopes& slopes, float weight);
   void add(std::span<const Slopes> slopes, const float* residuals, const float* weights);
   void add(const Equations& other, double weight);
+  // Column 6 is the right-hand side.
+  [[nodiscard]] double at(int row, int column) const {
+    return sums_[lesser(row, column)][greater(row, column)];
+  }
   [[nodiscard]] double shift_strength() const { return sums_[0][0] + sums_[1][1] + sums_[2][2]; }
   // None unless every motion makes the sum of squares grow.
   [[nodiscard]] std::optional<Twist> solve() const;

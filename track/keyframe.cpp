@@ -93,20 +93,9 @@ void add_mark(const Layer& nearness, const Layer& brightness, const Pose& to_col
     if (slope > steepest) steepest = slope, place = point;
   }
   if (steepest < 2 * faintest_slope) return;
-  const Vec3 seen = to_color.apply(place);
-  const Vec2 pixel = brightness.project(seen);
-  const auto level = [&](float i, float j) {
-    return Corners(brightness, {pixel.x + i, pixel.y + j}).blend();
-  };
-  const float across = (level(1, 0) - level(-1, 0)) / 2, down = (level(0, 1) - level(0, -1)) / 2;
-  const float weight =
-      1 / std::sqrt(1 + (across * across + down * down) / (sharp_slope * sharp_slope));
-  const float by_x = across * brightness.camera.fx / seen.z;
-  const float by_y = down * brightness.camera.fy / seen.z;
-  const Vec3 rising = to_color.row_x * by_x + to_color.row_y * by_y -
-                      to_color.row_z * ((by_x * seen.x + by_y * seen.y) / seen.z);
-  marks.points.push_back({place, level(0, 0), weight});
-  // A mark that has moved uphill is found darker than the keyframe has that place.
+  const auto [level, rising, slope] = shading_at(brightness, to_color, place);
+  const float weight = 1 / std::sqrt(1 + slope * slope / (sharp_slope * sharp_slope));
+  marks.points.push_back({place, level, weight});
   marks.slopes.push_back(slopes_of(place, rising * -weight));
 }
 
@@ -140,17 +129,31 @@ void add_directions(const Points<Point>& found, float weight, Equations& sum) {
   }
 }
 
-// The coarsest level is asked, as noise tilts its facets least.
-bool sees_every_motion(const Keyframe::Level& level) {
-  const float weight = 1 / static_cast<float>(level.facets.points.size());
-  Equations seen;
-  add_directions(level.facets, weight, seen);
-  add_directions(level.marks, weight, seen);
-  seen.add(level.displacement, -least_firmness);
-  return seen.solve().has_value();
+}  // namespace
+
+Shading shading_at(const Layer& brightness, const Pose& to_color, Vec3 place) {
+  const Vec3 seen = to_color.apply(place);
+  const Vec2 pixel = brightness.project(seen);
+  const auto level = [&](float i, float j) {
+    return Corners(brightness, {pixel.x + i, pixel.y + j}).blend();
+  };
+  const float across = (level(1, 0) - level(-1, 0)) / 2, down = (level(0, 1) - level(0, -1)) / 2;
+  const float by_x = across * brightness.camera.fx / seen.z;
+  const float by_y = down * brightness.camera.fy / seen.z;
+  return {level(0, 0),
+          to_color.row_x * by_x + to_color.row_y * by_y -
+              to_color.row_z * ((by_x * seen.x + by_y * seen.y) / seen.z),
+          std::sqrt(across * across + down * down)};
 }
 
-}  // namespace
+bool sees_every_motion(const Points<Facet>& facets, const Points<Mark>& marks) {
+  const float weight = 1 / static_cast<float>(facets.points.size());
+  Equations seen;
+  add_directions(facets, weight, seen);
+  add_directions(marks, weight, seen);
+  seen.add(displacement_of(facets.points), -least_firmness);
+  return seen.solve().has_value();
+}
 
 Keyframe::Keyframe() {
   for (int index = 0; index < most_levels; ++index) {
@@ -177,7 +180,7 @@ void Keyframe::build(const Pyramid& frame, const Pose& to_color) {
     displacement = displacement_of(facets.points);
   }
   if (!is_empty()) usual_depth_m = median_depth(level[0].facets.points);
-  is_firm = !is_empty() && sees_every_motion(level[levels - 1]);
+  is_firm = !is_empty() && sees_every_motion(level[levels - 1].facets, level[levels - 1].marks);
 }
 
 bool Keyframe::is_empty() const {

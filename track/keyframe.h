@@ -25,6 +25,19 @@ struct Mark {
   float weight;  // less on sharp edges, whose brightness blur and sampling change most
 };
 
+// The brightness at a point. A mark's slopes are against `rising`: one that has moved uphill is
+// found darker than that place is.
+struct Shading {
+  float level;
+  Vec3 rising;  // levels for each metre that the point moves
+  float slope;  // levels a pixel
+};
+// The layer must surround the point's pixel by a margin of 2.
+Shading shading_at(const Layer& brightness, const Pose& to_color, Vec3 place);
+
+// Give it the coarsest level's, whose facets noise tilts least.
+bool sees_every_motion(const Points<Facet>& facets, const Points<Mark>& marks);
+
 // What later frames are aligned to. It never changes once it is shared.
 struct Keyframe {
   struct Level {
@@ -35,8 +48,8 @@ struct Keyframe {
 
   int levels = 0;
   std::array<Level, most_levels> level;
-  float usual_depth_m = 1;  // the median
-  bool is_firm = false;     // every motion changes what is seen, unlike at a blank wall
+  float usual_depth_m = 1e-3F;  // the median; nearer points are trusted less
+  bool is_firm = false;         // every motion changes what is seen, unlike at a blank wall
 
   Keyframe();
   // `to_color` takes points to the colour camera, as it stood at its own stamp.

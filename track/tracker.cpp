@@ -9,9 +9,11 @@ namespace {
 // In radians. A resting camera has to move farther, so that noise never starts a drift; no motion
 // is missed, as it adds up against the keyframe.
 constexpr float coming_to_rest = 0.0004F, leaving_rest = 0.0015F, surely_moving = 0.008F;
-constexpr float renewal_share = 0.58F;  // of the keyframe that is still matched
+// Of the keyframe that is still matched. At rest, what no longer matches is something passing by.
+constexpr float renewal_share = 0.58F, resting_renewal_share = 0.25F;
 constexpr int frames_to_recover = 30;
-constexpr float search_turn = 0.12F;  // radians
+constexpr float search_turn = 0.12F;                               // radians
+constexpr float usual_surprise = 0.15F, greatest_surprise = 0.6F;  // radians from the expected
 constexpr float longest_prediction_s = 0.2F;
 
 // Where the camera is searched for when it is not where its velocity leads.
@@ -37,6 +39,7 @@ Aligner::Pair Tracker::paired(const State& state, const Anchor& anchor,
 std::optional<Fit> Tracker::align(const State& state, const Anchor& anchor, float period_s) {
   if (!anchor.key) return std::nullopt;
   const Twist velocity = state.velocity.value_or(Twist{});
+  const Twist expected = velocity * lesser(period_s, longest_prediction_s);
   const int coarsest = frame_.levels - 1;
   const auto coarse_fit = [&](const Twist& guess) {
     Fit fit{pose_of(guess) * anchor.fit.to_frame, anchor.fit.exposure};
@@ -47,15 +50,20 @@ std::optional<Fit> Tracker::align(const State& state, const Anchor& anchor, floa
     for (int level = coarsest - 1; level >= 0; --level)
       aligner_.refine(paired(state, anchor, velocity_between(anchor.fit, fit, period_s)), level,
                       fit);
+    const float surprise =
+        anchor.key->angle_moved((pose_of(expected) * anchor.fit.to_frame).inverse() * fit.to_frame);
+    const bool is_after_gap = period_s > longest_prediction_s && surprise > surely_moving;
+    if (&anchor == &state.former || is_after_gap || surprise > usual_surprise)
+      return fit.is_beyond_doubt() && surprise < greatest_surprise;
     return fit.is_sound();
   };
-  Fit best = coarse_fit(velocity * lesser(period_s, longest_prediction_s));
+  Fit best = coarse_fit(expected);
   if (is_sound_when_refined(best)) return best;
 
   best = {};
   for (const auto [x, y] : search_directions) {
     const Fit fit = coarse_fit({.turn = Vec3{x, y, 0} * search_turn});
-    if (fit.matched * fit.likeness > best.matched * best.likeness) best = fit;
+    if (fit.merit() > best.merit()) best = fit;
   }
   return best.matched > 0 && is_sound_when_refined(best) ? std::optional(best) : std::nullopt;
 }
@@ -65,7 +73,9 @@ bool Tracker::is_unmoved(const State& state, const Fit& found) {
   if (anchor.key->is_firm) {
     const float angle = anchor.key->angle_moved(anchor.fit.to_frame.inverse() * found.to_frame);
     if (!state.is_resting) return angle < coming_to_rest;
-    if (angle < leaving_rest || angle > surely_moving) return angle < leaving_rest;
+    if (angle < leaving_rest) return true;
+    // Most facets fit as well after a slide along their planes, but marks do not.
+    if (angle > surely_moving && !found.likeness) return false;
   }
   Fit held = anchor.fit;
   aligner_.judge(paired(state, anchor, {}), 0, held);
@@ -129,8 +139,12 @@ Motion Tracker::track(const Frame& frame, State& state) {
       if (is_worth_keeping ? state.former.key == state.anchor.key : !state.anchor.key)
         state.frames_since_loss = 0;
     }
-    if (movement == Movement::lost || state.anchor.fit.matched < renewal_share)
-      renew_keyframe(state);
+    const float least = movement == Movement::still ? resting_renewal_share : renewal_share;
+    if (movement == Movement::lost || state.anchor.fit.matched < least) renew_keyframe(state);
+    if (is_first && !state.anchor.key) {
+      state.has_started = false;
+      movement = Movement::lost;
+    }
   }
 
   Motion motion{

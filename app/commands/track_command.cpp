@@ -13,7 +13,7 @@ struct TrackOptions {
   SourceOptions source_options;
   ChainOptions chain;
   FrameRange frames;
-  bool force = false;
+  bool force = false, skips_damaged = false;
 };
 
 // The tracker sees what the preset has left, so that a mask can hide what moves.
@@ -26,10 +26,7 @@ Frame filtered_frame(const CameraResult& result) {
     if (pixels.kind != kind)
       fail("the preset leaves a {} in '{}'; give that pass another `out`", kind_name(pixels.kind),
            name);
-    const RawFormat format =
-        kind == Kind::depth ? RawFormat{Sample::f32} : RawFormat{Sample::u8, Channels::rgba};
-    frame.set(name, {{pixels.row(0), pixels.size, pixels.pitch, format}, plane.camera},
-              plane.stamp_ns);
+    frame.set(name, {raw_view_of(pixels), plane.camera}, plane.stamp_ns);
   }
   return frame;
 }
@@ -56,7 +53,9 @@ void run_track(TrackOptions options) {
   const SourceInfo& info = source->info();
   const int64_t first = options.frames.first, end = options.frames.end_in(info);
   const Preset preset = options.chain.load(info);
-  const OutputFile file(options.output, options.force, Inputs(Rig(source), preset));
+  std::optional<OutputFile> file;
+  if (options.output != "-")
+    file.emplace(options.output, options.force, Inputs(Rig(source), preset));
   Engine engine(options.chain.backend_maker());
   engine.configure(preset, {default_outputs({}, info.shape)});
 
@@ -64,25 +63,27 @@ void run_track(TrackOptions options) {
   std::string text = "# seconds tx ty tz qx qy qz qw\n";
   std::vector<int64_t> lost;
   Odometer odometer;
-  std::optional<FrameShape> shape;
+  std::optional<Camera> camera;
   const auto track = [&](const CameraResult& result) {
     const Frame frame = filtered_frame(result);
-    const bool restarts = shape && !carries_history(*shape, frame.shape());
-    shape = frame.shape();
+    const bool restarts = camera && !is_same_view(*camera, frame.depth().camera);
+    camera = frame.depth().camera;
     if (restarts) odometer.state.tracker.forget_view();
     const Motion motion = odometer.advance(frame, true);
     const Pose& to_rig = frame.depth().camera.to_rig;
     if (motion.is_lost()) lost.push_back(frame.index);
-    text += motion.is_lost()
-                ? fmt::format("# frame {} is lost\n", frame.index)
-                : format_trajectory_line(stamped(to_rig.inverse() * motion.rig_to_world * to_rig,
-                                                 frame.stamp_ns() - start_ns));
+    StampedPose row =
+        stamped(to_rig.inverse() * motion.rig_to_world * to_rig, frame.stamp_ns() - start_ns);
+    if (motion.is_lost()) row.translation.fill(NAN), row.rotation.fill(NAN);
+    text += format_trajectory_line(row);
   };
   {
     Progress progress(end);
-    run_range(engine, source, first, end, track, [&](int64_t index) { progress.reached(index); });
+    run_range(
+        engine, source, first, end, track, [&](int64_t index) { progress.reached(index); },
+        on_damage(options.skips_damaged));
   }
-  file.write(text);
+  file ? file->write(text) : fmt::print("{}", text);
   if (!lost.empty())
     warn(fmt::format(
         "{}: tracking is lost for {} ({}), as at a blank wall, a covered lens or a jump; they have "
@@ -97,11 +98,12 @@ void add_track_command(Command& program) {
   Command command = program.subcommand("track", "Estimate the camera's path, as a TUM trajectory");
   command.option("source", "SOURCE", "A folder, a file, a description or demo", options->source);
   command.require("source");
-  command.option("-o,--output", "FILE", "The trajectory to write", options->output);
+  command.option("-o,--output", "FILE", "The trajectory to write; - prints it", options->output);
   command.require("--output");
   options->frames.add_to(command);
   options->chain.add_to(command);
   add_source_options(command, options->source_options);
+  add_skip_damaged_option(command, options->skips_damaged);
   command.flag("--force", "Replace a file that is already there", options->force);
   command.on_run([options] { run_track(*options); });
 }

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
-from program import info, refusal, run
+from program import info, refusal, run, save
 
 STEP_M = 0.01
 LENS = ("--intrinsics", "140,140,79.5,59.5", "--depth-scale", "0.001")
@@ -58,8 +58,36 @@ def test_lost_frames_are_named_and_have_no_pose(tmp_path):
     result = run("track", source, *LENS, "-o", tmp_path / "path.txt")
     assert "lost for 3 frames (3 to 4, 8)" in result.stderr
     rows = np.loadtxt(tmp_path / "path.txt")
+    assert info(source, "--poses", tmp_path / "path.txt")["poses"]["frames"] == 9
+    rows = rows[np.isfinite(rows[:, 1])]
     assert np.round(rows[:, 0] * 30).tolist() == [0, 1, 2, 5, 6, 7, 9, 10, 11]
     np.testing.assert_allclose(rows[:, 1], rows[:, 0] * 30 * STEP_M, atol=0.003)
+
+
+def test_an_empty_start_and_a_damaged_frame_are_passed_over(tmp_path):
+    source = make_slide(tmp_path / "slide", covered=(0,))
+    (source / "depth/5.png").write_bytes(b"")
+    assert "--skip-damaged" in refusal("track", source, *LENS, "-o", "-")
+    rows = np.loadtxt(run("track", source, *LENS, "-o", "-", "--skip-damaged").stdout.splitlines())
+    assert len(rows) == 11
+    assert np.isnan(rows[0, 1])
+    np.testing.assert_allclose(rows[1:, 1], (rows[1:, 0] * 30 - 1) * STEP_M, atol=0.003)
+
+
+def test_a_new_lens_does_not_move_the_world(slide, tmp_path):
+    for frame in range(12):
+        focal = 140 if frame < 8 else 150
+        save(slide / f"lens/{150 + frame}.toml", f"intrinsics = [{focal}, 140, 79.5, 59.5]")
+    save(slide / "source.toml", '[[camera]]\nsource = "."\ndepth_scale = 0.001\nlenses = "lens"')
+    assert (
+        "lost at frame 8" in run("process", slide, "--poses", "track", "-o", tmp_path / "o").stderr
+    )
+    assert np.loadtxt(tmp_path / "o/pose/000009.txt")[0, 3] == pytest.approx(8 * STEP_M, abs=0.005)
+
+
+def test_noise_outlasts_a_loss_at_the_end(tmp_path):
+    figures = run("stats", make_slide(tmp_path / "slide", covered=(11,)), *LENS, "--json").stdout
+    assert json.loads(figures)["raw"]["temporal_noise_median_m"] == pytest.approx(0.004, rel=0.3)
 
 
 def test_stats_does_not_count_the_cameras_motion_as_noise(slide):

@@ -75,6 +75,25 @@ TEST(Tracking, AStillCameraStaysExactlyWhereItIs) {
   }
 }
 
+TEST(Tracking, ABoardThatCrossesAStillViewDoesNotMoveIt) {
+  const Walk walk{.pace = 0};
+  std::vector<Frame> frames = walk.frames(30);
+  for (Frame& frame : frames) {
+    const int right = 10 * static_cast<int>(frame.index);
+    const View<float> depth{
+        const_cast<float*>(reinterpret_cast<const float*>(frame.depth().pixels.data)), 200, 150,
+        200};
+    auto* levels = const_cast<std::byte*>(frame.find("color")->pixels.data);
+    for (int y = 0; y < depth.height; ++y) {
+      for (int x = std::max(right - 85, 0); x < std::min(right, depth.width); ++x) {
+        depth.at(x, y) = 0.6F;
+        levels[y * depth.width + x] = static_cast<std::byte>((right - x) / 6 * 97 + y / 6 * 57);
+      }
+    }
+  }
+  EXPECT_EQ(story_of(motions_of(frames)), "+" + std::string(29, '.'));
+}
+
 TEST(Tracking, ACreepIsNotTakenForStillness) {
   const Walk walk{.pace = 0.02F};
   ASSERT_GT(miss_m({}, walk.pose(49)), 0.03F);
