@@ -33,7 +33,7 @@ set(drawing "")
 if(DEPTHSCOPE_VULKAN)
   set(drawing render interop)
 endif()
-foreach(folder core checks io cpu cuda track engine fusion ${drawing} gpu_check app library packaging)
+foreach(folder core checks io cpu cuda track engine fusion calibration ${drawing} gpu_check app library packaging)
   add_subdirectory(${folder})
 endforeach()
 

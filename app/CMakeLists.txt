@@ -16,7 +16,7 @@ depthscope_list(depthscope_commands command_list.inc
 target_compile_definitions(depthscope_commands PRIVATE DEPTHSCOPE_VERSION="${PROJECT_VERSION}")
 depthscope_unoptimised(depthscope_commands)
 target_link_libraries(depthscope_commands
-  PUBLIC depthscope::engine depthscope::fusion
+  PUBLIC depthscope::engine depthscope::fusion depthscope::calibration
   PRIVATE $<TARGET_NAME_IF_EXISTS:depthscope::viewer> depthscope::gpu_check depthscope_flags
           CLI11::CLI11
           nlohmann_json::nlohmann_json)

@@ -38,25 +38,6 @@ std::vector<OwnedPlane> sample_depth(const Source& source) {
   return frames;
 }
 
-OwnedPlane median_depth(const std::vector<OwnedPlane>& frames) {
-  OwnedPlane median(Kind::depth, frames.at(0).view().size);
-  std::vector<const float*> pixels;
-  pixels.reserve(frames.size());
-  for (const OwnedPlane& frame : frames) pixels.push_back(frame.as<float>().data);
-  float* out = median.as<float>().data;
-  std::vector<float> readings;
-  for (size_t at = 0, area = median.view().size.area(); at < area; ++at) {
-    readings.clear();
-    for (const float* frame : pixels)
-      if (frame[at] > 0) readings.push_back(frame[at]);
-    if (readings.size() * 3 < frames.size()) continue;
-    const auto middle = readings.begin() + (std::ssize(readings) - 1) / 2;
-    std::ranges::nth_element(readings, middle);
-    out[at] = *middle;
-  }
-  return median;
-}
-
 // Changes whenever one of the files, or anything directly in one of the folders, is written.
 uint64_t state_of(std::span<const std::filesystem::path> inputs) {
   const auto state_of_one = [](const std::filesystem::path& path) {
@@ -81,6 +62,25 @@ struct KnownScene {
 };
 
 }  // namespace
+
+OwnedPlane median_depth(const std::vector<OwnedPlane>& frames) {
+  OwnedPlane median(Kind::depth, frames.at(0).view().size);
+  std::vector<const float*> pixels;
+  pixels.reserve(frames.size());
+  for (const OwnedPlane& frame : frames) pixels.push_back(frame.as<float>().data);
+  float* out = median.as<float>().data;
+  std::vector<float> readings;
+  for (size_t at = 0, area = median.view().size.area(); at < area; ++at) {
+    readings.clear();
+    for (const float* frame : pixels)
+      if (frame[at] > 0) readings.push_back(frame[at]);
+    if (readings.size() * 3 < frames.size()) continue;
+    const auto middle = readings.begin() + (std::ssize(readings) - 1) / 2;
+    std::ranges::nth_element(readings, middle);
+    out[at] = *middle;
+  }
+  return median;
+}
 
 SceneLoader make_scene_loader() {
   return [scenes = std::map<std::string, KnownScene>()](const std::string& address) mutable {

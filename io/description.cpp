@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/text.h"
 #include "io/camera_keys.h"
 #include "io/demo/demo.h"
 #include "io/folder/sequence.h"
@@ -134,6 +135,7 @@ Recording open_camera(const Node& table, const Path& path, std::optional<double>
                       const SourceOptions& options, int nesting) {
   table.allow_only(Keys{"name",
                         "source",
+                        "camera",
                         "depth",
                         "color",
                         "mask",
@@ -183,6 +185,15 @@ Recording open_camera(const Node& table, const Path& path, std::optional<double>
   return recording;
 }
 
+size_t chosen_camera(std::vector<std::string> names, const std::string& wanted) {
+  for (size_t i = 0; i < names.size(); ++i)
+    if (names[i].empty()) names[i] = fmt::format("camera{}", i);
+  if (wanted.empty()) fail("has several cameras; choose {} with `camera`", list_choices(names));
+  const auto found = std::ranges::find(names, wanted);
+  if (found == names.end()) fail("has no camera '{}'; {}", wanted, suggest(wanted, names));
+  return found - names.begin();
+}
+
 std::vector<Recording> open_cameras_in(const Node& root, const Path& path,
                                        const SourceOptions& options, int nesting) {
   if (root["pass"]) fail("is a preset, not a source description; give it with --preset");
@@ -198,7 +209,12 @@ std::vector<Recording> open_cameras_in(const Node& root, const Path& path,
       cameras.type == Node::Type::list ? std::span(cameras.items) : std::span(&cameras, 1);
   if (tables.size() > max_cameras)
     fail("{} cameras is past the limit of {}; split the rig", tables.size(), max_cameras);
-  if (nesting > 0 && tables.size() > 1) fail("has several cameras; name a source with one");
+  // Only the one that is wanted is opened, so that descriptions of descriptions stay cheap.
+  if (nesting > 0 && (tables.size() > 1 || !options.camera.empty())) {
+    std::vector<std::string> names;
+    for (const Node& table : tables) names.push_back(table["name"] ? table["name"].as_text() : "");
+    return {open_camera(tables[chosen_camera(names, options.camera)], path, fps, options, nesting)};
+  }
 
   std::vector<Recording> recordings;
   for (const Node& table : tables)
@@ -224,6 +240,7 @@ Recording open_inner_source(const Node& table, const Path& path, SourceOptions o
     if (topic->empty() && table[key]) *topic = table[key].as_text();
 
   if (table["poses"]) options.poses = "none";  // the source's own are not wanted
+  options.camera = table["camera"] ? table["camera"].as_text() : "";
 
   const Node& source = table["source"];
   const std::string address =
@@ -231,12 +248,17 @@ Recording open_inner_source(const Node& table, const Path& path, SourceOptions o
   // A folder's own description may name that folder, to add to what its files say.
   const Path inner = description_at(address);
   const bool is_described = !inner.empty() && !(is_same_file(inner, path) && inner != address);
-  if (is_described && nesting == 2)
+  if (is_described && nesting == 8)
     source.refuse("leads from description to description; name a recording");
   std::vector<Recording> recordings =
       is_described ? open_nested(inner, options, nesting + 1) : open_recordings(address, options);
-  if (recordings.size() > 1) source.refuse("has several cameras; name a source with one");
-  return std::move(recordings[0]);
+  if (is_described || (recordings.size() == 1 && options.camera.empty()))
+    return std::move(recordings[0]);
+  std::vector<std::string> names;
+  names.reserve(recordings.size());
+  for (const Recording& one : recordings) names.push_back(one.name);
+  return std::move(
+      recordings[in_file(source.text, [&] { return chosen_camera(names, options.camera); })]);
 }
 
 }  // namespace

@@ -43,8 +43,9 @@ struct Recording {
   std::string unit_origin = "the recording", intrinsics_origin = "the recording";
   Provenance rate{false, "the stamps"};
 
-  std::string name;          // of the camera, in a rig
-  std::optional<Pose> pose;  // of the depth camera, in the rig
+  std::string name;            // of the camera, in a rig
+  std::string name_in_source;  // as in RigCamera
+  std::optional<Pose> pose;    // of the depth camera, in the rig
   // Where the depth camera was in the world, for a depth image's number and stamp; none where that
   // is not known. It is called from several threads at once.
   std::function<std::optional<Pose>(size_t, int64_t)> world_pose;

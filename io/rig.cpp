@@ -46,6 +46,7 @@ std::vector<Recording> named_recordings(const std::string& address, const Source
     all[0].name = name_after(address);
   for (size_t i = 0; i < all.size(); ++i) {
     if (all[i].name.empty()) all[i].name = fmt::format("camera{}", i);
+    if (all.size() > 1) all[i].name_in_source = all[i].name;
     if (std::ranges::count(all, all[i].name, &Recording::name) > 1)
       fail("{}: two cameras are named '{}'; rename one", address, all[i].name);
   }
@@ -169,10 +170,11 @@ Rig open_rig(std::span<const std::string> addresses, const SourceOptions& option
   for (auto& [address, recording] : open_members(addresses, options)) {
     if (!recording.pose && !cameras.empty())
       recording.warnings.push_back(
-          fmt::format("{}: camera '{}' has no pose, so it is placed at the origin; give `pose` in "
-                      "a source description",
-                      address, recording.name));
-    RigCamera camera{recording.name, nullptr, recording.pose, recording.time_offset_ns};
+          fmt::format("{}: camera '{}' {}; `depthscope calibrate` finds it, or give `pose` in a "
+                      "source description",
+                      address, recording.name, unplaced_words));
+    RigCamera camera{recording.name, nullptr, recording.pose, recording.time_offset_ns,
+                     recording.name_in_source};
     camera.source =
         make_source(address, std::move(recording), options_for_camera(options, camera.name));
     cameras.push_back(std::move(camera));

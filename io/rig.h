@@ -7,6 +7,8 @@
 namespace depthscope {
 
 inline constexpr const char* lone_camera_name = "camera0";
+// In the warning about such a camera.
+inline constexpr const char* unplaced_words = "has no pose, so it is placed at the origin";
 
 // `wanted`, with a number after it if it is taken.
 std::string unused_name(const std::string& wanted, std::span<const std::string> taken);

@@ -96,6 +96,7 @@ struct RigCamera {
   std::shared_ptr<const Source> source;
   std::optional<Pose> pose;  // depth camera to rig
   int64_t time_offset_ns = 0;
+  std::string name_in_source;  // where its source has several
 };
 
 }  // namespace depthscope

@@ -144,7 +144,7 @@ void save_description(Workbench& bench) {
   const std::shared_ptr<Stream> stream = bench.opened.stream();
   const Path first = lasting_address(stream->addresses()[0]);
   const auto text_for = [stream](const Path& file) {
-    return source_description(stream->addresses(), stream->options(), stream->rig(), file);
+    return rig_description(stream->rig(), stream->options(), file);
   };
   // Under its usual name, a folder's description is found by opening the folder.
   const Path usual = first / folder_description_name;

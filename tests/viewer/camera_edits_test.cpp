@@ -46,8 +46,7 @@ TEST(CameraEdits, TheCamerasOfOneAddressGoTogether) {
 TEST(CameraEdits, ADescriptionAndACommandKeepEachCamerasCorrections) {
   const testing::ScratchFolder folder;
   const auto stream = with_corrections(Stream({tiny, tiny}, {}), {{2}, {2, {{5, 6, 7, 8}}}});
-  const std::string text =
-      source_description(stream->addresses(), stream->options(), stream->rig(), folder / "r.toml");
+  const std::string text = rig_description(stream->rig(), stream->options(), folder / "r.toml");
   const Stream described({folder.write("r.toml", text)}, {});
   EXPECT_EQ(units_of(described), (std::vector{2.0, 2.0}));
   EXPECT_NE(described.source(0)->info().shape.depth().fx, 5);

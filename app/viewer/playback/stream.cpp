@@ -6,10 +6,6 @@
 #include "io/demo/demo.h"
 
 namespace depthscope::viewer {
-bool is_path(const std::string& address) {
-  return !is_live_address(address) && !is_demo_address(address);
-}
-
 std::filesystem::path typed_path(const std::string& text) {
   const char* home = std::getenv("HOME");
   const bool is_home = home != nullptr && (text == "~" || text.starts_with("~/"));
@@ -52,13 +48,6 @@ std::vector<std::string> Stream::warnings() const {
 void Stream::listen(std::function<void()> listener) {
   const std::scoped_lock lock(mutex_);
   listener_ = std::move(listener);
-}
-
-std::string lasting_address(const std::string& address) {
-  if (!is_path(address)) return address;
-  std::error_code no_working_folder;
-  const auto path = std::filesystem::absolute(address, no_working_folder).lexically_normal();
-  return path.has_filename() ? path : path.parent_path();
 }
 
 std::string short_address(const std::string& address) {

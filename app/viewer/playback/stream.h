@@ -4,6 +4,7 @@
 
 #include "io/live.h"
 #include "io/rig.h"
+#include "io/sinks/rig_description.h"
 
 namespace depthscope::viewer {
 
@@ -45,12 +46,8 @@ class Stream {
   std::unique_ptr<LiveRig> live_;  // last, so that it stops before the rest goes
 };
 
-// As opposed to the demo or a live address.
-bool is_path(const std::string& address);
 // With a leading ~ taken as the home folder.
 std::filesystem::path typed_path(const std::string& text);
-// A path is made absolute, so that it means the same from any folder. Others stay as they are.
-std::string lasting_address(const std::string& address);
 // The last part of a path.
 std::string short_address(const std::string& address);
 // That of the first, and how many follow.

@@ -82,12 +82,6 @@ Words source_words(const SourceOptions& options) {
 
 }  // namespace
 
-std::string lasting_poses(const SourceOptions& options) {
-  if (options.poses.empty() || options.poses == "none" || options.poses == "track")
-    return options.poses;
-  return std::filesystem::absolute(options.poses);
-}
-
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
     return c < 0x80 && (std::isalnum(c) != 0 ||
@@ -116,37 +110,6 @@ std::string process_command(const Words& addresses, const SourceOptions& options
   add({"-o", job.sink.path});
   std::ranges::transform(words, words.begin(), shell_word);
   return fmt::to_string(fmt::join(words, " "));
-}
-
-std::string source_description(const Words& addresses, const SourceOptions& options, const Rig& rig,
-                               const Path& file) {
-  std::string text = "version = 1\n";
-  for (size_t i = 0; i < addresses.size(); ++i) {
-    const auto add_text = [&](const char* key, const std::string& value) {
-      if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
-    };
-    const RigCamera& camera = rig.cameras()[i];
-    // Data that lies with the description can be moved with it.
-    const Path address = lasting_address(addresses[i]);
-    const Path near = address.lexically_relative(lasting_address(folder_of(file)));
-    text += "\n[[camera]]\n";
-    if (addresses.size() > 1) add_text("name", camera.name);
-    add_text("source", near.empty() || *near.begin() == ".." ? address : near);
-    const SourceOptions own = options_for_camera(options, camera.name);
-    if (own.depth_scale) text += fmt::format("depth_scale = {}\n", *own.depth_scale);
-    if (own.intrinsics)
-      text += fmt::format("intrinsics = [{}]\n", fmt::join(*own.intrinsics, ", "));
-    if (options.swap_bytes) text += "swap_bytes = true\n";
-    add_text("encoding", options.depth_encoding);
-    add_text("depth_topic", options.depth_topic);
-    add_text("color_topic", options.color_topic);
-    add_text("infrared_topic", options.infrared_topic);
-    add_text("confidence_topic", options.confidence_topic);
-    add_text("poses", i == 0 || options.poses.empty() ? lasting_poses(options) : "none");
-    if (camera.time_offset_ns != 0)
-      text += fmt::format("time_offset = {:.9f}\n", camera.time_offset_ns * 1e-9);
-  }
-  return text;
 }
 
 std::optional<std::string> updated_description(const std::string& old, const std::string& fresh) {

@@ -6,9 +6,6 @@
 // What is on screen, as text that does the same outside the window.
 namespace depthscope::viewer {
 
-// The value of --poses, as it reads from any folder.
-std::string lasting_poses(const SourceOptions& options);
-
 // As one word of a POSIX shell.
 std::string shell_word(const std::string& text);
 
@@ -18,12 +15,8 @@ std::string process_command(const std::vector<std::string>& addresses, const Sou
                             const Document& document, const ExportJob& job,
                             const Path& spare_folder);
 
-// A source description, to be saved as `file`, of a rig that has one camera for each address.
-std::string source_description(const std::vector<std::string>& addresses,
-                               const SourceOptions& options, const Rig& rig, const Path& file);
-
 // `fresh`, with the corrections of `old` that it does not repeat. Nothing unless both describe
-// their own folder as source_description() does, so that a file laid out by hand is never
+// their own folder as rig_description() does, so that a file laid out by hand is never
 // rewritten.
 std::optional<std::string> updated_description(const std::string& old, const std::string& fresh);
 

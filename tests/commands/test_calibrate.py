@@ -1,0 +1,78 @@
+"""`calibrate`, on the demo's rig with its places forgotten."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+import tomllib
+from PIL import Image
+from program import info, refusal, run, save
+
+RIG = "demo:rig:240x180"
+
+
+def places(description):
+    cameras = tomllib.loads(description.read_text())["camera"]
+    return np.array([np.reshape(camera["pose"], (4, 4)) for camera in cameras])
+
+
+@pytest.fixture(scope="module")
+def take(tmp_path_factory):
+    """Its description without poses, and the true ones."""
+    folder = tmp_path_factory.mktemp("rig") / "take"
+    run("process", RIG, "--frames", "0:1", "-o", folder)
+    text = (folder / "source.toml").read_text()
+    truth = [camera.get("pose", np.eye(4)) for camera in tomllib.loads(text)["camera"]]
+    unposed = save(folder / "unposed.toml", re.sub(r"(?m)^pose = \[[^]]*\]\n", "", text))
+    return unposed, np.array([np.reshape(pose, (4, 4)) for pose in truth])
+
+
+def test_every_place_is_found_and_the_description_opens(take, tmp_path):
+    unposed, truth = take
+    found = tmp_path / "found.toml"
+    done = run("calibrate", unposed, "-o", found, "--json")
+    assert "no pose" not in done.stderr
+    np.testing.assert_allclose(places(found), truth, atol=0.01)
+    for camera in json.loads(done.stdout)["cameras"]:
+        assert camera["overlap"] > 0.3
+        assert camera["residual_m"] < 0.015
+    assert info(found)["warnings"] == []
+
+    rough = truth.copy()
+    rough[1:, :3, 3] += 0.04
+    poses = iter(rough)
+    text = re.sub(
+        r"pose = .*", lambda _: f"pose = {next(poses).ravel().tolist()}", found.read_text()
+    )
+    run("calibrate", save(tmp_path / "rough.toml", text), "--refine", "-o", tmp_path / "again.toml")
+    np.testing.assert_allclose(places(tmp_path / "again.toml"), truth, atol=0.01)
+
+
+def test_levelling_puts_the_floor_at_zero(tmp_path):
+    run("calibrate", "demo:240x180", "--level", "-o", tmp_path / "level.toml")
+    place = places(tmp_path / "level.toml")[0]
+    np.testing.assert_allclose(place[:3, 3], [0, -0.9, 0], atol=0.01)
+    assert np.degrees(np.arcsin(place[1, 2])) == pytest.approx(12, abs=0.3)
+
+
+def test_a_camera_that_cannot_be_placed_is_refused_by_name(tmp_path):
+    random = np.random.default_rng(1)
+    for name, distance in (("left", 2000), ("right", 2200), ("covered", 0)):
+        (tmp_path / name / "depth").mkdir(parents=True)
+        depth = distance + random.normal(0, distance / 500, (180, 240))
+        Image.fromarray(depth.astype("u2")).save(tmp_path / name / "depth/0.png")
+    lens = ("--intrinsics", "200,200,120,90", "--depth-scale", "0.001")
+    sources = [tmp_path / name for name in ("left", "right", "covered")]
+    done = run("calibrate", *sources, *lens, "-o", tmp_path / "rig.toml", status=1)
+    assert "camera 'right' could stand in several places" in done.stderr
+    assert "camera 'covered' has too little depth" in done.stderr
+    assert not (tmp_path / "rig.toml").exists()
+
+
+def test_a_description_chooses_a_camera_of_its_source(tmp_path):
+    table = '[[camera]]\nsource = "demo:rig:32x24"\n'
+    assert "camera3" in refusal("info", save(tmp_path / "a.toml", table))
+    assert "no camera 'back'" in refusal(
+        "info", save(tmp_path / "b.toml", table + 'camera = "back"')
+    )
