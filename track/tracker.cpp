@@ -70,17 +70,16 @@ std::optional<Fit> Tracker::align(const State& state, const Anchor& anchor, floa
 
 bool Tracker::is_unmoved(const State& state, const Fit& found) {
   const Anchor& anchor = state.anchor;
-  if (anchor.key->is_firm) {
-    const float angle = anchor.key->angle_moved(anchor.fit.to_frame.inverse() * found.to_frame);
-    if (!state.is_resting) return angle < coming_to_rest;
-    if (angle < leaving_rest) return true;
-    // Most facets fit as well after a slide along their planes, but marks do not.
-    if (angle > surely_moving && !found.likeness) return false;
-  }
+  const float angle = anchor.key->angle_moved(anchor.fit.to_frame.inverse() * found.to_frame);
+  const bool is_firm = anchor.key->is_firm;
+  if (is_firm && !state.is_resting) return angle < coming_to_rest;
+  if (angle < leaving_rest) return true;
+  // Most facets fit as well after a slide along their planes, but marks do not.
+  if (is_firm && angle > surely_moving && !found.likeness) return false;
   Fit held = anchor.fit;
   aligner_.judge(paired(state, anchor, {}), 0, held);
   // Any shift blends pixels, and so seems to fit a little better.
-  return held.roughness < (anchor.key->is_firm ? 1.2F : 1.8F) * found.roughness;
+  return held.roughness < (is_firm ? 1.2F : 1.8F) * found.roughness;
 }
 
 Movement Tracker::follow(State& state, float period_s) {

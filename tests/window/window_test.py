@@ -542,7 +542,9 @@ class WindowTest(unittest.TestCase):
         self.assertIn("Stop the recording before changing its cameras", window["errors"])
         for number in range(10_000, 10_020):
             both(number)
-        window.wait(lambda: int(window["recorded"]) >= 40, "both cameras to be recorded")
+            # One camera a second ahead of the other would be taken to have a clock of its own.
+            count = 2 * (number - 9_999)
+            window.wait(lambda n=count: int(window["recorded"]) >= n, "both to be recorded")
         window.click("Record")
         self.command("process", next(self.exports.glob("*.mcap")), "--format", "npy", "-o", "out")
         for name, metres in (("stdin", 0.5), (robot.name, 0.3)):
@@ -657,7 +659,8 @@ class WindowTest(unittest.TestCase):
         self.close(window)
 
     def test_a_live_source_is_shown_and_recorded(self):
-        window = self.open("-", "--set", "temporal.blend=0.5", stdin=subprocess.PIPE)
+        settings = ("--set", "temporal.blend=0.5", "--set", "temporal.follow_camera=false")
+        window = self.open("-", *settings, stdin=subprocess.PIPE)
         self.addCleanup(window.process.stdin.close)
         header = b"frame size=64x48 depth=u16 depth_scale=0.001 intrinsics=50,50,32,24\n"
 
