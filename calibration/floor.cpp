@@ -1,5 +1,7 @@
 #include "calibration/floor.h"
 
+#include <algorithm>
+
 #include "core/plane_fitter.h"
 
 namespace depthscope::calibration {
@@ -48,24 +50,23 @@ std::optional<Pose> levelling(std::span<const Sight> sights,
                               std::span<const Placement> placements) {
   const std::vector<track::Facet> facets = facets_in_rig(sights, placements);
   const float thickness_m = floor_thickness * sights[0].key.usual_depth_m;
-  std::optional<FlatPlane> floor;
-  size_t most = 0;
+  std::vector<std::pair<float, FlatPlane>> planes;  // by size, and by how level they are
   for (size_t i = 0; i < facets.size(); i += facets.size() / floor_guesses + 1) {
     FlatPlane plane{facets[i].normal, dot(facets[i].normal, facets[i].place)};
     if (plane.normal.y < 0.5F) continue;
     const size_t count = grow(facets, thickness_m, plane);
-    if (count < least_floor_share * facets.size() || plane.normal.y < 0.5F) continue;
-    // A table is parallel and higher. A wall seen from above is not as level.
-    const bool is_parallel = floor && dot(floor->normal, plane.normal) > 0.9F;
-    const float lower_m = floor ? plane.offset_m - floor->offset_m : 0;
-    const bool is_better = !floor || (!is_parallel ? plane.normal.y > floor->normal.y
-                                      : std::abs(lower_m) < 4 * thickness_m ? count > most
-                                                                            : lower_m > 0);
-    if (is_better) floor = plane, most = count;
+    if (count >= least_floor_share * facets.size() && plane.normal.y >= 0.5F)
+      planes.emplace_back(count * plane.normal.y, plane);
   }
-  if (!floor) return std::nullopt;
-  const Vec3 down = floor->normal, right = unit(cross(down, {0, 0, 1}));
-  return Pose{right, down, cross(right, down), {0, -floor->offset_m, 0}};
+  if (planes.empty()) return std::nullopt;
+  std::ranges::stable_sort(planes, std::greater(), &std::pair<float, FlatPlane>::first);
+  FlatPlane floor = planes[0].second;
+  // That may be a table.
+  for (const auto& [size, plane] : planes)
+    if (dot(plane.normal, floor.normal) > 0.999F && plane.offset_m > floor.offset_m + 0.2F)
+      floor = plane;
+  const Vec3 down = floor.normal, right = unit(cross(down, {0, 0, 1}));
+  return Pose{right, down, cross(right, down), {0, -floor.offset_m, 0}};
 }
 
 }  // namespace depthscope::calibration

@@ -23,6 +23,14 @@ float trust_in(Vec3 place, const Keyframe& key, int level) {
   return share * share * (level == 0 ? 1 : share * share);
 }
 
+bool is_hidden(Vec3 point, const Layer& nearness) {
+  constexpr float well_in_front = 1.25F;
+  const Vec2 pixel = nearness.project(point);
+  return nearness.surrounds(pixel) &&
+         *nearness.at(static_cast<int>(pixel.x), static_cast<int>(pixel.y)) * point.z >
+             well_in_front;
+}
+
 // Where the frame's depth camera has a keyframe's point, when the row that sees it is taken.
 class Carrier {
  public:
@@ -107,7 +115,8 @@ void Aligner::measure_marks(const Pair& pair, int level, Fit& fit) {
   if (!pair.frame.has_brightness || marks.size() < fewest_marks) return;
   for (size_t i = 0; i < marks.size(); ++i) {
     marks_.residuals[i] = marks_.weights[i] = 0;
-    const Vec3 point = to_color.apply(carried(marks[i].place));
+    const Vec3 place = carried(marks[i].place), point = to_color.apply(place);
+    if (is_hidden(place, pair.frame.nearness[level])) continue;
     const Vec2 pixel = brightness.project(point);
     if (!(point.z > 0) || !brightness.surrounds(pixel)) continue;
     levels_[i] = Corners(brightness, pixel).blend();

@@ -10,6 +10,7 @@ from PIL import Image
 from program import info, refusal, run, save
 
 RIG = "demo:rig:240x180"
+IDENTITY = np.eye(4).ravel().tolist()
 
 
 def places(description):
@@ -22,10 +23,12 @@ def take(tmp_path_factory):
     """Its description without poses, and the true ones."""
     folder = tmp_path_factory.mktemp("rig") / "take"
     run("process", RIG, "--frames", "0:1", "-o", folder)
-    text = (folder / "source.toml").read_text()
-    truth = [camera.get("pose", np.eye(4)) for camera in tomllib.loads(text)["camera"]]
-    unposed = save(folder / "unposed.toml", re.sub(r"(?m)^pose = \[[^]]*\]\n", "", text))
-    return unposed, np.array([np.reshape(pose, (4, 4)) for pose in truth])
+    tables, truth = "", []
+    for name in sorted(path.name for path in folder.glob("camera*")):
+        camera = tomllib.loads((folder / name / "source.toml").read_text())["camera"][0]
+        truth.append(np.reshape(camera.get("pose", np.eye(4)), (4, 4)))
+        tables += f'[[camera]]\nsource = "."\ncamera = "{name}"\npose = {IDENTITY}\n'
+    return save(folder / "unposed.toml", tables), np.array(truth)
 
 
 def test_every_place_is_found_and_the_description_opens(take, tmp_path):
