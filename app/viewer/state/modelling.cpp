@@ -24,6 +24,10 @@ std::optional<Delivery> moment_on_show(const Opened& opened, uint64_t revision) 
 
 }  // namespace
 
+Modelling::~Modelling() {
+  if (model_) path_.queue->drain();  // its images may still be in use
+}
+
 void Modelling::change(const fusion::Settings& settings) {
   if (settings_.crop != settings.crop && model_) {
     model_->set_crop(settings.crop);
@@ -104,7 +108,10 @@ void Modelling::place_cameras(const Delivery& moment) {
 // A path that grows is taken into view now and then, ever less often.
 bool Modelling::follow(const Delivery& moment) {
   if (moment[0]) stage_.extend_path(moment[0].index, cameras_[0].pose);
-  if (followed_ > 0) return std::has_single_bit(++followed_) && followed_ >= 32;
+  if (followed_ > 0) {
+    ++followed_;
+    return followed_ >= 32 && std::has_single_bit(followed_);
+  }
   std::vector<render::PosedDepth> depths;
   for (const render::CloudPart& part : cameras_) {
     const HostPlane depth = host_plane(moment[part.camera], "depth");

@@ -13,6 +13,9 @@ class Modelling {
  public:
   Modelling(const interop::ScreenPath& path, std::function<void()> wake)
       : path_(path), wake_(std::move(wake)) {}
+  ~Modelling();
+  Modelling(const Modelling&) = delete;
+  Modelling& operator=(const Modelling&) = delete;
 
   [[nodiscard]] const fusion::Settings& settings() const { return settings_; }
   // Any change but the crop box's starts the model again.
