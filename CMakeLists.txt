@@ -37,6 +37,12 @@ foreach(folder core checks io cpu cuda track engine fusion calibration ${drawing
   add_subdirectory(${folder})
 endforeach()
 
+# Python cannot load a module that was built for another machine, or with a sanitizer.
+if(SKBUILD OR (DEPTHSCOPE_TESTS AND NOT CMAKE_CROSSCOMPILING
+               AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize"))
+  add_subdirectory(python)
+endif()
+
 if(DEPTHSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,6 +13,10 @@ namespace depthscope {
 namespace {
 
 std::atomic<int> chosen_threads = 0;
+
+// A forked child has none of the pool's threads, and perhaps one of their locks, so it works alone.
+bool is_forked = false;
+[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 
 template <class Work>
 void run_workers(int workers, const Work& work) {
@@ -32,6 +37,7 @@ void run_workers(int workers, const Work& work) {
 void set_thread_count(int threads) { chosen_threads = threads; }
 
 int thread_count() {
+  if (is_forked) return 1;
   static const int cores = tbb::info::default_concurrency();
   const int chosen = chosen_threads;
   return chosen > 0 ? chosen : cores;

@@ -13,7 +13,8 @@ depthscope_unoptimised(depthscope_gpu_check)
 set_target_properties(depthscope_gpu_check PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(depthscope_gpu_check PRIVATE DEPTHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(depthscope_gpu_check
-  PUBLIC depthscope::fusion $<TARGET_NAME_IF_EXISTS:depthscope::interop> PRIVATE ${CMAKE_DL_LIBS})
+  PUBLIC depthscope::fusion $<TARGET_NAME_IF_EXISTS:depthscope::interop>
+  PRIVATE depthscope_library ${CMAKE_DL_LIBS})
 if(NOT DEPTHSCOPE_HAS_CUDA)
   return()
 endif()

@@ -9,6 +9,7 @@ void check_card(const cuda::Device& gpu, const Scale& scale, const Drawing& draw
   check_kernels(gpu, scale, report);
   check_passes(gpu, scale, report);
   check_fusing(gpu, scale, report);
+  check_exchange(gpu, scale, report);
   if (report.has_failures()) {
     KernelTrust::forget(gpu);
     report.fact("until this is mended", "use --backend cpu");

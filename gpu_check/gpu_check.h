@@ -48,6 +48,7 @@ void check_card(const cuda::Device& gpu, const Scale& scale, const Drawing& draw
 void check_kernels(const cuda::Device& gpu, const Scale& scale, Report& report);
 void check_passes(const cuda::Device& gpu, const Scale& scale, Report& report);
 void check_fusing(const cuda::Device& gpu, const Scale& scale, Report& report);
+void check_exchange(const cuda::Device& gpu, const Scale& scale, Report& report);
 void check_screen(const Drawing& drawing, const Scale& scale, Report& report);
 void run_benchmarks(const cuda::Device& gpu, const Scale& scale, Report& report);
 void time_fusing(const cuda::Device& gpu, const Scale& scale, Report& report);

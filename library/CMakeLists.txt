@@ -1,8 +1,18 @@
 # The installed libraries. Each holds all that it needs of ours, and shows only depthscope::api.
-add_library(depthscope_library STATIC convert.cpp runner.cpp)
+add_library(depthscope_library STATIC convert.cpp dlpack.cpp runner.cpp)
 depthscope_expose(depthscope_library library)
 target_include_directories(depthscope_library PUBLIC include)
+find_path(DLPACK_FOLDER dlpack/dlpack.h REQUIRED)
+target_include_directories(depthscope_library SYSTEM PUBLIC ${DLPACK_FOLDER})
 target_link_libraries(depthscope_library PUBLIC depthscope::engine depthscope_flags)
+
+if(DEPTHSCOPE_VULKAN)
+  add_library(depthscope_window STATIC window.cpp)
+else()
+  add_library(depthscope_window STATIC absent/window.cpp)
+endif()
+target_link_libraries(depthscope_window
+  PUBLIC depthscope_library PRIVATE $<TARGET_NAME_IF_EXISTS:depthscope::viewer>)
 
 set(engine_sources passes.cpp pipelines.cpp recordings.cpp)
 set(viewer_sources viewer.cpp)
@@ -17,13 +27,13 @@ foreach(name IN LISTS names)
     OUTPUT_NAME depthscope_${name} EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-  target_link_libraries(${target} PRIVATE depthscope_library depthscope_${name})
+  target_link_libraries(${target} PRIVATE depthscope_library)
   target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_compile_features(${target} INTERFACE cxx_std_17)
   install(TARGETS ${target} EXPORT depthscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()
 if(DEPTHSCOPE_VULKAN)
-  target_link_libraries(depthscope_viewer_api INTERFACE depthscope_engine_api)
+  target_link_libraries(depthscope_viewer_api PRIVATE depthscope_window INTERFACE depthscope_engine_api)
   install(DIRECTORY include/ TYPE INCLUDE)
 else()
   install(DIRECTORY include/ TYPE INCLUDE PATTERN viewer.h EXCLUDE)

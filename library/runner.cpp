@@ -9,10 +9,9 @@
 namespace depthscope::library {
 namespace {
 
-Preset preset_with(const std::string& preset, const std::vector<std::string>& settings) {
-  Preset loaded = load_preset(preset);
-  for (const std::string& setting : settings) override_setting(loaded, setting);
-  return loaded;
+Preset with_settings(Preset preset, const std::vector<std::string>& settings) {
+  for (const std::string& setting : settings) override_setting(preset, setting);
+  return preset;
 }
 
 size_t checked_count(size_t cameras) {
@@ -24,11 +23,22 @@ size_t checked_count(size_t cameras) {
 }  // namespace
 
 Runner::Runner(const std::string& preset, size_t cameras, const api::PipelineOptions& options)
-    : preset_(preset_with(preset, options.settings)),
+    : Runner(load_preset(preset), cameras, options) {}
+
+Runner::Runner(Preset preset, size_t cameras, const api::PipelineOptions& options)
+    : preset_(with_settings(std::move(preset), options.settings)),
       planes_(options.planes),
       on_warning_(options.on_warning ? options.on_warning : warn),
       shapes_(checked_count(cameras)),
       engine_(choose_backend(from_api(options.backend)).make_backend, cameras, on_warning_) {}
+
+template <class Work>
+void Runner::naming(size_t camera, const Work& work) const try {
+  work();
+} catch (const Error& error) {
+  if (shapes_.size() == 1) throw;
+  fail("camera {}: {}", camera, error.what());
+}
 
 void Runner::push(size_t count, const std::function<const api::Frame*(size_t camera)>& frame_of) {
   moment_.frames.resize(count);
@@ -39,15 +49,15 @@ void Runner::push(size_t count, const std::function<const api::Frame*(size_t cam
       own.reset();
       continue;
     }
-    try {
-      from_api(*given, own ? *own : own.emplace());
-      accept(camera, *own);
-    } catch (const Error& error) {
-      if (shapes_.size() == 1) throw;
-      fail("camera {}: {}", camera, error.what());
-    }
+    naming(camera, [&] { from_api(*given, own ? *own : own.emplace()); });
   }
-  engine_.push(moment_);
+  push(moment_);
+}
+
+void Runner::push(const Moment& moment) {
+  for (size_t camera = 0; camera < std::min(moment.frames.size(), shapes_.size()); ++camera)
+    if (moment.frames[camera]) naming(camera, [&] { accept(camera, *moment.frames[camera]); });
+  engine_.push(moment);
 }
 
 void Runner::accept(size_t camera, const Frame& frame) {
@@ -63,7 +73,7 @@ void Runner::accept(size_t camera, const Frame& frame) {
   if (loses_history && !std::exchange(has_warned_, true))
     on_warning_(
         "a frame's cameras differ from the last one's, which restarts history each time; keep "
-        "them the same, and give a moving camera's pose as Frame::pose");
+        "them the same, and give a moving camera's place as the frame's pose");
 }
 
 void Runner::plan_for(size_t camera, const FrameShape& shape) {

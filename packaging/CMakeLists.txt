@@ -14,9 +14,10 @@ install(FILES completion.bash DESTINATION ${share}/bash-completion/completions R
 install(FILES ../README.md ../LICENSE ../THIRD-PARTY.md TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC)
 foreach(package fonts-inter libboost-dev libcli11-dev libglm-dev libimgui-dev libstb-dev
-                libvulkan-volk-dev nlohmann-json3-dev)
+                libvulkan-volk-dev nlohmann-json3-dev libdlpack-dev pybind11-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
-  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package} OPTIONAL)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}
+          COMPONENT notices OPTIONAL)
 endforeach()
 install(DIRECTORY ../assets/presets DESTINATION ${share}/depthscope)
 

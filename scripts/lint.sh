@@ -7,7 +7,9 @@ git ls-files -z '*.cpp' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format-22 --dry-ru
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
 ruff check --quiet .
 ruff format --quiet --diff .
-git ls-files -z '*.py' ':!tests' | xargs -0 -r -n 1 mypy --strict --ignore-missing-imports --no-error-summary
+git ls-files -z '*.py' ':!tests' ':!python' |
+  MYPYPATH=python xargs -0 -r -n 1 mypy --strict --ignore-missing-imports --no-error-summary
+mypy --strict --no-error-summary python/depthscope
 
 # Clang cannot read GCC's precompiled headers, and without them it finds a missing include.
 mkdir -p build/lint

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "cuda/backend.h"
 #include "cuda/imports.h"
+#include "cuda/wait.h"
 
 namespace depthscope::cuda {
 
@@ -24,6 +25,8 @@ std::unique_ptr<PlanSurfaces> make_surfaces(Backend& /*backend*/, const Plan& /*
 void download(const RawView& /*image*/, std::byte* /*host*/) {
   throw Error(survey_devices().problem);
 }
+
+void wait_for_device(int /*ordinal*/) {}
 
 std::unique_ptr<ImportedImage> import_image(int /*device_ordinal*/,
                                             const ExportedImage& /*image*/) {

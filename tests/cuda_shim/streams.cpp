@@ -99,6 +99,12 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   });
 }
 
+cudaError_t cudaDeviceSynchronize() {
+  return call([&] {
+    for (cudaStream_t stream : streams) drain(stream);
+  });
+}
+
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return call([&] {
     *event = new CUevent_st{.is_timed = (flags & cudaEventDisableTiming) == 0,

@@ -42,6 +42,7 @@ TEST_F(GpuCheck, PassesAndGivesNoTimeWhenEmulated) {
   EXPECT_TRUE(text.starts_with("EMULATED") && text.ends_with("checks hold (EMULATED)\n")) << text;
   EXPECT_EQ(said_of("temporal"), "ok");
   EXPECT_EQ(said_of("kernel sdf + feather"), "ok");
+  EXPECT_EQ(said_of("tensors in and out, in stream order"), "ok");
   EXPECT_EQ(said_of("way"), "CUDA, zero-copy");
   EXPECT_EQ(said_of("view of mesh"), "ok");
   EXPECT_EQ(said_of("all show the same bytes"), "ok");
@@ -54,6 +55,12 @@ TEST_F(GpuCheck, PassesAndGivesNoTimeWhenEmulated) {
   EXPECT_EQ(said_of("the timed volume equals the CPU's"), "ok");
   EXPECT_EQ(said_of("a frame, with colour and the wait"), "not measured");
   EXPECT_EQ(text.find(" ms"), std::string::npos) << text;
+}
+
+TEST_F(GpuCheck, ExchangesTensorsWithPaddedRows) {
+  scale.camera_size = {70, 9};
+  check_exchange(cuda::survey_devices().devices.at(0), scale, report);
+  EXPECT_EQ(said_of("tensors in and out, in stream order"), "ok");
 }
 
 TEST_F(GpuCheck, FailsWhenSurfacesAreWrong) {
