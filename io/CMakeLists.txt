@@ -12,7 +12,11 @@ target_link_libraries(depthscope_io
 depthscope_compile_apart("$<$<CONFIG:Release>:-O3>;-fno-trapping-math"
   demo/figure.cpp demo/moving_view.cpp demo/sensor.cpp
   image/png_writer.cpp sinks/encode.cpp image/image.cpp
-  image/plain_png.cpp image/yuv.cpp)
+  image/plain_png.cpp image/yuv.cpp ros/ros2_messages.cpp)
+
+pkg_check_modules(cyclone REQUIRED CycloneDDS>=0.10)
+target_include_directories(depthscope_io SYSTEM PRIVATE ${cyclone_INCLUDE_DIRS})
+target_link_libraries(depthscope_io PRIVATE ${cyclone_LINK_LIBRARIES})
 
 include(FFmpeg)
 target_link_libraries(depthscope_io PRIVATE depthscope_ffmpeg)

@@ -76,10 +76,15 @@ class LiveRig {
   [[nodiscard]] virtual RecordingStatus recording() const = 0;
 };
 
-// "-", "ws://HOST:PORT" or "realsense:".
+// "-", "ros2:", "ws://HOST:PORT" or "realsense:".
 bool is_live_address(std::string_view address);
 // Throws Error for a mix of live addresses and recordings.
 bool are_live(std::span<const std::string> addresses);
+
+// An address for each camera. A lone ros2: may find several, for which it listens for up to two
+// seconds. Throws Error.
+std::vector<std::string> live_cameras(const std::vector<std::string>& addresses,
+                                      const SourceOptions& options);
 
 // Returns at once, and connects in the background. Throws Error for an address that can never work.
 std::unique_ptr<LiveRig> open_live(const std::vector<std::string>& addresses,

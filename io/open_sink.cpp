@@ -2,6 +2,8 @@
 #include <set>
 
 #include "core/text.h"
+#include "io/dds/address.h"
+#include "io/dds/publisher.h"
 #include "io/sinks/folder_sink.h"
 #include "io/sinks/mcap_sink.h"
 #include "io/sinks/ply_sink.h"
@@ -32,6 +34,7 @@ bool holds_one_frame(const SinkOptions& options) {
 
 std::unique_ptr<Sink> open_sink(const SinkOptions& options, const Rig& rig) {
   if (options.path.empty()) fail("the output has no name; give a folder");
+  if (dds::is_ros2_address(options.path.native())) return dds::open_publisher(options.path, rig);
   if (is_mcap_output(options)) return open_mcap_sink(options, rig);
   if (const std::string kind = extension_of(options.path.native());
       kind == ".bag" || kind == ".db3")

@@ -31,8 +31,9 @@ void write_mesh(fusion::Model& model, const OutputFile& file, const fusion::Mesh
 }
 
 void fuse_live(const FuseOptions& options) {
-  Engine engine(options.chain.backend_maker(), options.sources.size());
-  LiveInput input(options.sources, options.source_options, on_damage(options.skips_damaged));
+  const std::vector<std::string> cameras = live_cameras(options.sources, options.source_options);
+  Engine engine(options.chain.backend_maker(), cameras.size());
+  LiveInput input(cameras, options.source_options, on_damage(options.skips_damaged));
   const Rig rig = input.rig();
   const Preset preset = options.chain.load(rig.first().info());
   const OutputFile file(options.output, options.force, Inputs(rig, preset));

@@ -159,9 +159,10 @@ void print_text(const Source& source) {
 }
 
 void run_info(const InfoOptions& options) {
-  const Rig rig = are_live(options.addresses)
-                      ? describe_live(options.addresses, options.source)
-                      : open_rig_and_warn(options.addresses, options.source);
+  const Rig rig =
+      are_live(options.addresses)
+          ? describe_live(live_cameras(options.addresses, options.source), options.source)
+          : open_rig_and_warn(options.addresses, options.source);
   if (options.as_json) {
     print_json(rig);
     return;

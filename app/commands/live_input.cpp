@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "engine/output_planes.h"
+#include "io/dds/address.h"
 #include "io/support/lines.h"
 
 namespace depthscope {
@@ -20,7 +21,7 @@ bool has_failed_to_start(const LiveStatus& status) {
 LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options,
                      OnDamage on_damage)
     : addresses_(addresses),
-      on_damage_(on_damage),
+      on_damage_(std::ranges::any_of(addresses, dds::is_ros2_address) ? OnDamage::skip : on_damage),
       live_(open_live(addresses, options, {.wants_every_frame = true})),
       tallies_(addresses.size()),
       watcher_([this](const std::stop_token& done) { watch(done); }) {
@@ -48,7 +49,12 @@ std::optional<Moment> LiveInput::next_whole() {
       if (on_damage_ == OnDamage::fail) throw;
       if (on_damage_ == OnDamage::offer_skipping)
         fail("{}, or leave the frame out with --skip-damaged", error.what());
-      warn(fmt::format("a frame is left out: {}", error.what()));
+      // A stream of nothing else would fill the screen.
+      constexpr int64_t always_told = 20, then_every = 300;
+      if (++damaged_ <= always_told || damaged_ % then_every == 0)
+        warn(fmt::format("a frame is left out{}: {}",
+                         damaged_ < always_told ? "" : fmt::format(", making {}", damaged_),
+                         error.what()));
       if (tallies_[0].taken > 0) ++skipped_;
     }
   }

@@ -16,7 +16,7 @@ namespace depthscope {
 class LiveInput {
  public:
   // Waits for a moment that has every camera, and starts with that. Throws Error when a
-  // first attempt to connect fails.
+  // first attempt to connect fails. From ros2:, where anyone may publish, damage is always skipped.
   LiveInput(const std::vector<std::string>& addresses, const SourceOptions& options,
             OnDamage on_damage = OnDamage::fail);
 
@@ -52,7 +52,7 @@ class LiveInput {
   std::unique_ptr<LiveRig> live_;
   std::stop_source stop_;
   std::optional<Moment> first_;
-  int64_t first_index_ = 0, skipped_ = 0;
+  int64_t first_index_ = 0, skipped_ = 0, damaged_ = 0;
   std::vector<Tally> tallies_;
   std::set<std::string> warned_;
   std::jthread watcher_;  // last, since it uses the rest

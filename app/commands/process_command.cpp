@@ -4,8 +4,10 @@
 #include "app/commands/live_input.h"
 #include "app/commands/options.h"
 #include "app/commands/progress.h"
+#include "app/commands/ros2_node.h"
 #include "core/error.h"
 #include "engine/export.h"
+#include "io/dds/address.h"
 
 namespace depthscope {
 namespace {
@@ -26,10 +28,14 @@ void process(ProcessOptions options) {
     throw UsageError("--world moves the points of a cloud; give --format ply, or -o FILE.ply");
   if (job.sink.faces && job.sink.format != "ply" && !holds_one_frame(job.sink))
     throw UsageError("--faces joins the points of a cloud; give --format ply, or -o FILE.ply");
+  if (dds::is_ros2_address(job.sink.path.native()))
+    return run_ros2_node(options.sources, options.source_options, options.chain, options.frames,
+                         job);
   job.first = options.frames.first;
   if (are_live(options.sources)) {
     job.end = options.frames.end.value_or(job.end);
-    process_live(options.sources, options.source_options, options.chain, job);
+    process_live(live_cameras(options.sources, options.source_options), options.source_options,
+                 options.chain, job);
     return;
   }
   const Rig rig = open_rig_and_warn(options.sources, options.source_options);
@@ -67,7 +73,7 @@ void add_process_command(Command& program) {
                    options->sources);
   command.require("source");
   command.option("-o,--output", "OUT",
-                 "A folder, a .mcap recording, or - for MCAP on standard output",
+                 "A folder, a .mcap recording, ros2: to publish, or - for MCAP on standard output",
                  [&job](const std::string& text) { job.sink.path = text; });
   command.require("--output");
   options->chain.add_to(command);

@@ -3,10 +3,10 @@
 #include <list>
 
 #include "app/viewer/state/document.h"
-#include "app/viewer/state/file_watch.h"
 #include "app/viewer/state/notices.h"
 #include "app/viewer/state/preferences.h"
 #include "app/viewer/state/recovery.h"
+#include "io/support/file_watch.h"
 
 namespace depthscope::viewer {
 

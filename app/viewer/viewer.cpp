@@ -73,6 +73,8 @@ class Viewer {
         bench_(path_, std::move(document), std::move(preferences), waker()),
         keeper_(bench_.document, bench_.notices, waker()) {
     show_stream(bench_, stream);
+    bench_.opened.publish_to(options.ros2_address);
+    if (!options.ros2_address.empty()) bench_.exports.ros2_address = options.ros2_address;
     if (options.starts_paused)
       bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
   }

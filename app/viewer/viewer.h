@@ -15,7 +15,8 @@ struct ViewerOptions {
   std::string vulkan_device;        // see render::DeviceRequest::choice
   std::optional<Size> window_size;  // none takes the last one's
   bool starts_paused = false;
-  std::stop_token close;  // closes the window, from any thread
+  std::string ros2_address;  // to publish to from the start
+  std::stop_token close;     // closes the window, from any thread
 };
 
 // Opens the window, and returns when it is closed. Throws Error when the source, the preset, the

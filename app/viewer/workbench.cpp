@@ -22,6 +22,11 @@ Workbench::Workbench(interop::ScreenPath& screen_path, Document loaded, Preferen
 bool Workbench::begin_frame() {
   const bool had_work = tasks.run_due();
   opened.begin_frame();
+  // The planes that `process` would publish, whatever is on screen.
+  if (!opened.ros2_address().empty() && snapshot() != nullptr)
+    opened.want_published(exports.planes.empty()
+                              ? default_outputs(document.preset(), snapshot()->plan->shape)
+                              : exports.planes);
   follow_poses();
   survey();
   if (snapshot() != nullptr && snapshot()->orders->revision == document.revision())

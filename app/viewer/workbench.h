@@ -17,6 +17,7 @@ struct ExportChoices {
   bool has_faces = false;    // of clouds
   double mesh_share = 1;     // of the model's triangles
   bool skips_damaged = false;
+  std::string ros2_address = "ros2:";
 };
 
 // Holds the parts of the window's state, each of which guards its own rules, and does the few

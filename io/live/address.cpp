@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "io/dds/listing.h"
 #include "io/live.h"
 #include "io/live/feed.h"
 
@@ -20,13 +21,20 @@ live::Feed live::feed_for(std::string_view address, const SourceOptions& options
   if (address == "program:" && options.program_feed) return options.program_feed;
   if (const auto rest = after("ws://", address)) return foxglove_feed(*rest, options);
   if (const auto rest = after("realsense:", address)) return realsense_feed(*rest, options);
+  if (dds::is_ros2_address(address)) return ros2_feed(address, options);
   if (after("wss://", address)) fail("TLS is not supported; use ws:// through an SSH tunnel");
-  fail("is not a live address; use -, ws://HOST:PORT or realsense:");
+  fail("is not a live address; use -, ros2:, ws://HOST:PORT or realsense:");
 }
 
 bool is_live_address(std::string_view address) {
   return address == "-" || address == "program:" || after("ws://", address) ||
-         after("wss://", address) || after("realsense:", address);
+         after("wss://", address) || after("realsense:", address) || dds::is_ros2_address(address);
+}
+
+std::vector<std::string> live_cameras(const std::vector<std::string>& addresses,
+                                      const SourceOptions& options) {
+  const bool may_be_rig = addresses.size() == 1 && dds::is_ros2_address(addresses[0]);
+  return may_be_rig ? dds::ros2_cameras(addresses[0], options) : addresses;
 }
 
 bool are_live(std::span<const std::string> addresses) {

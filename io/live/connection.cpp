@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "core/warning.h"
+#include "io/dds/address.h"
 #include "io/pairing.h"
 
 namespace depthscope::live {
 
 Connection::Connection(std::string address, const SourceOptions& options)
     : address_(std::move(address)),
-      feed_(in_file(address_, [&] { return feed_for(address_, options); })) {}
+      feed_(in_file(dds::label_of(address_), [&] { return feed_for(address_, options); })) {}
 
 void Connection::add(const Listener& listener) {
   const std::scoped_lock lock(listeners_mutex_);
@@ -24,6 +25,10 @@ void Connection::add(const Listener& listener) {
 void Connection::remove(const Listener& listener) {
   const std::scoped_lock lock(listeners_mutex_);
   std::erase(listeners_, &listener);
+}
+
+std::string Connection::label() const {
+  return is_pipe() ? "standard input" : dds::label_of(address_);
 }
 
 LiveStatus Connection::status() const {

@@ -30,7 +30,7 @@ class Connection final : private Inbox {
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] bool is_pipe() const { return address_ == "-"; }
   // What messages call it.
-  [[nodiscard]] std::string label() const { return is_pipe() ? "standard input" : address_; }
+  [[nodiscard]] std::string label() const;
   [[nodiscard]] LiveStatus status() const;
 
  private:

@@ -13,6 +13,8 @@ struct Arrival {
   int64_t stamp_ns = 0;
   size_t bytes = 0;
   bool is_damaged = false;  // and so without a stamp
+  // Optional: its depth camera in another's frame of reference, where transforms join the two.
+  std::function<std::optional<Pose>(const std::string& frame_id)> place_beside;
 };
 
 // An arrival that reports this error to whoever takes it.
@@ -51,6 +53,7 @@ using Feed = std::function<void(Inbox& inbox, const std::stop_token& stop)>;
 Feed pipe_feed(const SourceOptions& options);
 Feed foxglove_feed(std::string_view host_and_path, const SourceOptions& options);
 Feed realsense_feed(std::string_view camera, const SourceOptions& options);
+Feed ros2_feed(std::string_view address, const SourceOptions& options);
 // Whichever of them the address asks for.
 Feed feed_for(std::string_view address, const SourceOptions& options);
 

@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "io/corrections.h"
+#include "io/dds/address.h"
 #include "io/live/connection.h"
 #include "io/live/pairer.h"
 #include "io/live/raw_recorder.h"
@@ -27,6 +28,10 @@ bool is_alike(const SourceInfo& a, const SourceInfo& b) {
 // Fit for a folder: "ws://robot:8765" gives "robot-8765".
 std::string live_camera_name(std::string_view address) {
   if (address == "-") return "stdin";
+  if (dds::is_ros2_address(address)) {
+    address.remove_prefix(address.find(':') + 1);
+    address = address.substr(0, address.find(','));
+  }
   if (const size_t scheme = address.find("://"); scheme != std::string_view::npos)
     address.remove_prefix(scheme + 3);
   std::string name;
@@ -50,6 +55,12 @@ std::vector<std::string> live_camera_names(const std::vector<std::string>& addre
   return names;
 }
 
+Pairer::Keeps moments_kept(const std::vector<std::string>& addresses, const LiveOptions& live) {
+  if (!live.wants_every_frame) return Pairer::Keeps::newest;
+  if (std::ranges::all_of(addresses, dds::is_ros2_address)) return Pairer::Keeps::few;
+  return addresses.size() > 1 ? Pairer::Keeps::queue : Pairer::Keeps::newest;
+}
+
 class PairedRig final : public LiveRig {
  public:
   PairedRig(const std::vector<std::string>& addresses, const SourceOptions& options,
@@ -58,9 +69,7 @@ class PairedRig final : public LiveRig {
         live_(std::move(live)),
         poses_(options.poses),
         holds_back_(live_.wants_every_frame && addresses == std::vector<std::string>{"-"}),
-        pairer_(addresses.size(), live_.wants_every_frame && addresses.size() > 1
-                                      ? Pairer::Keeps::queue
-                                      : Pairer::Keeps::newest),
+        pairer_(addresses.size(), moments_kept(addresses, live_)),
         members_(addresses.size()) {
     check_corrected_names(options, names_, addresses[0]);
     if (live_.succeeds) inherit(static_cast<const PairedRig&>(*live_.succeeds), addresses);
@@ -208,6 +217,8 @@ class PairedRig final : public LiveRig {
     if (holds_back_ && !changed_.wait(lock, closing_.get_token(), has_room)) return;
     Pairer::Entry entry{arrival, index, std::nullopt, breaks};
     if (!arrival->is_damaged) entry.stamp_ns = arrival->stamp_ns;
+    if (const auto& ids = arrival->recording.frame_ids; camera == 0 && ids.contains("depth"))
+      first_frame_id_ = ids.at("depth");
     pairer_.add(camera, entry, steady_ns());
     entry.shift_ns = pairer_.shift_ns(camera);
     const std::shared_ptr<RawRecorder> recorder = recorder_;
@@ -247,9 +258,23 @@ class PairedRig final : public LiveRig {
     }
   }
 
+  // The rig's coordinates are then those of its first camera.
+  void place_in_rig(Arrival& arrival) const {
+    std::unique_lock lock(mutex_);
+    const std::string first = first_frame_id_;
+    lock.unlock();
+    if (first.empty()) return;
+    arrival.recording.pose = arrival.place_beside(first);
+    if (!arrival.recording.pose)
+      arrival.recording.warnings.push_back(fmt::format(
+          "no static transform joins '{}' to '{}', so the camera is at the rig's origin",
+          arrival.recording.frame_ids["depth"], first));
+  }
+
   [[nodiscard]] DecodedArrival open(size_t camera, const Pairer::Entry& entry) const {
     const Member& member = members_[camera];
     Arrival arrival = *entry.arrival;
+    if (camera > 0 && arrival.place_beside) place_in_rig(arrival);
     poses_.give_to(arrival.recording, entry.shift_ns);
     DecodedArrival decoded =
         decode(std::move(arrival), entry.index, member.connection->label(), member.options);
@@ -310,6 +335,7 @@ class PairedRig final : public LiveRig {
   Pairer pairer_;
   std::optional<Pairer::Group> inherited_;
   std::vector<Member> members_;
+  std::string first_frame_id_;  // of the first camera's depth, for a ROS source
   // Last, since they use the rest.
   std::shared_ptr<RawRecorder> recorder_;
   std::jthread timer_;

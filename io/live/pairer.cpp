@@ -163,7 +163,7 @@ void Pairer::keep(Group group) {
     count_as_dropped(ready_.back());
     ready_.pop_back();
   }
-  if (ready_.size() == max_ready) count_as_dropped(*take());
+  if (ready_.size() == (keeps_ == Keeps::few ? few_ready : max_ready)) count_as_dropped(*take());
   ready_.push_back(std::move(group));
 }
 

@@ -22,12 +22,13 @@ class Pairer {
   // A camera whose stamps are further than this from the others', or whose frames miss their
   // moments for this long, is on a clock of its own. It is shifted to match as it arrives.
   static constexpr int64_t clock_tolerance_ns = 1'000'000'000;
-  static constexpr size_t max_waiting = 32;  // frames of one camera
-  static constexpr size_t max_ready = 16;    // moments
+  static constexpr size_t max_waiting = 32;               // frames of one camera
+  static constexpr size_t max_ready = 16, few_ready = 5;  // moments
 
   // What to keep for a taker who falls behind.
   enum class Keeps {
     newest,  // and an older moment only if it has more cameras, lest a slow one never be seen
+    few,     // enough to ride out a hiccup, and too few to fall far behind
     queue,
   };
 

@@ -177,12 +177,13 @@ bool TopicAssembler::has_every_part() const {
 // camera.
 bool TopicAssembler::is_warming_up() const {
   constexpr std::chrono::seconds longest{2};
-  return origin_ == Origin::bridge && settled_depth_.empty() && !has_every_part() &&
+  return origin_ != Origin::stream && settled_depth_.empty() && !has_every_part() &&
          (!first_depth_at_ || Clock::now() - *first_depth_at_ < longest);
 }
 
 size_t TopicAssembler::most_held() const {
-  return origin_ == Origin::stream || awaits_pose() ? recent_images : 1;
+  if (origin_ == Origin::stream || awaits_pose()) return recent_images;
+  return origin_ == Origin::dds ? 3 : 1;
 }
 
 bool TopicAssembler::awaits_pose() const {
@@ -251,7 +252,8 @@ void TopicAssembler::deliver_oldest() {
   if (!problem().empty()) return void(++left_out_);
   const auto& depth = static_cast<const Entry&>(*choice_.depth);
   settled_depth_ = depth.name;
-  Arrival arrival{{.format = origin_ == Origin::bridge ? "foxglove" : "mcap",
+  constexpr std::array formats{"foxglove", "ros2", "mcap"};
+  Arrival arrival{{.format = formats[static_cast<size_t>(origin_)],
                    .unit_origin = "the encoding",
                    .warnings = choice_.warnings},
                   oldest.header.stamp_ns};

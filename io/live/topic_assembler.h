@@ -14,11 +14,11 @@ namespace depthscope::live {
 
 // Makes frames from ROS messages as they come. It holds depth back until the other images that
 // are nearest to it, its lens and its pose have arrived: one image from a bridge, unless /tf is
-// behind, and a few from a stream, which is often a file.
+// behind, and a few from DDS, which resends what is lost, or from a stream, which is often a file.
 class TopicAssembler {
  public:
-  // A bridge lists its topics first; a stream reveals each with its first message.
-  enum class Origin { bridge, stream };
+  // A bridge and DDS list their topics first; a stream reveals each with its first message.
+  enum class Origin { bridge, dds, stream };
   TopicAssembler(Inbox& inbox, const SourceOptions& options, Origin origin);
 
   void declare(const ros::Topic& topic);
@@ -29,6 +29,9 @@ class TopicAssembler {
 
   // The topics to subscribe to.
   [[nodiscard]] std::set<std::string> wanted() const;
+  // The one chosen; empty while there is none.
+  [[nodiscard]] std::string depth_topic() const { return choice_.depth ? choice_.depth->name : ""; }
+  [[nodiscard]] const ros::FrameTree& frames() const { return poses_.frames(); }
   // Why no frame can be made from the topics so far; else empty.
   [[nodiscard]] const std::string& problem() const { return choice_.problem; }
 

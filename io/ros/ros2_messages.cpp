@@ -174,4 +174,46 @@ std::string transforms_message(int64_t stamp_ns, std::span<const FrameLink> link
   return fields.take();
 }
 
+std::string pose_message(const Header& header, const Pose& pose) {
+  const auto [stamp, at, turn] = stamped(pose, header.stamp_ns);
+  MessageWriter fields;
+  fields.header(header).doubles({at[0], at[1], at[2], turn[0], turn[1], turn[2], turn[3]});
+  return fields.take();
+}
+
+std::string cloud_message(const Header& header, std::string points, bool has_color) {
+  constexpr uint8_t float32 = 7;
+  constexpr std::array names{"x", "y", "z", "rgb"};
+  const uint32_t count = has_color ? 4 : 3, step = count * sizeof(float);
+  // PCL and RViz take colour as a float whose bytes are blue, green and red.
+  for (size_t at = sizeof(Vec3); has_color && at < points.size(); at += step)
+    std::swap(points[at], points[at + 2]);
+  MessageWriter fields;
+  fields.header(header).put<uint32_t>(1).put<uint32_t>(points.size() / step).put(count);
+  for (uint32_t i = 0; i < count; ++i)
+    fields.text(names[i]).put<uint32_t>(i * sizeof(float)).put(float32).put<uint32_t>(1);
+  fields.put(false).put(step).put<uint32_t>(points.size()).put<uint32_t>(points.size());
+  std::string message = fields.take();
+  message.reserve(message.size() + points.size() + 4);
+  message += points;
+  message += '\1';  // is_dense
+  return message;
+}
+
+std::string node_entities_message(const NodeEntities& node, size_t gid_bytes) {
+  MessageWriter fields;
+  const auto put_gid = [&](const NodeEntities::Gid& gid) {
+    for (size_t i = 0; i < gid_bytes; ++i) fields.put<uint8_t>(i < gid.size() ? gid[i] : 0);
+  };
+  put_gid(node.participant);
+  const size_t slash = node.name.rfind('/');
+  fields.put<uint32_t>(1).text(node.name.substr(0, std::max<size_t>(slash, 1)));
+  fields.text(node.name.substr(slash + 1));
+  for (const auto* gids : {&node.readers, &node.writers}) {
+    fields.put<uint32_t>(gids->size());
+    for (const NodeEntities::Gid& gid : *gids) put_gid(gid);
+  }
+  return fields.take();
+}
+
 }  // namespace depthscope::ros

@@ -26,5 +26,18 @@ struct FrameLink {
   Pose to_parent;
 };
 std::string transforms_message(int64_t stamp_ns, std::span<const FrameLink> links);
+std::string pose_message(const Header& header, const Pose& pose);
+// `points` are as cloud_points() gives them.
+std::string cloud_message(const Header& header, std::string points, bool has_color);
+
+// A node that has a DDS participant to itself.
+struct NodeEntities {
+  using Gid = std::array<uint8_t, 16>;
+  Gid participant;
+  std::string name;  // with its namespace
+  std::vector<Gid> readers, writers;
+};
+// For ros_discovery_info, with each Gid padded to `gid_bytes`.
+std::string node_entities_message(const NodeEntities& node, size_t gid_bytes);
 
 }  // namespace depthscope::ros

@@ -53,8 +53,11 @@ std::string name_in_words(const Topic& topic) {
     case orbbec_infrared:
     case orbbec_left_infrared:
     case orbbec_right_infrared: return "/cam/ir";
-    default: return lower_case(topic.name);
+    default: break;
   }
+  // Our own namespace says nothing of what a topic holds.
+  constexpr std::string_view ours = "/depthscope/";
+  return lower_case(topic.name.starts_with(ours) ? topic.name.substr(ours.size() - 1) : topic.name);
 }
 
 bool mentions(const Topic& topic, std::initializer_list<std::string_view> starts_of_words) {

@@ -143,6 +143,26 @@ Rays::Rays(const Camera& of) : camera(of), table(of.size.area()) {
   fill_rays(camera, {table.data(), camera.size.width, camera.size.height, camera.size.width});
 }
 
+CloudPart cloud_part(const OutputFrame& frame, std::shared_ptr<const Rays>& rays) {
+  const OutputPlane& depth = *main_plane(frame.planes, Kind::depth);
+  if (!rays || rays->camera != depth.camera) rays = std::make_shared<const Rays>(depth.camera);
+  CloudPart part{rays, OwnedPlane(depth.pixels)};
+  if (const OutputPlane* color = main_plane(frame.planes, Kind::color)) {
+    part.color.emplace(color->pixels);
+    part.color_camera = color->camera;
+    if (frame.alpha && frame.alpha.size == color->pixels.size) part.alpha.emplace(frame.alpha);
+  }
+  return part;
+}
+
+std::string cloud_points(const CloudPart& part) {
+  const size_t point_bytes = sizeof(Vec3) + (part.color ? sizeof(Rgba) : 0);
+  std::string points;
+  points.reserve(part.rays->table.size() * point_bytes);
+  append_vertices(part, point_bytes, points);
+  return points;
+}
+
 std::string encode_cloud(const std::vector<CloudPart>& parts, const std::string& comments,
                          bool has_faces) {
   size_t channels = 0, pixels = 0;

@@ -6,6 +6,7 @@
 
 #include "core/camera.h"
 #include "core/owned_plane.h"
+#include "io/sink.h"
 
 namespace depthscope {
 
@@ -24,6 +25,12 @@ struct CloudPart {
   Camera color_camera;
   Pose to_cloud;  // from the depth camera
 };
+
+// In the depth camera's coordinates, from a frame that has a depth plane. `rays` is kept from one
+// frame to the next.
+CloudPart cloud_part(const OutputFrame& frame, std::shared_ptr<const Rays>& rays);
+// For each reading three floats, and with colour an Rgba.
+std::string cloud_points(const CloudPart& part);
 
 // The bytes of a .ply file. `comments` are whole lines of its header. Faces join neighbouring
 // readings, except across a jump in depth.

@@ -112,16 +112,9 @@ class PlySink final : public Sink {
   CloudPart part_of(const OutputFrame& frame) {
     const OutputPlane* depth = main_plane(frame.planes, Kind::depth);
     if (depth == nullptr) fail("a PLY cloud is made from a depth plane; add one to --planes");
-    std::shared_ptr<const Rays>& rays = rays_[frame.camera];
-    if (!rays || rays->camera != depth->camera) rays = std::make_shared<const Rays>(depth->camera);
-    CloudPart part{rays, OwnedPlane(depth->pixels)};
+    CloudPart part = cloud_part(frame, rays_[frame.camera]);
     part.to_cloud = depth->camera.to_rig;
     if (options_.world) part.to_cloud = *frame.pose * part.to_cloud;
-    if (const OutputPlane* color = main_plane(frame.planes, Kind::color)) {
-      part.color.emplace(color->pixels);
-      part.color_camera = color->camera;
-      if (frame.alpha && frame.alpha.size == color->pixels.size) part.alpha.emplace(frame.alpha);
-    }
     return part;
   }
 

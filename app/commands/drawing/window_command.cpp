@@ -21,6 +21,8 @@ void add_window_command(Command& program) {
   add_vulkan_device_option(program, viewer.vulkan_device);
   program.option("--size", "WxH", "The window's size; default the last one's",
                  [&viewer](const std::string& text) { viewer.window_size = parse_size(text); });
+  program.option("--publish", "ros2:", "Publish the filtered frames to ROS 2 while you tune",
+                 viewer.ros2_address);
   program.flag("--paused", "Start paused on the first frame", viewer.starts_paused);
   program.on_run([options] {
     viewer::ViewerOptions all = options->viewer;

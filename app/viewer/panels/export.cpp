@@ -44,6 +44,24 @@ void plane_switches(Workbench& bench) {
   ImGui::EndGroup();
 }
 
+void publishing_rows(Workbench& bench) {
+  std::string& address = bench.exports.ros2_address;
+  bool is_on = !bench.opened.ros2_address().empty();
+  const char* help =
+      "Publishes the planes chosen above, else the preset's outputs, as you tune. Anyone in the "
+      "ROS 2 domain can see them";
+  ui::row("Publish", help);
+  bool has_changed = ui::toggle("Publish", is_on);
+  ui::tip(help);
+  ui::row("Address");
+  if (const auto typed = ui::text_field("Address", address); typed && !typed->empty()) {
+    address = *typed;
+    has_changed = true;
+  }
+  ui::tip("A namespace and settings may follow, as in ros2:/clean,cloud");
+  if (has_changed) bench.notices.attempt([&] { bench.opened.publish_to(is_on ? address : ""); });
+}
+
 }  // namespace
 
 void draw_export(Workbench& bench) {
@@ -94,6 +112,9 @@ void draw_export(Workbench& bench) {
   ui::paragraph(
       "The command writes the same bytes as an export of the loop range, with no window.");
   if (!has_model) draw_model_export(bench);
+
+  ui::heading("ROS 2");
+  publishing_rows(bench);
 }
 
 }  // namespace depthscope::viewer

@@ -112,8 +112,9 @@ void FileDialog::draw_buttons() {
     ImGui::SetKeyboardFocusHere();
   }
   ImGui::SetNextItemWidth(-1);
-  const char* hint = request_.mode == Mode::source ? "A name, a path, ws://HOST:PORT or realsense:"
-                                                   : "A name or a path";
+  const char* hint = request_.mode == Mode::source
+                         ? "A name, a path, ros2:, ws://HOST:PORT or realsense:"
+                         : "A name or a path";
   if (ImGui::InputTextWithHint(
           "##path", hint, &typed_,
           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))

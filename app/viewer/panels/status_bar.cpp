@@ -61,6 +61,9 @@ void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_seco
   if (status.transport.is_playing)
     note(fmt::format("{:.1f} fps", frames_per_second), "New frames shown each second");
   ui::report("fps", fmt::format("{:.1f}", frames_per_second));
+  if (const std::string& address = bench.opened.ros2_address(); !address.empty())
+    note("publishing to " + address, "Stop it in the Export tab", ui::color::accent);
+  ui::report("publishing", bench.opened.ros2_address());
   const std::optional<float> progress = bench.opened.settling(bench.selection);
   if (progress) {
     note(fmt::format("approximate, settling {:.0f}%", *progress * 100),

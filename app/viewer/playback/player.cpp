@@ -143,6 +143,7 @@ bool Player::obey(const std::shared_ptr<const Orders>& orders) {
   for (size_t camera = 0; camera < engine_.camera_count(); ++camera)
     engine_.rest(camera, orders->is_resting[camera]);
   obeyed_ = orders;
+  if (orders->ros2_address.empty()) broadcast_ = {};  // at once, though no frame may come
   return true;
 }
 
@@ -158,6 +159,7 @@ void Player::show_recorded(Status& status, bool is_late) {
   }
   // A lone camera's damaged frame leaves the one before on show.
   if (!is_unseen && (status.problem.empty() || engine_.camera_count() > 1)) publish(status);
+  broadcast_.send(engine_, *obeyed_, *stream_);
 }
 
 void Player::show_live(Status& status, bool has_new_orders) {
@@ -167,9 +169,12 @@ void Player::show_live(Status& status, bool has_new_orders) {
     engine_.push(*moment, handoff_.get());
     publish(status);
     record_filtered();
+    broadcast_.send(engine_, *obeyed_, *stream_);
   } else if (has_live_moment_ && (has_new_orders || !is_playing)) {
     engine_.push_again(handoff_.get());
     publish(status);
+    // While it plays, the next frame will do, and no stamp is sent twice.
+    if (!is_playing) broadcast_.send(engine_, *obeyed_, *stream_);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "app/viewer/playback/broadcast.h"
 #include "app/viewer/playback/snapshot.h"
 #include "app/viewer/playback/stream.h"
 #include "engine/engine.h"
@@ -95,6 +96,7 @@ class Player {
   Engine engine_;
   std::optional<SeekingPlayhead> playhead_;  // for recordings
   std::shared_ptr<const Orders> obeyed_;
+  Broadcast broadcast_;
   std::jthread thread_;  // last, so that it stops before the rest goes
 };
 

@@ -13,6 +13,8 @@ struct Orders {
   std::vector<std::string> inspected;
   std::vector<bool> is_resting;  // for each camera
   bool wants_motion = false;
+  std::string ros2_address;            // empty unless frames are published
+  std::vector<std::string> published;  // among those wanted
 };
 
 // A plane in host memory. Absent pixels mean that it was not inspected.

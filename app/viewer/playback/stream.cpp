@@ -18,6 +18,8 @@ Stream::Stream(std::vector<std::string> addresses, SourceOptions options, const 
     rig_ = open_rig(addresses_, options_);
     return;
   }
+  if (before == nullptr || before->addresses_ != addresses_)
+    addresses_ = live_cameras(addresses_, options_);
   const auto on_change = [this] {
     const std::scoped_lock lock(mutex_);
     if (listener_) listener_();

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/dds/address.h"
+#include "io/support/bytes.h"
+
 namespace depthscope::viewer {
 namespace {
 
@@ -34,6 +37,7 @@ bool Opened::show(std::shared_ptr<Stream> stream) {
     player_->seek(status_.position);
   } else {
     are_warnings_dismissed_ = false;
+    ros2_address_.clear();
   }
   status_ = player_->status();
   return is_corrected;
@@ -57,6 +61,16 @@ void Opened::mark_losses() {
   std::vector<FrameMark> marks;
   for (const int64_t frame : *marked_losses_) marks.push_back({frame, "lost", "tracking is lost"});
   marks_.set("tracking", std::move(marks));
+}
+
+void Opened::publish_to(std::string address) {
+  if (!address.empty()) in_file(address, [&] { dds::parse_output_address(address); });
+  ros2_address_ = std::move(address);
+}
+
+void Opened::want_published(std::vector<std::string> planes) {
+  for (const std::string& plane : planes) want(plane);
+  asked_.published = std::move(planes);
 }
 
 void Opened::begin_frame() {
@@ -88,12 +102,14 @@ HostPlane Opened::inspect(const std::string& plane, size_t camera) {
 
 bool Opened::end_frame(const Document& document, const Selection& selection) {
   asked_.revision = document.revision();
+  asked_.ros2_address = ros2_address_;
   for (size_t i = 0; i < stream_->camera_count(); ++i)
     asked_.is_resting.push_back(!selection.is_in_use(i));
   if (!status_.transport.is_playing) asked_.inspected.clear();
   if (asked_.revision == ordered_.revision && asked_.wanted == ordered_.wanted &&
       asked_.wants_motion == ordered_.wants_motion && asked_.inspected == ordered_.inspected &&
-      asked_.is_resting == ordered_.is_resting)
+      asked_.is_resting == ordered_.is_resting && asked_.published == ordered_.published &&
+      asked_.ros2_address == ordered_.ros2_address)
     return false;
   ordered_ = asked_;
   asked_.preset = document.preset();

@@ -30,6 +30,13 @@ class Opened {
   void steer(const std::function<void(Transport&)>& change);
   void seek(int64_t frame);
 
+  // Where frames are published, until another source is opened; empty while they are not.
+  [[nodiscard]] const std::string& ros2_address() const { return ros2_address_; }
+  // Throws Error for a bad address.
+  void publish_to(std::string address);
+  // Each frame, as with want().
+  void want_published(std::vector<std::string> planes);
+
   // Takes in what the player has done.
   void begin_frame();
   // Panels ask for planes each frame. One that is `inspected` also comes to host memory.
@@ -71,6 +78,7 @@ class Opened {
   FrameMarks marks_;
   std::shared_ptr<const std::set<int64_t>> marked_losses_;
   bool are_warnings_dismissed_ = false;
+  std::string ros2_address_;
   Orders asked_, ordered_;
 };
 

@@ -1,4 +1,4 @@
-#include "app/viewer/state/file_watch.h"
+#include "io/support/file_watch.h"
 
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include <array>
 #include <cerrno>
 
-namespace depthscope::viewer {
+namespace depthscope {
 
 // Editors save by renaming a new file over the old, so it is the folder that is watched.
 FileWatch::FileWatch(Path file, std::function<void()> wake)
@@ -48,4 +48,4 @@ FileWatch::~FileWatch() {
   close(events_);
 }
 
-}  // namespace depthscope::viewer
+}  // namespace depthscope

@@ -6,7 +6,7 @@
 
 #include "io/support/file.h"
 
-namespace depthscope::viewer {
+namespace depthscope {
 
 // Notices when a file is written or replaced, using no CPU in between. Of a folder, it notices the
 // same two levels down, in the folders that were there at its start.
@@ -29,4 +29,4 @@ class FileWatch {
   std::thread thread_;
 };
 
-}  // namespace depthscope::viewer
+}  // namespace depthscope

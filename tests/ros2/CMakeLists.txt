@@ -1,0 +1,8 @@
+find_package(fastrtps REQUIRED)
+add_executable(fast_dds_peer fast_dds_peer.cpp)
+target_link_libraries(fast_dds_peer PRIVATE fastrtps depthscope_flags)
+target_compile_options(fast_dds_peer PRIVATE -O0)
+set_target_properties(fast_dds_peer PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+depthscope_python_test(ros2_tests)
