@@ -82,7 +82,7 @@ def main() -> None:
                 native.stdin.flush()
                 return [float(word) for word in native.stdout.readline().split()]
 
-            contenders = {
+            contenders: dict[str, Callable[[], list[float]]] = {
                 "C++": from_cpp,
                 "Python": lambda: times_ms(pipeline, frames),
                 "Python, making each Frame": lambda: times_ms(from_arrays, frames),
