@@ -51,7 +51,8 @@ std::optional<Moment> LiveInput::next_whole() {
         fail("{}, or leave the frame out with --skip-damaged", error.what());
       // A stream of nothing else would fill the screen.
       constexpr int64_t always_told = 20, then_every = 300;
-      if (++damaged_ <= always_told || damaged_ % then_every == 0)
+      ++damaged_;
+      if (damaged_ <= always_told || damaged_ % then_every == 0)
         warn(fmt::format("a frame is left out{}: {}",
                          damaged_ < always_told ? "" : fmt::format(", making {}", damaged_),
                          error.what()));
