@@ -107,7 +107,7 @@ class TopicPublisher final : public Publisher {
     std::string space;
     SourceInfo source;
     std::map<std::string, PlaneTopics> planes;
-    std::shared_ptr<const Rays> rays;
+    std::shared_ptr<const CloudRays> rays;
   };
 
   // Names that differ only in what ROS does not allow must still be told apart.

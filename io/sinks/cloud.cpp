@@ -139,13 +139,13 @@ void append_faces(const CloudPart& part, int32_t first, std::string& faces) {
 
 }  // namespace
 
-Rays::Rays(const Camera& of) : camera(of), table(of.size.area()) {
+CloudRays::CloudRays(const Camera& of) : camera(of), table(of.size.area()) {
   fill_rays(camera, {table.data(), camera.size.width, camera.size.height, camera.size.width});
 }
 
-CloudPart cloud_part(const OutputFrame& frame, std::shared_ptr<const Rays>& rays) {
+CloudPart cloud_part(const OutputFrame& frame, std::shared_ptr<const CloudRays>& rays) {
   const OutputPlane& depth = *main_plane(frame.planes, Kind::depth);
-  if (!rays || rays->camera != depth.camera) rays = std::make_shared<const Rays>(depth.camera);
+  if (!rays || rays->camera != depth.camera) rays = std::make_shared<const CloudRays>(depth.camera);
   CloudPart part{rays, OwnedPlane(depth.pixels)};
   if (const OutputPlane* color = main_plane(frame.planes, Kind::color)) {
     part.color.emplace(color->pixels);

@@ -11,15 +11,15 @@
 namespace depthscope {
 
 // Camera::ray for every pixel, which is slow to work out through a lens.
-struct Rays {
-  explicit Rays(const Camera& of);
+struct CloudRays {
+  explicit CloudRays(const Camera& of);
   Camera camera;
   std::vector<Vec2> table;
 };
 
 // What one camera adds to a cloud.
 struct CloudPart {
-  std::shared_ptr<const Rays> rays;  // of the depth
+  std::shared_ptr<const CloudRays> rays;  // of the depth
   OwnedPlane depth;
   std::optional<OwnedPlane> color, alpha;
   Camera color_camera;
@@ -28,7 +28,7 @@ struct CloudPart {
 
 // In the depth camera's coordinates, from a frame that has a depth plane. `rays` is kept from one
 // frame to the next.
-CloudPart cloud_part(const OutputFrame& frame, std::shared_ptr<const Rays>& rays);
+CloudPart cloud_part(const OutputFrame& frame, std::shared_ptr<const CloudRays>& rays);
 // For each reading three floats, and with colour an Rgba.
 std::string cloud_points(const CloudPart& part);
 

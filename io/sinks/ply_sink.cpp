@@ -120,7 +120,7 @@ class PlySink final : public Sink {
 
   SinkOptions options_;
   std::vector<std::string> names_;
-  std::vector<std::shared_ptr<const Rays>> rays_;
+  std::vector<std::shared_ptr<const CloudRays>> rays_;
   bool has_poses_ = false;
   std::vector<int64_t> lacking_poses_;  // frames
   StampRecord stamps_;
