@@ -21,6 +21,9 @@ scripts/copy-libraries.sh "$work"/python/depthscope/_native.*.so "$staging/all" 
 cmake --install "$work" --component notices --prefix "$staging/notices" >/dev/null
 cp "$staging"/notices/share/doc/depthscope/third-party/* "$licences"
 
+# It leaves some of them with a search path of Debian's, where their own needs are not.
+patchelf --set-rpath "\$ORIGIN" "$libraries"/*
+
 # Graphics drivers need the machine's own X libraries. Ours are for a server that has none.
 if compgen -G "$libraries/libglfw*" >/dev/null; then
   mkdir "$libraries/x11"
@@ -28,4 +31,5 @@ if compgen -G "$libraries/libglfw*" >/dev/null; then
   patchelf --set-rpath "\$ORIGIN" "$libraries"/x11/*
   patchelf --set-rpath "/usr/lib/$(uname -m)-linux-gnu:/usr/lib64:\$ORIGIN/x11" "$libraries"/libglfw*
 fi
+if ldd "$tree"/depthscope/_native.*.so | grep "not found"; then exit 1; fi
 wheel pack --dest-dir "$work" "$tree"
