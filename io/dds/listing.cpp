@@ -101,10 +101,10 @@ std::vector<std::string> ros2_cameras(const std::string& address, const SourceOp
     return {address};
   const std::shared_ptr<Node> node = in_file(label_of(address), Node::join);
   Lister lister(*node, source.space, options);
-  std::vector<std::string> spaces;
-  for (const auto end = std::chrono::steady_clock::now() + 2s;
-       spaces.empty() && std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(25ms))
-    if (lister.update()) spaces = camera_spaces(lister.listing());
+  // All of the time, since one driver may answer a second later than another.
+  const auto end = std::chrono::steady_clock::now() + 2s;
+  for (; std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(25ms)) lister.update();
+  std::vector<std::string> spaces = camera_spaces(lister.listing());
   if (spaces.size() < 2) return {address};
   const char* qos = source.qos == Qos::automatic ? ""
                     : source.qos == Qos::sensor  ? ",qos=sensor"

@@ -32,7 +32,7 @@ class Lister {
 };
 
 // An address for each camera that a ros2: address finds, or itself where there are not several. It
-// listens for up to two seconds. Throws Error.
+// listens for two seconds. Throws Error.
 std::vector<std::string> ros2_cameras(const std::string& address, const SourceOptions& options);
 
 }  // namespace depthscope::dds
