@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/paired_source.h"
 #include "io/pairing.h"
 
 namespace depthscope {
@@ -22,16 +23,38 @@ double median_of(std::vector<double> values) {
   return values.size() % 2 == 1 ? *upper : (*upper + *std::max_element(values.begin(), upper)) / 2;
 }
 
-template <class Member>
-double usual_step_ns(const RecordingFigures& figures, Member stamp_of) {
+double usual_step_ns(const RecordingFigures& figures) {
   std::vector<double> steps;
   std::optional<int64_t> last;
   for (const FrameFigures& frame : figures.frames) {
-    const std::optional<int64_t> stamp = frame.*stamp_of;
-    if (!frame.is_damaged && last && stamp > last) steps.push_back(*stamp - *last);
-    last = frame.is_damaged ? std::nullopt : stamp;
+    if (!frame.is_damaged && last && frame.stamp_ns > *last)
+      steps.push_back(frame.stamp_ns - *last);
+    last = frame.is_damaged ? std::nullopt : std::optional(frame.stamp_ns);
   }
   return median_of(std::move(steps));
+}
+
+// The frames that take a neighbour's colour, in order: as the source paired them, or by the same
+// rule from the stamps that were read, where it had only estimates.
+std::vector<int64_t> frames_lacking_color(const Source& source, const RecordingFigures& figures) {
+  std::vector<int64_t> frames, stamps, color_stamps;
+  for (int64_t frame = figures.first; frame < figures.end(); ++frame) {
+    const FrameFigures& own = figures.at(frame);
+    if (!own.color_stamp_ns) continue;
+    frames.push_back(frame);
+    stamps.push_back(own.stamp_ns);
+    color_stamps.push_back(*own.color_stamp_ns);
+  }
+  if (frames.empty()) return {};
+  const std::vector<bool> by_stamps =
+      lacking_partners(stamps, color_stamps, nearest_stamps(stamps, color_stamps),
+                       std::llround(1e9 / source.info().fps));
+  const auto* paired = dynamic_cast<const PairedSource*>(&source);
+  std::vector<int64_t> lacking;
+  for (size_t i = 0; i < frames.size(); ++i)
+    if ((paired != nullptr ? paired->lacks_color(frames[i]) : std::nullopt).value_or(by_stamps[i]))
+      lacking.push_back(frames[i]);
+  return lacking;
 }
 
 std::string span_text(double ns) {
@@ -43,16 +66,14 @@ class Judge {
   Judge(const Source& source, const RecordingFigures& figures)
       : source_(source),
         figures_(figures),
-        period_ns_(usual_step_ns(figures, &FrameFigures::stamp_ns)),
-        color_period_ns_(usual_step_ns(figures, &FrameFigures::color_stamp_ns)) {
+        period_ns_(usual_step_ns(figures)),
+        lacking_color_(frames_lacking_color(source, figures)) {
     std::vector<double> fill_rates;
     for (const FrameFigures& frame : figures.frames) {
       if (frame.fill_rate > 0) fill_rates.push_back(frame.fill_rate);
       if (frame.change) changes_.push_back(*frame.change);
     }
     usual_fill_rate_ = median_of(std::move(fill_rates));
-    // A lone colour image tells no rate.
-    if (color_period_ns_ == 0) color_period_ns_ = 4 * period_ns_;
   }
 
   std::vector<Finding> run() && {
@@ -68,6 +89,7 @@ class Judge {
       if (now.change) ++next_change_;
       last_whole_ = frame_;
     }
+    if (!figures_.frames.empty() && figures_.end() == source_.info().frames) note_cut_files();
     return std::move(findings_);
   }
 
@@ -83,6 +105,16 @@ class Judge {
           error.starts_with(head))
         return note("damaged", error.substr(head.size()), stream.name);
     note("damaged", error);
+  }
+
+  // The frames that such a file has lost have no number, so its reader's warning is all there is.
+  void note_cut_files() {
+    for (const std::string& warning : source_.info().warnings) {
+      const size_t at = std::min(warning.find(": is cut off"), warning.find(": is damaged at"));
+      if (at != std::string::npos)
+        findings_.push_back(
+            {figures_.end() - 1, "cut_off", warning.substr(0, at), "it" + warning.substr(at + 1)});
+    }
   }
 
   void judge_time(const FrameFigures& now) {
@@ -154,8 +186,8 @@ class Judge {
 
   void judge_color(const FrameFigures& now) {
     if (!now.color_stamp_ns) return;
-    const auto apart = static_cast<double>(std::abs(*now.color_stamp_ns - now.stamp_ns));
-    if (color_period_ns_ > 0 && apart > late_periods * color_period_ns_) {
+    if (std::ranges::binary_search(lacking_color_, frame_)) {
+      const auto apart = static_cast<double>(std::abs(*now.color_stamp_ns - now.stamp_ns));
       note("missing_color", fmt::format("it has no colour of its own, and takes {} from {} away",
                                         source_.file_of(frame_, "color"), span_text(apart)));
     } else if (now.is_black) {
@@ -165,7 +197,8 @@ class Judge {
 
   const Source& source_;
   const RecordingFigures& figures_;
-  double period_ns_, color_period_ns_, usual_fill_rate_;
+  double period_ns_, usual_fill_rate_;
+  std::vector<int64_t> lacking_color_;
   std::vector<double> changes_;  // of the frames that have one
   size_t next_change_ = 0;
   int64_t frame_ = 0, last_whole_ = -1, last_sudden_ = -1;

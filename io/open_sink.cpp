@@ -14,8 +14,11 @@ namespace {
 
 // "mesh.obj" asks for a kind of file, where "take.2", "take.v2" and "take.clean" name folders.
 bool names_a_kind_of_file(const Path& path) {
-  static const std::set<std::string> unusual{".3ds",     ".3mf",    ".7z",
-                                             ".parquet", ".pickle", ".splat"};
+  static const std::set<std::string> unusual{
+      ".3ds",     ".3gp",     ".3mf",      ".7z",       ".arrow",       ".blend",
+      ".feather", ".geotiff", ".joblib",   ".jsonl",    ".ksplat",      ".msgpack",
+      ".ndjson",  ".parquet", ".pickle",   ".rosbag",   ".safetensors", ".splat",
+      ".sqlite",  ".sqlite3", ".tfrecord", ".tfrecords"};
   const std::string kind = lower_case(path.extension().native());
   const auto is_letter = [](char c) { return c >= 'a' && c <= 'z'; };
   const bool is_usual = kind.size() > 1 && kind.size() <= 5 && is_letter(kind[1]) &&

@@ -44,4 +44,29 @@ std::vector<size_t> nearest_stamps(const std::vector<int64_t>& stamps_ns,
   return nearest;
 }
 
+std::vector<bool> lacking_partners(const std::vector<int64_t>& stamps_ns,
+                                   const std::vector<int64_t>& others_ns,
+                                   const std::vector<size_t>& partners, int64_t depth_period_ns,
+                                   bool are_estimates) {
+  std::vector<int64_t> sorted = others_ns;
+  std::ranges::sort(sorted);
+  const int64_t own_period = typical_period_ns(sorted);
+  // A lone image among several depths may be of a slower stream.
+  const int64_t lone_period = (stamps_ns.size() > 1 ? 3 : 1) * depth_period_ns;
+  const int64_t period = own_period > 0 ? own_period : lone_period;
+  const int64_t jitter = std::min(period, depth_period_ns) / 4;
+  const auto lacks = [&](int64_t stamp, int64_t apart) {
+    if (apart > period + period / 1000) return true;
+    if (own_period == 0 || are_estimates) return false;
+    const auto next = std::ranges::lower_bound(sorted, stamp);
+    if (next == sorted.begin() || next == sorted.end()) return apart > period - jitter;
+    const bool is_in_hole = *next - *(next - 1) > period + period / 2;
+    return is_in_hole && apart > period / 2 + period / 20;
+  };
+  std::vector<bool> lacking(stamps_ns.size());
+  for (size_t i = 0; i < stamps_ns.size(); ++i)
+    lacking[i] = lacks(stamps_ns[i], std::abs(others_ns[partners[i]] - stamps_ns[i]));
+  return lacking;
+}
+
 }  // namespace depthscope

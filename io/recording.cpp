@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "io/paired_source.h"
 #include "io/pairing.h"
 #include "io/plausibility.h"
 #include "io/support/lines.h"
@@ -84,7 +85,7 @@ std::string origin_in_words(const Provenance& fact) {
   return fact.is_assumed ? fact.origin : "from " + fact.origin;
 }
 
-class RecordedSource final : public Source {
+class RecordedSource final : public PairedSource {
  public:
   RecordedSource(const std::string& address, Recording recording, const SourceOptions& options)
       : recording_(std::move(recording)) {
@@ -111,6 +112,12 @@ class RecordedSource final : public Source {
     const auto color = std::ranges::find(sides_, "color", &Side::name);
     if (color == sides_.end()) return stamp_ns(index);
     return color->track->stamps_ns[color->partners[depth_image(index)]] + recording_.time_offset_ns;
+  }
+  [[nodiscard]] std::optional<bool> lacks_color(int64_t index) const override {
+    const auto color = std::ranges::find(sides_, "color", &Side::name);
+    if (color == sides_.end()) return false;
+    if (has_estimates(*color->track)) return std::nullopt;
+    return color->lacking[depth_image(index)];
   }
   [[nodiscard]] std::optional<Pose> pose(int64_t index) const override {
     const size_t at = depth_image(index);
@@ -156,7 +163,12 @@ class RecordedSource final : public Source {
     std::string name;
     const Track* track;
     std::vector<size_t> partners;  // for each depth image
+    std::vector<bool> lacking;     // likewise: whether that is a neighbour's
   };
+
+  [[nodiscard]] bool has_estimates(const Track& track) const {
+    return track.exact_stamp_ns || recording_.depth.exact_stamp_ns;
+  }
 
   [[nodiscard]] size_t depth_image(int64_t index) const {
     if (index < 0 || index >= info_.frames)
@@ -237,17 +249,22 @@ class RecordedSource final : public Source {
   void pair_with(const std::string& name, const Track& track, std::vector<bool>& is_unpaired,
                  bool skips) {
     const std::vector<int64_t>& stamps = recording_.depth.stamps_ns;
-    const Side& side = sides_.emplace_back(
+    Side& side = sides_.emplace_back(
         Side{name, &track,
              track.partners.empty() ? nearest_stamps(stamps, track.stamps_ns) : track.partners});
-    int64_t period = typical_period_ns(track.stamps_ns);
-    if (period == 0) period = std::llround(1e9 / info_.fps);
+    const int64_t period = std::llround(1e9 / info_.fps);
+    side.lacking =
+        lacking_partners(stamps, track.stamps_ns, side.partners, period, has_estimates(track));
+    // Times that agree now and then are a slower stream, where numbers would be lost files.
+    const bool is_slower = !recording_.is_numbered && track.partners.empty() &&
+                           typical_period_ns(track.stamps_ns) > period + period / 4;
+    const bool has_missing = !is_slower && !track.missing.empty();
+    if (has_missing)
+      for (const size_t image : track.missing) side.lacking[image] = true;
     const bool may_skip = stream_kind(name) != Kind::field;
     size_t unpaired = 0;
     for (size_t i = 0; i < stamps.size(); ++i) {
-      if (std::abs(track.stamps_ns[side.partners[i]] - stamps[i]) <= period + period / 1000 &&
-          !std::ranges::binary_search(track.missing, i))
-        continue;
+      if (!side.lacking[i]) continue;
       if (may_skip) is_unpaired[i] = true;
       ++unpaired;
     }
@@ -256,8 +273,9 @@ class RecordedSource final : public Source {
     const char* outcome = !may_skip ? "they take the nearest"
                           : skips   ? "they are left out"
                                     : "they take the nearest, and --skip-unpaired leaves them out";
-    if (track.missing.empty())
-      warn(fmt::format("no {0} within one {0} period for {1}; {2}", spoken(name), share, outcome));
+    if (!has_missing)
+      warn(fmt::format("the {} image is missing, or far off in time, for {}; {}", spoken(name),
+                       share, outcome));
     else
       warn(fmt::format("the {} image is missing for {}, first for {}; {}", spoken(name), share,
                        file_name_of(recording_.depth.name(track.missing[0])), outcome));
@@ -274,7 +292,8 @@ class RecordedSource final : public Source {
     settle_unit(first.image);
     if (const auto scene = scene_depth(depth.pixels, info_.depth_scale, camera))
       if (const auto warning = unit_warning(*scene, origin_in_words(info_.unit))) warn(*warning);
-    if (const auto warning = scrambling_warning(depth.pixels)) warn(*warning);
+    if (const auto warning = scrambling_warning(depth.pixels))
+      warn(overcorrection().value_or(*warning));
     for (const Side& side : sides_) settle_side(side);
     const auto changes = [](const Track& track) {
       return track.camera_at && !track.lens_seems_steady;
@@ -282,6 +301,16 @@ class RecordedSource final : public Source {
     info_.lens_changes =
         changes(recording_.depth) ||
         std::ranges::any_of(sides_, [&](const Side& side) { return changes(*side.track); });
+  }
+
+  // For depth that looks scrambled after it was unscrambled.
+  [[nodiscard]] std::optional<std::string> overcorrection() const {
+    if (recording_.rules.swap_bytes)
+      return "the depth looks scrambled once its bytes are swapped; leave out --swap-bytes, or "
+             "`swap_bytes` in its description";
+    if (recording_.rules.encoding == DepthEncoding::sunrgbd)
+      return "the depth looks scrambled once its bits are rotated; give --depth-encoding z";
+    return std::nullopt;
   }
 
   // A camera that is starting gives empty frames, so the middle one stands in for such a first.

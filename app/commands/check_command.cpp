@@ -24,10 +24,16 @@ struct CameraCheck {
 
 CameraCheck check_camera(const std::shared_ptr<const Source>& source, const FrameRange& range) {
   const int64_t end = range.end_in(source->info());
-  FrameScan scan(source, range.first, end, thread_count());
-  for (Progress progress(end); scan.figures().end() < end; scan.step())
+  // A frame is judged by those around it, inside the range or not.
+  constexpr int64_t margin = 8;
+  const int64_t scan_end = std::min(end + margin, source->info().frames);
+  FrameScan scan(source, std::max<int64_t>(0, range.first - margin), scan_end, thread_count());
+  for (Progress progress(scan_end); scan.figures().end() < scan_end; scan.step())
     progress.reached(scan.figures().end());
-  return {end - range.first, find_suspects(*source, scan.figures())};
+  std::vector<Finding> findings = find_suspects(*source, scan.figures());
+  std::erase_if(findings,
+                [&](const Finding& one) { return one.frame < range.first || one.frame >= end; });
+  return {end - range.first, std::move(findings)};
 }
 
 void print_findings_json(const Rig& rig, std::span<const CameraCheck> checks) {

@@ -1,6 +1,8 @@
 #include "app/commands/live_input.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
 #include "core/error.h"
@@ -25,9 +27,9 @@ LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOpti
       live_(open_live(addresses, options, {.wants_every_frame = true})),
       tallies_(addresses.size()),
       watcher_([this](const std::stop_token& done) { watch(done); }) {
-  first_ = opening_moment();
-  if (first_) {
-    if (addresses.size() > 1) first_index_ = first_->index;
+  if (std::optional<Moment> first = opening_moment()) {
+    if (addresses.size() > 1) first_index_ = first->index;
+    ahead_.push_back(std::move(*first));
     return;
   }
   if (interruption_.has_come()) interruption_.pass_on();
@@ -41,10 +43,10 @@ LiveInput::LiveInput(const std::vector<std::string>& addresses, const SourceOpti
        addresses[0]);
 }
 
-std::optional<Moment> LiveInput::next_whole() {
+std::optional<Moment> LiveInput::next_whole(const std::stop_token& stop) {
   while (true) {
     try {
-      return live_->next(stop_.get_token());
+      return live_->next(stop);
     } catch (const Error& error) {
       if (on_damage_ == OnDamage::fail) throw;
       if (on_damage_ == OnDamage::offer_skipping)
@@ -65,12 +67,40 @@ std::optional<Moment> LiveInput::next_whole() {
 std::optional<Moment> LiveInput::opening_moment() {
   constexpr int moments_of_patience = 30;
   for (int passed = 0;;) {
-    std::optional<Moment> moment = next_whole();
+    std::optional<Moment> moment = next_whole(stop_.get_token());
     if (!moment) return moment;
     const bool is_whole =
         std::ranges::all_of(moment->frames, [](const auto& frame) { return frame.has_value(); });
     if (is_whole || (live_->described() && ++passed > moments_of_patience)) return moment;
   }
+}
+
+Rig LiveInput::rig_with_late_color() {
+  constexpr size_t most_ahead = 30;
+  Rig opening = rig();
+  const SourceInfo& info = opening.first().info();
+  if (addresses_.size() > 1 || info.format != "raw" || info.shape.find("color") != nullptr)
+    return opening;
+  std::stop_source patience;
+  const std::jthread timer([&](const std::stop_token& done) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, done, std::chrono::seconds(1),
+                                           [] { return false; });
+    patience.request_stop();
+  });
+  while (ahead_.size() < most_ahead) {
+    std::optional<Moment> moment = next_whole(patience.get_token());
+    if (!moment) break;
+    ahead_.push_back(std::move(*moment));
+    if (const StreamImage* color = ahead_.back().frames[0]->find("color")) {
+      auto& streams = ahead_.front().frames[0]->streams;
+      streams.insert(streams.begin() + 1, *color);
+      ++tallies_[0].lacking["color"];
+      return rig();
+    }
+  }
+  return opening;
 }
 
 // As a recording's frames take the nearest image, so that the passes and the output go on.
@@ -92,7 +122,8 @@ void LiveInput::fill_in_streams(Frame& frame, size_t camera) {
 }
 
 std::optional<Moment> LiveInput::next() {
-  std::optional<Moment> moment = first_ ? std::exchange(first_, std::nullopt) : next_whole();
+  std::optional<Moment> moment = ahead_.empty() ? next_whole(stop_.get_token()) : ahead_.front();
+  if (!ahead_.empty()) ahead_.pop_front();
   if (!moment) return moment;
   moment->index -= first_index_;
   for (size_t camera = 0; camera < tallies_.size(); ++camera) {
@@ -120,8 +151,8 @@ void LiveInput::report_losses() const {
     const Tally& tally = tallies_[camera];
     const int64_t sent = tally.last_index + 1 - tally.first_index - skipped_;
     for (const auto& [stream, count] : tally.lacking)
-      warn(fmt::format("{}: {} of {} came without {}, and took the last that had come",
-                       addresses_[camera], count, counted(tally.taken, "frame"),
+      warn(fmt::format("{}: {} of {} came without {}, and took a neighbour's", addresses_[camera],
+                       count, counted(tally.taken, "frame"),
                        stream == "color" ? "colour" : stream));
     if (sent > tally.taken)
       warn(fmt::format(
@@ -183,7 +214,7 @@ void process_live(const std::vector<std::string>& addresses, const SourceOptions
   // Before connecting, so that no frame is dropped while a GPU starts up.
   Engine engine(chain.backend_maker(), addresses.size());
   LiveInput input(addresses, options, on_damage(job.skips_damaged));
-  const Rig rig = input.rig();
+  const Rig rig = input.rig_with_late_color();
   job.preset = chain.load(rig.first().info());
   OutputPlanes planes(engine, job, rig);
   for (const std::string& warning : planes.warnings()) input.warn_once(warning);
@@ -196,11 +227,12 @@ void process_live(const std::vector<std::string>& addresses, const SourceOptions
     input.report_warnings();
     for (size_t camera = 0; camera < addresses.size(); ++camera) {
       const std::optional<Frame>& frame = moment->frames[camera];
-      if (frame && frame->find("color") &&
-          !rig.cameras()[camera].source->info().shape.find("color") && job.planes.empty())
-        input.warn_once(addresses[camera] +
-                        ": colour began after the first frame, so it is not written; "
-                        "name it with --color-topic to wait for it");
+      const SourceInfo& info = rig.cameras()[camera].source->info();
+      if (frame && frame->find("color") && !info.shape.find("color") && job.planes.empty())
+        input.warn_once(fmt::format(
+            "{}: colour began after the first frame, so it is not written; {}", addresses[camera],
+            info.format == "raw" ? "send it from the start"
+                                 : "name it with --color-topic to wait for it"));
     }
     engine.push(*moment);
     if (taken >= job.first && taken % job.every == 0)

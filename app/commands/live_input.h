@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 #include <thread>
 
@@ -25,6 +26,9 @@ class LiveInput {
   std::optional<Moment> next();
   // As the last moment showed it. Its sources have no frames.
   [[nodiscard]] Rig rig() const { return live_->described().value(); }
+  // The same, before next() is first called. Raw frames do not announce their streams, so if the
+  // first has no colour this looks a little way ahead, and lends it the first that comes.
+  Rig rig_with_late_color();
   void warn_once(const std::string& warning);
   // Those of the cameras that have not been given yet.
   void report_warnings();
@@ -41,7 +45,7 @@ class LiveInput {
     std::map<std::string, int64_t> lacking;  // frames, by stream
   };
 
-  std::optional<Moment> next_whole();
+  std::optional<Moment> next_whole(const std::stop_token& stop);
   std::optional<Moment> opening_moment();
   void fill_in_streams(Frame& frame, size_t camera);
   void watch(const std::stop_token& done);
@@ -51,7 +55,7 @@ class LiveInput {
   OnDamage on_damage_;
   std::unique_ptr<LiveRig> live_;
   std::stop_source stop_;
-  std::optional<Moment> first_;
+  std::deque<Moment> ahead_;  // taken from `live_`, and not yet given
   int64_t first_index_ = 0, skipped_ = 0, damaged_ = 0;
   std::vector<Tally> tallies_;
   std::set<std::string> warned_;

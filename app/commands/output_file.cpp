@@ -9,8 +9,8 @@ OutputFile::OutputFile(Path path, bool force, const Inputs& inputs)
   std::error_code ignored;
   if (!is_directory(folder_of(path_), ignored))
     fail("{}: there is no folder {}; make it first", path_.string(), folder_of(path_).string());
-  if (!is_present(path_)) return;
   inputs.refuse_with_folder(path_);
+  if (!is_present(path_)) return;
   if (is_directory(path_, ignored)) fail("{}: is a folder; choose another name", path_.string());
   if (!force_) fail_present();
 }

@@ -8,6 +8,7 @@
 #include "io/folder/npz_streams.h"
 #include "io/folder/numbering.h"
 #include "io/folder/stamp_table.h"
+#include "io/folder/unused.h"
 #include "io/image/stack.h"
 #include "io/pairing.h"
 #include "io/poses/attach.h"
@@ -177,6 +178,7 @@ Recording open_clip(const Path& path, const SourceOptions& options) {
                                         clip_beside(path, neighbours, {"confidence", "conf"})});
   // A camera's own recording has nothing to do with the files around it.
   if (recording.rules.scale) return recording;
+  warn_of_streams_beside(path, neighbours, recording);
   if (!recording.depth.camera) find_intrinsics(neighbours, recording);
   if (options.poses.empty()) find_poses(neighbours, recording);
   return recording;

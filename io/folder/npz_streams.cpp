@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "io/image/npz.h"
 
 namespace depthscope {
@@ -37,6 +39,20 @@ void take_lens(const std::string& file, bool is_clip, Recording& recording) {
   depth.lens_seems_steady = depth.camera_at(depth.stamps_ns.size() - 1) == depth.camera;
 }
 
+double scale_in(const std::string& file) {
+  return sample_at(NpzFile(ByteSource::of(Path(file))).number("depth_scale").pixels, 0, 0);
+}
+
+void take_scale(const std::string& file, bool is_clip, Recording& recording) {
+  const Track& depth = recording.depth;
+  const double scale = scale_in(file);
+  if (std::isnan(scale) || scale < 1e-12 || scale > 1e12 ||
+      (!is_clip && scale_in(depth.name(depth.stamps_ns.size() - 1)) != scale))
+    fail("its depth_scale is not one positive number");
+  recording.unclear_scale = scale;
+  recording.unit_origin = "the NPZ file";
+}
+
 }  // namespace
 
 void add_npz_streams(const std::string& file, bool is_clip, Recording& recording,
@@ -59,12 +75,14 @@ void add_npz_streams(const std::string& file, bool is_clip, Recording& recording
       });
       if (recording.find(stream) != nullptr) used.push_back(stream);
     }
-    try {
-      if (arrays.names("intrinsics")) {
-        take_lens(file, is_clip, recording);
-        used.emplace_back("intrinsics");
+    for (const auto& [name, take] :
+         {std::pair("intrinsics", &take_lens), std::pair("depth_scale", &take_scale)}) {
+      try {
+        if (!arrays.names(name)) continue;
+        take(file, is_clip, recording);
+        used.emplace_back(name);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is named among the unused
       }
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is named among the unused
     }
     unused = arrays.names_besides(used);
   } catch (const Error&) {

@@ -78,6 +78,33 @@ void warn_of_unused_images(const Listing& listing, Files accounted, Recording& r
                     extension_of(unread[0])));
 }
 
+void warn_of_streams_beside(const Path& clip, const Listing& listing, Recording& recording) {
+  constexpr std::pair<StreamRole, const char*> streams[] = {{StreamRole::color, "color"},
+                                                            {StreamRole::mask, "mask"},
+                                                            {StreamRole::infrared, "infrared"},
+                                                            {StreamRole::confidence, "confidence"}};
+  const auto is_lacking = [&](std::string_view name) {
+    const StreamRole role = role_named_by(name);
+    return std::ranges::any_of(streams, [&](const auto& stream) {
+      return stream.first == role && recording.find(stream.second) == nullptr;
+    });
+  };
+  Files unused;
+  // Other kinds of file may be whole clips, of other takes.
+  constexpr std::array pictures{".png", ".jpg", ".jpeg"};
+  for (const std::string& file : listing.files)
+    if (is_of_kind(file, pictures) && is_lacking(stem_of(file))) unused.push_back(file);
+  for (const std::string& folder : listing.folders)
+    if (const auto inside =
+            is_lacking(folder) ? try_listing(listing.folder / folder) : std::nullopt)
+      for (const std::string& name : inside->files)
+        if (has_image_extension(name)) unused.push_back(fmt::format("{}/{}", folder, name));
+  if (!unused.empty())
+    recording.warnings.push_back(fmt::format(
+        "{}: leaves out {} beside it ({}); open the folder, or name them in a source description",
+        clip.string(), counted(unused.size(), "image"), examples_of(unused)));
+}
+
 void fail_for_lack_of_depth(const Listing& listing) {
   Files files = files_in_and_below(listing);
   const auto named = std::ranges::stable_partition(files, [](const std::string& file) {

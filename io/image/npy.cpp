@@ -66,25 +66,46 @@ bool is_usual_picture(const Axis& y, const Axis& x) {
   return std::abs(ratio - 4.0 / 3) < 0.02 || std::abs(ratio - 16.0 / 9) < 0.02;
 }
 
-}  // namespace
+struct NpyHeader {
+  NumberType type;
+  bool is_fortran;
+  std::string shape;
+  size_t bytes;
+};
 
-ImageStack npy_stack(const ByteSource& file) {
+NpyHeader npy_header(const ByteSource& file) {
   const Blob start = file.read_up_to(0, 4096);
   if (stack_format_of(start.bytes) != "npy") fail_damaged("it is not a NumPy array");
   ByteReader reader(start.bytes);
   const bool is_version_1 = reader.take(8)[6] == std::byte{1};
-  const std::string_view header =
+  const std::string_view text =
       as_text(is_version_1 ? reader.take(reader.read<uint16_t>()) : reader.sized());
-  const NumberType type = type_named(value_of(header, "descr", ",}"));
-  const bool is_fortran = value_of(header, "fortran_order", ",}") == "True";
-  const Axes axes = axes_of(value_of(header, "shape", ")"), is_fortran);
+  return {type_named(value_of(text, "descr", ",}")),
+          value_of(text, "fortran_order", ",}") == "True",
+          std::string(value_of(text, "shape", ")")), reader.position()};
+}
+
+}  // namespace
+
+Image npy_number(const ByteSource& file) {
+  const NpyHeader header = npy_header(file);
+  if (std::ranges::any_of(split(header.shape, ", L"), [](auto side) { return side != "1"; }))
+    fail("an array of shape ({}) is not one number", header.shape.substr(0, 60));
+  return image_of_numbers(file.read(header.bytes, header.type.bytes), header.type, {1, 1},
+                          Channels::grey, Strides{1, 1, 0});
+}
+
+ImageStack npy_stack(const ByteSource& file) {
+  const NpyHeader header = npy_header(file);
+  const NumberType type = header.type;
+  const Axes axes = axes_of(header.shape, header.is_fortran);
   const Size size = checked_size(axes.x.length, axes.y.length);
   if (axes.frame.length < 1) fail("is an empty array; choose one that holds frames");
   const auto frames = static_cast<size_t>(axes.frame.length);
   if (frames > max_stack_images)
     fail("has more than the limit of {} frames; split it", max_stack_images);
 
-  const size_t offset = reader.position();
+  const size_t offset = header.bytes;
   const size_t frame_bytes = size.area() * axes.channel.length * type.bytes;
   ImageStack stack{std::min<size_t>(frames, (file.size - offset) / frame_bytes)};
   stack.is_cut_off = stack.count < frames;
@@ -101,7 +122,7 @@ ImageStack npy_stack(const ByteSource& file) {
     stack.warnings.push_back(fmt::format(
         "is taken as {} frames of {}x{}; if the frames are its last axis, move that to the front",
         frames, size.width, size.height));
-  if (!is_fortran) return stack;
+  if (!header.is_fortran) return stack;
 
   // Each frame is spread over the whole array.
   constexpr size_t most_loaded = size_t{256} << 20;

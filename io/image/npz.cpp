@@ -22,6 +22,7 @@ std::string_view array_role(std::string_view name) {
       {"scale", "other"},     {"time", "other"},
       {"unit", "other"},      {"fps", "other"}};
   const std::string lower = lower_case(name);
+  if (lower == "depth_scale" || lower == "depthscale") return "depth_scale";
   std::string_view role;
   for (const std::string_view word : split(lower, word_ends)) {
     if (word == "k") role = "intrinsics";
@@ -84,6 +85,10 @@ ImageStack NpzFile::stack(std::string_view stream) const {
   return {members.size(), [zip = zip_, members](size_t index) {
             return npy_stack(zip->member(members[index])).only();
           }};
+}
+
+Image NpzFile::number(std::string_view name) const {
+  return npy_number(zip_->member(members_for(name)[0]));
 }
 
 std::vector<std::string> NpzFile::names_besides(std::span<const std::string> streams) const {

@@ -11,12 +11,14 @@ class NpzFile {
  public:
   explicit NpzFile(const ByteSource& file);
 
-  // Whether an array's name says "depth", "color", "mask", "infrared", "confidence" or
-  // "intrinsics".
+  // Whether an array's name says "depth", "color", "mask", "infrared", "confidence",
+  // "intrinsics" or "depth_scale".
   [[nodiscard]] bool names(std::string_view stream) const { return roles_.contains(stream); }
   // The array so named, else the only one whose name says nothing. Arrays whose names differ only
   // in a number are its frames.
   [[nodiscard]] ImageStack stack(std::string_view stream) const;
+  // The same for an array of one number.
+  [[nodiscard]] Image number(std::string_view name) const;
   // Of the arrays that stack() gives for none of these streams.
   [[nodiscard]] std::vector<std::string> names_besides(std::span<const std::string> streams) const;
 

@@ -34,6 +34,8 @@ std::string_view stack_format_of(Bytes start);
 ImageStack open_stack(const ByteSource& file, std::string_view stream = "depth");
 
 ImageStack npy_stack(const ByteSource& file);
+// An array of one number, as an image of one pixel.
+Image npy_number(const ByteSource& file);
 ImageStack tiff_stack(const ByteSource& file);
 
 }  // namespace depthscope

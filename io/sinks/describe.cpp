@@ -63,7 +63,7 @@ std::string plane_table(const PlaneFacts& plane, const std::string& format, doub
   if (plane.kind == Kind::depth) text += fmt::format("depth_scale = {}\n", number(depth_scale));
   if (plane.kind == Kind::field && format == "png")
     text += plane.range ? list_line("range", {(*plane.range)[0], (*plane.range)[1]})
-                        : "# Each file's range is in its PNG comment.\n";
+                        : std::string(range_in_files_note);
   return text;
 }
 

@@ -8,6 +8,8 @@ inline constexpr std::string_view stamps_file_name = "stamps.csv";
 inline constexpr std::string_view preset_file_name = "preset.toml";
 inline constexpr std::string_view pose_folder_name = "pose", lens_folder_name = "lens";
 inline constexpr std::string_view cloud_folder_name = "cloud";
+inline constexpr std::string_view range_in_files_note =
+    "# Each file's range is in its PNG comment.\n";
 
 // A plane of a folder, without its pixels.
 struct PlaneFacts {

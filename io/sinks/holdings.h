@@ -9,8 +9,13 @@ namespace depthscope {
 
 // What earlier exports have left in a folder, by their own descriptions. Nothing else is listed.
 struct Holdings {
+  struct FrameFolder {
+    Path path;
+    std::string extension;  // of the files that the export wrote there
+  };
   struct Part {
-    std::vector<Path> frame_folders, records;
+    std::vector<FrameFolder> frame_folders;
+    std::vector<Path> records;
   };
   Part images, clouds;
 
@@ -24,8 +29,8 @@ std::optional<std::vector<std::string>> cameras_listed_in(const Path& descriptio
 
 // "000012.png"
 std::string frame_file_name(int64_t index, std::string_view extension);
-// The reverse; nothing for a name that no export gives.
-std::optional<int64_t> frame_named(std::string_view file_name);
+// The reverse; nothing for a name that it does not give with this extension.
+std::optional<int64_t> frame_named(std::string_view file_name, std::string_view extension);
 
 bool is_folder_name(std::string_view name);
 bool is_present(const Path& path);

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/hash.h"
+#include "io/image/image.h"
+#include "io/support/lines.h"
 
 namespace depthscope {
 namespace {
@@ -41,7 +44,14 @@ Inputs& Inputs::add(const Path& input) {
 }
 
 void Inputs::add(const Source& source) {
-  for (const Path& input : source.info().inputs) add(input);
+  const SourceInfo& info = source.info();
+  for (const Path& input : info.inputs) add(input);
+  if (info.frames == 0) return;
+  addresses_.emplace_back(info.address);
+  for (const StreamShape& stream : info.shape.streams)
+    if (const std::string file = source.file_of(0, stream.name);
+        has_image_extension(file) && file != info.address)
+      frame_folders_.push_back(folder_of(file));
 }
 
 void Inputs::refuse(const Path& target) const {
@@ -57,23 +67,28 @@ void Inputs::refuse_with_folder(const Path& file) const {
         "{}: lies in a folder that is part of the input, where nothing is replaced; choose "
         "another name",
         file.string());
+  if (!has_image_extension(file.native()) || !is_among(folder_of(file), frame_folders_)) return;
+  // Where all the streams lie in the source's own folder, their names set them apart.
+  const std::string name = file.stem();
+  if (!is_among(folder_of(file), addresses_) || std::ranges::any_of(name, is_digit))
+    fail("{}: would lie among the frames that are part of the input; choose another folder",
+         file.string());
 }
 
-bool Inputs::have_changed_since(const Path& file) const {
-  const auto time_of = [](const timespec& time) { return std::pair(time.tv_sec, time.tv_nsec); };
-  struct stat then{};
-  stat(file.c_str(), &then);
-  // By the time of change, which a file that is moved into place cannot bring with it.
-  const auto is_newer = [&](const Path& input) {
-    struct stat now{};
-    return stat(input.c_str(), &now) == 0 && S_ISREG(now.st_mode) &&
-           time_of(now.st_ctim) > time_of(then.st_mtim);
+std::string Inputs::fingerprint() const {
+  uint64_t sum = 0;  // as a folder lists its files in no fixed order
+  const auto take = [&](const Path& input) {
+    struct stat status{};
+    // The time of change is one that no copy can bring with it.
+    if (stat(input.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      sum += Hash().add(status.st_ino).add(status.st_size).add(status.st_ctim).value();
   };
-  return std::ranges::any_of(paths_, [&](const Path& input) {
+  for (const Path& input : paths_) {
+    take(input);
     std::error_code no_folder;
-    return is_newer(input) ||
-           std::ranges::any_of(std::filesystem::directory_iterator(input, no_folder), is_newer);
-  });
+    for (const auto& entry : std::filesystem::directory_iterator(input, no_folder)) take(entry);
+  }
+  return fmt::format("{:016x}", sum);
 }
 
 std::shared_ptr<const Source> open_named_file(const Path& file) {

@@ -19,15 +19,19 @@ class Inputs {
 
   // Throws Error when `target` is one of them, by any name.
   void refuse(const Path& target) const;
-  // The same, and for any file that is already in a folder which is read.
+  // The same, and for any file that is already in a folder which is read, or that would be taken
+  // for one of the frames there.
   void refuse_with_folder(const Path& file) const;
-  // Whether one of the files, or one directly in a folder, is newer than this file.
-  [[nodiscard]] bool have_changed_since(const Path& file) const;
+  // Of the files and those directly in the folders, without reading them. It changes when any is
+  // edited, replaced or copied.
+  [[nodiscard]] std::string fingerprint() const;
 
  private:
   void add(const Source& source);
 
   std::vector<Path> paths_;
+  std::vector<Path> frame_folders_;  // with an image file for each frame
+  std::vector<Path> addresses_;
 };
 
 // The recording in a file that a pass names; null for any other kind of file.

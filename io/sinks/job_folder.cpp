@@ -30,8 +30,10 @@ JobFolder::JobFolder(const SinkOptions& options, const Rig& rig, const Inputs& i
       inputs_(inputs),
       form_(std::move(form)),
       own_kind_(form_.extension == "ply" ? &JobRecord::clouds : &JobRecord::images),
-      job_(record_job(options, rig)) {
-  std::ranges::sort(facts_.planes);
+      job_(record_job(options, rig)),
+      fingerprint_(inputs.fingerprint()) {
+  // A cloud is made of the first planes that suit it.
+  if (own_kind_ == &JobRecord::images) std::ranges::sort(facts_.planes);
   job_.*own_kind_ =
       fmt::format("{} of {}{}{}", form_.extension, fmt::join(facts_.planes, ","),
                   facts_.alpha.empty() ? "" : " with the alpha " + facts_.alpha, form_.settings);
@@ -40,14 +42,7 @@ JobFolder::JobFolder(const SinkOptions& options, const Rig& rig, const Inputs& i
   const Takeover takeover = survey();
   replaces_another_ = !takeover.frames.empty() || !takeover.records.empty();
   doubts_.is_job_unknown = takeover.is_job_unknown;
-  if (!resume_) return;
-  // Each is written once, as the job starts.
-  for (const Path& record :
-       {folder_ / job_file_name, folder_ / preset_file_name, folder_ / folder_description_name}) {
-    if (!is_present(record)) continue;
-    doubts_.are_inputs_newer = inputs_.have_changed_since(record);
-    break;
-  }
+  doubts_.are_inputs_newer = read_origin(folder_ / job_file_name) != fingerprint_;
 }
 
 std::vector<std::string> JobFolder::take(const std::set<Path>& kept) {
@@ -75,8 +70,10 @@ std::vector<std::string> JobFolder::take(const std::set<Path>& kept) {
   for (const Path& record : takeover.records)
     if (!is_same_file(record.parent_path(), folder_)) rmdir(record.parent_path().c_str());
 
-  if (takeover.job)
-    write_whole_file(folder_ / job_file_name, as_bytes(format_job(*takeover.job)), true);
+  const Path job_file = folder_ / job_file_name;
+  const bool has_one_origin = takeover.is_fresh || read_origin(job_file) == fingerprint_;
+  if (takeover.job) write_whole_file(job_file, as_bytes(format_job(*takeover.job)), true);
+  write_origin(job_file, has_one_origin ? fingerprint_ : "");
   if (gone.empty()) return {};
   return {fmt::format("{}: --force also removed the earlier job's frames in {}", folder_.string(),
                       fmt::join(gone, ", "))};
@@ -111,14 +108,15 @@ JobFolder::Takeover JobFolder::survey() const {
          resume_ ? "resume with the same ones, or start again with --force"
                  : "give --force to replace it, or another output");
 
-  Takeover takeover{.job = is_same_run ? present : job_};
+  Takeover takeover{.job = is_same_run ? present : job_, .is_fresh = !is_same_run};
+  const int64_t limit = frame_limit(present);
   *takeover.job.*own_kind_ = job_.*own_kind_;
   if (!is_same_run) {
-    add_replaced(holdings.images, takeover);
-    add_replaced(holdings.clouds, takeover);
+    add_replaced(holdings.images, limit, takeover);
+    add_replaced(holdings.clouds, limit, takeover);
   } else if (!form.empty()) {
     const bool is_of_clouds = own_kind_ == &JobRecord::clouds;
-    add_replaced(is_of_clouds ? holdings.clouds : holdings.images, takeover);
+    add_replaced(is_of_clouds ? holdings.clouds : holdings.images, limit, takeover);
     for (const Path& shared : (is_of_clouds ? holdings.images : holdings.clouds).records)
       std::erase(takeover.records, shared);
   }
@@ -126,11 +124,12 @@ JobFolder::Takeover JobFolder::survey() const {
   return takeover;
 }
 
-void JobFolder::add_replaced(const Holdings::Part& part, Takeover& takeover) const {
-  for (const Path& folder : part.frame_folders) {
+void JobFolder::add_replaced(const Holdings::Part& part, int64_t frame_limit,
+                             Takeover& takeover) const {
+  for (const auto& [folder, extension] : part.frame_folders) {
     for (const std::string& name : names_of_files_in(folder)) {
-      const std::optional<int64_t> frame = frame_named(name);
-      if (!frame) continue;
+      const std::optional<int64_t> frame = frame_named(name, extension);
+      if (!frame || *frame >= frame_limit) continue;
       if (!is_whole_run_ && !writes(*frame))
         fail(
             "{}: holds frame {} of what may be another job, which --frames would leave behind; "
@@ -151,7 +150,7 @@ void JobFolder::add_strays(Takeover& takeover) const {
     for (const std::string& name : names_of_files_in(folder)) {
       const Path file = folder / name;
       if (!name.ends_with('.' + form_.extension) || known.contains(file)) continue;
-      const std::optional<int64_t> frame = frame_named(name);
+      const std::optional<int64_t> frame = frame_named(name, form_.extension);
       if (!frame || !writes(*frame))
         fail(
             "{}: is not of this job, and would be taken for one of its frames; move it away, or "

@@ -33,12 +33,13 @@ class JobFolder {
   struct Takeover {
     std::vector<Path> frames, records;  // to remove
     std::optional<JobRecord> job;       // to write
+    bool is_fresh = false;              // no frame of an earlier run stays
     bool is_job_unknown = false;        // the frames there are of a release that recorded none
   };
 
   [[nodiscard]] std::unique_ptr<File> lock() const;
   [[nodiscard]] Takeover survey() const;
-  void add_replaced(const Holdings::Part& part, Takeover& takeover) const;
+  void add_replaced(const Holdings::Part& part, int64_t frame_limit, Takeover& takeover) const;
   void add_strays(Takeover& takeover) const;
   [[nodiscard]] bool writes(int64_t frame) const;
 
@@ -49,6 +50,7 @@ class JobFolder {
   Form form_;
   std::string JobRecord::* own_kind_;
   JobRecord job_;
+  std::string fingerprint_;  // of the inputs
   bool replaces_another_ = false;
   Doubts doubts_;
 };

@@ -1,8 +1,10 @@
 #include "io/sinks/job_record.h"
 
 #include <fmt/format.h>
+#include <sys/xattr.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/toml_text.h"
 #include "io/ros/compression.h"
@@ -16,6 +18,7 @@ namespace {
 // It matches any frame, so that a job carries on once the frame is mended.
 constexpr std::string_view damaged_sample = "damaged";
 constexpr std::string_view live_source = "live";
+constexpr const char* origin_attribute = "user.depthscope.origin";
 
 // The same on every machine and in every release.
 class Digest {
@@ -61,6 +64,7 @@ std::string source_digest(const Source& source) {
   const SourceInfo& info = source.info();
   if (info.frames == 0) return std::string(live_source);
   Digest timeline;
+  if (info.shape.tracks_pose) timeline.add_block(as_bytes(std::string_view("track")));
   for (int64_t index = 0; index < info.frames; ++index) {
     timeline.add(source.stamp_ns(index), source.color_stamp_ns(index));
     if (!info.poses_are_costly) timeline.add_pose(source.pose(index));
@@ -135,6 +139,10 @@ std::string difference_between(const JobRecord& present, const JobRecord& wanted
   return {};
 }
 
+int64_t frame_limit(const JobRecord& job) {
+  return to_integer(job.source.substr(0, job.source.find(' '))).value_or(INT64_MAX);
+}
+
 std::string format_job(const JobRecord& job) {
   std::string text =
       "# What decided the frames here. With it, no other job is mixed in.\nversion = 1\n";
@@ -164,6 +172,17 @@ JobRecord read_job(const Path& file) try {
   return job;
 } catch (const Error&) {
   return {};
+}
+
+std::string read_origin(const Path& file) {
+  std::array<char, 64> text{};
+  const ssize_t length = getxattr(file.c_str(), origin_attribute, text.data(), text.size());
+  return {text.data(), static_cast<size_t>(std::max<ssize_t>(length, 0))};
+}
+
+// A file system without attributes costs only time: resuming then compares every frame.
+void write_origin(const Path& file, const std::string& fingerprint) {
+  setxattr(file.c_str(), origin_attribute, fingerprint.data(), fingerprint.size(), 0);
 }
 
 }  // namespace depthscope

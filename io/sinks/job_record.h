@@ -26,8 +26,17 @@ JobRecord record_job(const SinkOptions& options, const Rig& rig);
 // What sets the two apart other than `images` and `clouds`, as a clause; else empty.
 std::string difference_between(const JobRecord& present, const JobRecord& wanted);
 
+// Past the last frame that the job can have written.
+int64_t frame_limit(const JobRecord& job);
+
 std::string format_job(const JobRecord& job);
 // A file that is no such record gives one with no `source`.
 JobRecord read_job(const Path& file);
+
+// The Inputs::fingerprint() that every frame beside a record was made from; empty where that is not
+// known. It is an extended attribute of the file, whose bytes thus stay the same for any copy of
+// the source.
+std::string read_origin(const Path& file);
+void write_origin(const Path& file, const std::string& fingerprint);
 
 }  // namespace depthscope

@@ -43,8 +43,9 @@ class PlySink final : public Sink {
       if (options_.world) require_poses(camera.source->info());
     }
     if (holds_one_frame(options_)) return;
-    files_.check_job(options_, rig,
-                     {"ply", options_.world ? " in the world" : "", {file_for(0).parent_path()}});
+    const std::string settings = fmt::format("{}{}", options_.faces ? " with faces" : "",
+                                             options_.world ? " in the world" : "");
+    files_.check_job(options_, rig, {"ply", settings, {file_for(0).parent_path()}});
     stamps_.add_to(records_, files_);
     if (options_.preset) records_.push_back(preset_record(*options_.preset, options_.path));
   }

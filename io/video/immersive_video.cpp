@@ -128,10 +128,10 @@ Track video_track(const Video& video, size_t bytes_read, Recording& recording,
     fail("{}: is shorter than one frame of {} bytes; check its resolution and bit depth", name,
          stride);
   if (file->size() % stride != 0)
-    recording.warnings.push_back(fmt::format(
-        "{}: ends part of the way through frame {}, so it is cut off, or its resolution or colour "
-        "space is wrong",
-        name, frames));
+    recording.warnings.push_back(
+        fmt::format("{}: is cut off part of the way through frame {}, or its resolution or colour "
+                    "space is wrong",
+                    name, frames));
   recording.inputs.push_back(video.path);
   return {evenly_spaced_stamps(frames, *recording.fps),
           [=, decode = std::move(decode)](size_t index) {

@@ -80,8 +80,10 @@ class SensFile {
     return load<T>(file_->read(at_ - sizeof(T), sizeof(T)).data);
   }
 
+  // A recorder that was stopped may leave the count too low. What follows the frames
+  // are readings of motion, whose numbers make no sizes that fit the file.
   void find_frames(uint64_t announced) {
-    while (frames_->size() < announced && file_->holds(at_, sizeof(SensFrameHeader))) {
+    while (file_->holds(at_, sizeof(SensFrameHeader))) {
       const auto frame = take<SensFrameHeader>();
       if (frame.depth_bytes == 0 || !file_->holds(at_, frame.color_bytes) ||
           !file_->holds(at_ + frame.color_bytes, frame.depth_bytes))
@@ -93,6 +95,10 @@ class SensFile {
       recording_.warnings.push_back(
           fmt::format("{}: is cut off or damaged; it has {} of {}", path_.string(),
                       counted(frames_->size(), "whole frame"), announced));
+    if (frames_->size() > announced)
+      recording_.warnings.push_back(
+          fmt::format("{}: its header counts {}, and it holds {}, which are all read",
+                      path_.string(), counted(announced, "frame"), frames_->size()));
   }
 
   [[nodiscard]] std::function<std::string(size_t)> namer(const char* noun) const {

@@ -98,8 +98,7 @@ void VideoFile::warn(const std::string& text) const {
 
 void VideoFile::warn_if_cut_off(size_t frames) const {
   if (index_.is_cut_off)
-    warn(fmt::format("the recording is cut off or was not closed; it has {}",
-                     counted(frames, "whole frame")));
+    warn(fmt::format("is cut off or was not closed; it has {}", counted(frames, "whole frame")));
 }
 
 // Early Kinect recorders marked little-endian images as YUY2. Trimming with FFmpeg loses the mark.

@@ -2,10 +2,12 @@
 
 import json
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
-from program import color_image, real_data, refusal, run, save
+import tifffile
+from program import color_image, info, real_data, refusal, run, save, warnings
 
 FRAMES = 24
 
@@ -58,6 +60,8 @@ def test_each_fault_is_named_once_at_its_own_frame_and_file(tmp_path):
     ]
     assert found(take) == expected
     assert found(take, "--frames", "4:8") == expected[1:3]
+    for one in expected:
+        assert found(take, "--frames", f"{one[0]}:{one[0] + 1}") == [one]
     assert report(take)["frames"] == FRAMES - 1
     done = run("check", take, status=1)
     lines = done.stdout.splitlines()
@@ -133,6 +137,53 @@ def test_slower_colour_is_no_fault(tmp_path):
     assert run("check", take).stdout == f"Nothing looks wrong in {FRAMES} frames\n"
 
 
+def make_timed_take(folder, color_times):
+    for frame in range(FRAMES):
+        save(folder / f"depth/{100 + frame / 30:.6f}.png", panning_depth(frame))
+    for time in color_times:
+        save(folder / f"rgb/{100 + time:.6f}.png", color_image(0, 64, 48))
+    return folder
+
+
+@pytest.mark.parametrize("lag", [0, 0.004, -0.004, 0.013])
+@pytest.mark.parametrize("lost", [[13], [5, 6, 20], [0]])
+def test_lost_colour_is_found_and_skipped_alike_among_times(tmp_path, lag, lost):
+    take = make_timed_take(tmp_path, [n / 30 + lag for n in range(FRAMES) if n not in lost])
+    assert [one[:2] for one in found(take)] == [(n, "missing_color") for n in lost]
+    assert f"for {len(lost)} of {FRAMES} frames" in warnings(take)
+    assert info(take, "--skip-unpaired")["frames"] == FRAMES - len(lost)
+
+
+@pytest.mark.parametrize("lag", [0, 0.004])
+@pytest.mark.parametrize("rate", [5, 15, 25, 60])
+def test_colour_at_another_rate_is_not_lost(tmp_path, rate, lag):
+    take = make_timed_take(tmp_path, np.arange(0, FRAMES / 30, 1 / rate) + lag)
+    assert report(take, status=0)["findings"] == []
+    assert "colour" not in warnings(take)
+
+
+def test_numbered_colour_is_lost_however_much_of_it(tmp_path):
+    take, odd = make_take(tmp_path), range(1, FRAMES, 2)
+    for frame in odd:
+        (take / f"color/{frame}.png").unlink()
+    assert [one[:2] for one in found(take)] == [(n, "missing_color") for n in odd]
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.tif", "a.mkv", "a.mcap"])
+def test_a_file_that_is_cut_off_is_found_at_its_last_frame(tmp_path, name):
+    file, take = tmp_path / name, make_take(tmp_path / "take")
+    depths = np.stack([panning_depth(frame) for frame in range(FRAMES)])
+    np.save(tmp_path / "a.npy", depths)
+    tifffile.imwrite(tmp_path / "a.tif", depths, compression="zlib")
+    encode = ["ffmpeg", "-i", take / "depth/%d.png", "-c:v", "ffv1", tmp_path / "a.mkv"]
+    subprocess.run(encode, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+    run("process", take, "-o", tmp_path / "a.mcap")
+    assert report(file, status=0)["findings"] == []
+    save(file, file.read_bytes()[: file.stat().st_size * 3 // 4])
+    assert found(file)[-1] == (info(file)["frames"] - 1, "cut_off", str(file))
+    assert report(file, "--frames", ":3", status=0)["findings"] == []
+
+
 def test_a_rig_names_the_camera_and_both_numbers(tmp_path):
     left, right = make_take(tmp_path / "left"), make_take(tmp_path / "right")
     for stream in ("depth", "color"):
@@ -156,6 +207,7 @@ def test_the_demo_is_good(demo):
 )
 def test_real_recordings_are_good(name):
     assert report(real_data(name), status=0)["findings"] == []
+    assert "is missing" not in warnings(real_data(name))
 
 
 def test_a_live_source_is_refused():

@@ -41,6 +41,12 @@ def test_render(project, victim):
     assert_refused(project, "render", "take.toml", "--preset", "tuned.toml", "-o", victim)
 
 
+@pytest.mark.parametrize("options", [[], ["--frames", "0:1"]])
+def test_render_adds_nothing_to_the_frames(project, options):
+    assert_refused(project, "render", "clip", "-o", "clip/color/view.png", *options)
+    run("render", "clip", "-o", "clip/view.png", "--size", "64x48", *options, cwd=project)
+
+
 def test_process_leaves_the_scene_alone(project):
     assert_refused(project, "process", "take.toml", "--preset", "tuned.toml", "-o", "empty")
 

@@ -1,5 +1,6 @@
 """A folder holds one job, whatever is run on it later."""
 
+import os
 import shutil
 import subprocess
 
@@ -59,6 +60,7 @@ def forget_job(out):
         ["--out-depth-scale", 0.0001],
         ["--planes", "depth"],
         ["--format", "npy"],
+        ["--poses", "track"],
     ],
 )
 def test_a_part_of_another_job_is_refused(clip, out, change, mode):
@@ -111,6 +113,49 @@ def test_resuming_finds_any_frame_that_was_edited(tmp_path, out):
     assert_refused(out, "000042.png: was made from another source", long, "--resume")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([], ["--faces"]),
+        (["--faces"], []),
+        ([], ["--poses", "track"]),
+        (["--poses", "track"], ["--poses", "track", "--world"]),
+        (["--poses", "track"], ["--poses", "track", "--warmup", 1]),
+        (["--planes", "raw_depth,raw_color"], ["--planes", "raw_color,raw_depth"]),
+    ],
+)
+def test_a_part_with_other_clouds_is_refused(clip, out, before, after):
+    job = (clip, "--format", "ply")
+    run("process", *job, "-o", out, "--frames", ":3", *before)
+    assert_refused(out, "other settings", *job, "--frames", "3:", *after)
+
+
+def test_resuming_compares_a_source_that_is_not_the_very_same(tmp_path, out):
+    one, copy, other = (make_clip(tmp_path / name, 100) for name in ("one", "copy", "other"))
+    save(other / "depth/42.png", depth_image(7))
+    run("process", one, "-o", out, "--frames", ":90")
+    assert_refused(out, "000042.png: was made from another source", other, "--resume")
+    run("process", copy, "-o", out, "--resume")
+    assert_as_if_fresh(out, one)
+
+
+def test_parts_from_two_sources_leave_neither_trusted(tmp_path, out):
+    one, other = (make_clip(tmp_path / name, 100) for name in ("one", "other"))
+    save(other / "depth/42.png", depth_image(7))
+    run("process", one, "-o", out, "--frames", ":40")
+    run("process", other, "-o", out, "--frames", "40:")
+    assert_refused(out, "000042.png: was made from another source", one, "--resume")
+
+
+def test_resuming_with_the_very_same_source_passes_over_its_frames(clip, out, tmp_path):
+    run("process", clip, "-o", out, "--frames", ":4")
+    if not os.listxattr(out / "job.toml"):
+        pytest.skip("the file system has no extended attributes")
+    save(out / "depth/000002.png", "not looked at")
+    run("process", shutil.move(clip, tmp_path / "moved"), "-o", out, "--resume")
+    assert (out / "depth/000005.png").exists()
+
+
 def test_a_warm_up_without_history_is_the_same_job(clip, out):
     run("process", clip, "-o", out, "--frames", ":3")
     run("process", clip, "-o", out, "--frames", "3:", "--warmup", 1)
@@ -145,6 +190,23 @@ def test_force_says_what_else_went_and_keeps_what_is_not_its_own(clip, out):
     done = run("process", clip, "-o", out, "--force", "--planes", "depth")
     assert "also removed the earlier job's frames in color" in done.stderr
     assert others.items() <= contents(out).items()
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+@pytest.mark.parametrize(("own", "foreign"), [("png", "npy"), ("npy", "png")])
+@pytest.mark.parametrize("plane", ["color", "distance"])
+def test_force_keeps_files_named_like_its_frames(clip, out, plane, own, foreign, is_recorded):
+    text = '[[pass]]\ntype = "range_mask"\n[[pass]]\ntype = "sdf"\nout = "distance"\n'
+    job = ("--preset", save(clip.parent / "p.toml", text), "--planes", plane, "--format", own)
+    run("process", clip, "-o", out, *job, "--poses", "track")
+    mine = [f"{plane}/000001.{kind}" for kind in (foreign, "txt", "toml", "ply")]
+    mine += ["pose/000001.png", *[f"{plane}/000500.{own}"] * is_recorded]
+    for name in mine:
+        save(out / name, "mine")
+    if not is_recorded:
+        forget_job(out)
+    run("process", clip, "-o", out, "--force", "--planes", "depth")
+    assert {name for name in contents(out) if name.startswith((plane, "pose"))} == set(mine)
 
 
 def test_force_on_a_part_of_the_same_job_keeps_the_rest(clip, out):

@@ -122,6 +122,20 @@ def test_a_live_frame_without_colour_takes_the_last(tmp_path, name):
     assert color_numbers(tmp_path / name) == [0, 1, 1, 1, 4]
 
 
+@pytest.mark.parametrize("name", ["out", "out.mcap"])
+def test_live_frames_before_the_first_colour_take_it(tmp_path, name):
+    said = piped(tmp_path / name, [raw_frame(n, has_color=n > 1) for n in range(5)])
+    assert "2 of 5 frames came without colour" in said
+    assert depth_numbers(tmp_path / name) == list(range(5))
+    assert color_numbers(tmp_path / name) == [2, 2, 2, 3, 4]
+
+
+def test_raw_colour_that_begins_too_late_is_reported(out):
+    said = piped(out, [raw_frame(n, has_color=n > 35) for n in range(40)])
+    assert "it is not written; send it from the start" in said
+    assert depth_numbers(out) == list(range(40))
+
+
 def test_a_damaged_frame_in_a_stream_can_be_skipped(tmp_path, out):
     run("process", make_clip(tmp_path / "clip", 5), "-o", tmp_path / "in.mcap")
     stream = bytearray((tmp_path / "in.mcap").read_bytes())

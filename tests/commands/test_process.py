@@ -322,7 +322,9 @@ def test_a_camera_name_cannot_leave_the_output(rig, out):
     assert "cannot be a folder's name" in refusal("process", rig, "-o", out)
 
 
-@pytest.mark.parametrize("name", ["mesh.obj", "clip.AVI", "depth.png", "scan.e57", "print.3mf"])
+@pytest.mark.parametrize(
+    "name", ["mesh.obj", "clip.AVI", "depth.png", "scan.e57", "print.3mf", "a.safetensors"]
+)
 def test_an_unknown_kind_of_file_is_not_made_a_folder(clip, tmp_path, name):
     assert "writes no ." in refusal("process", clip, "-o", tmp_path / name)
     assert not (tmp_path / name).exists()
@@ -344,6 +346,12 @@ def test_cutout_cuts_the_cloud_as_it_cuts_the_picture(out):
     whole, cut = read_ply(out / "whole.ply"), read_ply(out / "cut.ply")
     assert 0.02 * len(whole) < len(cut) < 0.5 * len(whole)
     assert (columns(cut, "red", "green", "blue") == [255, 0, 255]).all(axis=1).mean() < 0.01
+
+
+@pytest.mark.parametrize("name", ["out", "out.mcap"])
+def test_what_cutout_writes_opens_again(tmp_path, name):
+    run("process", "demo:160x120", "--preset", "cutout", "--frames", ":2", "-o", tmp_path / name)
+    assert 0.02 < np.mean(planes(tmp_path / name, "depth")[1] > 0) < 0.5
 
 
 def test_tensor_takes_each_frame_by_itself(clip, tmp_path):

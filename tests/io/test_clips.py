@@ -170,3 +170,35 @@ def test_a_description_mixes_clips_and_images(tmp_path):
     assert film_numbers(described) == ALL
     save(described, '[[camera]]\ndepth = "all.npy"\ncolor = "c"\nstamps = "t.csv"')
     assert (color_numbers(described), info(described)["fps"]) == (ALL, 10)
+
+
+@pytest.mark.parametrize("scale", [0.000125, 8000, np.float32([0.000125])])
+def test_an_npz_gives_its_unit(tmp_path, scale):
+    np.savez(tmp_path / "a.npz", depth=DEPTHS * 8, depth_scale=scale)
+    (tmp_path / "each").mkdir()
+    for n in ALL:
+        np.savez(tmp_path / f"each/{n}.npz", depth=DEPTHS[n] * 8, depth_scale=scale)
+    for source in (tmp_path / "a.npz", tmp_path / "each"):
+        np.testing.assert_allclose(planes(source, "depth"), metres(DEPTHS), rtol=1e-6)
+        assert "leaves out" not in warnings(source)
+
+
+@pytest.mark.parametrize("scale", [0, np.nan, [0.001, 0.002], "mm"])
+def test_an_npz_unit_that_is_not_one_number_is_named(tmp_path, scale):
+    np.savez(tmp_path / "a.npz", depth=DEPTHS, depth_scale=scale)
+    assert "leaves out the arrays depth_scale" in warnings(tmp_path / "a.npz")
+
+
+@pytest.mark.parametrize("pattern", ["rgb/{}.png", "color_{}.jpg", "mask/{}.png"])
+def test_images_beside_a_clip_are_mentioned(tmp_path, pattern):
+    clip = save(tmp_path / "depth.npy", DEPTHS)
+    save(tmp_path / "plot.png", COLORS[0])
+    assert "leaves out" not in warnings(clip)
+    for n in ALL:
+        save(tmp_path / pattern.format(n), COLORS[n])
+    assert "leaves out 6 images beside it" in warnings(clip)
+
+
+def test_depth_that_an_option_scrambles_is_blamed_on_the_option(tmp_path):
+    clip = save(tmp_path / "depth.npy", DEPTHS)
+    assert "leave out --swap-bytes" in warnings(clip, "--swap-bytes")

@@ -53,6 +53,16 @@ def test_scannet_cut_off_or_of_another_kind(tmp_path):
     assert "Occipital" in refusal("info", write_sens(tmp_path / "c.sens", DEPTHS, COLORS, 1, 2))
 
 
+@pytest.mark.parametrize("count", [0, 2, 4])
+def test_scannet_frames_past_the_count_are_read_and_its_motion_is_not(tmp_path, count):
+    data = bytearray(write_sens(tmp_path / "a.sens", DEPTHS, COLORS).read_bytes())
+    data[18 + 4 * 64 + 28] = count
+    data[-8] = 3
+    file = save(tmp_path / "a.sens", bytes(data) + np.linspace(0, 9.8, 3 * 16).tobytes())
+    assert depth_numbers(file) == [0, 1, 2, 3]
+    assert ("its header counts" in warnings(file)) == (count < 4)
+
+
 def test_lerobot_joins_files_that_end_at_different_frames(tmp_path):
     colors = film(10)
     depth_files = [CODES[:2], CODES[2:4], CODES[4:6], CODES[6:7], CODES[7:]]

@@ -871,6 +871,19 @@ class WindowTest(unittest.TestCase):
         )
         self.assertEqual(files_in(stopped), files_in(whole))
 
+    def test_a_box_is_measured_over_the_frames_that_are_not_damaged(self):
+        source = self.recording("take", 6)
+        (source / "depth/000003.png").write_bytes(b"")
+        window = self.open(source, "--paused")
+        window.key("b")
+        window.drag(self.pixel(window, 40, 220), self.pixel(window, 90, 236))
+        window.rest()
+        job = ("stats", source, "--skip-damaged", "--json", "--roi", window["box/note"])
+        expected = json.loads(self.command(*job))["raw"]["temporal_noise_m"] * 1000
+        self.assertAlmostEqual(
+            float(window["box/Temporal noise"].split()[0]), expected, delta=0.006
+        )
+
     def test_what_cannot_start_says_why_in_one_sentence(self):
         for words, change, cause in (
             ([DEMO], {"DISPLAY": ""}, "no display"),

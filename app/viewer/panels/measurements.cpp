@@ -91,7 +91,7 @@ void Measurements::start_study(Workbench& bench) {
               study.add(frame, {host_plane(frame, studied_planes[0]),
                                 host_plane(frame, studied_planes[1])});
             },
-            [&](int64_t index) { job.reached((index + 1.0F) / subject.end); });
+            [&](int64_t index) { job.reached((index + 1.0F) / subject.end); }, OnDamage::skip);
         return [this, study = std::move(study)] {
           study_ = study;
           is_current_ = true;
