@@ -82,6 +82,7 @@ void run_calibrate(const CalibrateOptions& options) {
   const std::optional<Pose> first = options.levels ? levelling(sights, placements) : place_of(0);
   if (!first) fail("{}: shows no floor; leave out --level", options.sources[0]);
   std::vector<Pose> poses;
+  poses.reserve(sights.size());
   for (size_t camera = 0; camera < sights.size(); ++camera)
     poses.push_back(*first * *placements[camera].pose * place_of(camera).inverse() *
                     rig.cameras()[camera].pose.value_or(Pose{}));
