@@ -158,7 +158,7 @@ void Engine::warn_of_shortfalls(Member& camera, const CameraResult& result, bool
   const Preset& preset = camera.chain.preset();
   const bool is_tracked = camera.frame->tracks_pose;
   if (result.is_lost && !std::exchange(camera.has_warned_of_loss, true))
-    tell(fmt::format("tracking is lost at frame {}, which has no {}", result.index,
+    tell(fmt::format("tracking is lost at frame {}, so it gets no {}", result.index,
                      is_tracked ? "pose" : "history"));
   for (const Step& step : camera.chain.plan()->steps) {
     if (is_new_plan && step.object && !step.object->is_exact)

@@ -37,8 +37,9 @@ MeshFile encode_mesh(Model& model, const std::filesystem::path& path, const Mesh
   Mesh mesh = model.mesh(options.least_sightings);
   if (mesh.triangles.empty())
     fail(
-        "{}: is not written, as the model has no surface; check the {}voxel size, the depth's unit "
-        "and the poses",
+        "{}: is not written, as the model has no surface; check any warning above, the {}voxel "
+        "size, "
+        "the depth's unit and the poses",
         path.string(), model.settings().crop == Box{} ? "" : "crop box, the ");
   simplify(mesh, options.share);
   if (mesh.triangles.empty())

@@ -35,6 +35,9 @@ class NodeChain {
     if (!watch_ || !watch_->was_written()) return attempt();
     const Preset before = job_.preset;
     try {
+      // Some editors empty the file before they write it.
+      if (std::error_code ignored; std::filesystem::file_size(chain_.preset, ignored) == 0)
+        fail("{}: is empty", chain_.preset);
       use(chain_.load(rig_.first().info()));
       const std::span<const OutputFrame> frames = attempt();
       fmt::print(stderr, "depthscope: {}: reloaded\n", chain_.preset);

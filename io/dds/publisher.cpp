@@ -18,6 +18,7 @@ namespace {
 
 // The world of the poses, beside a source whose own /tf is in this domain.
 constexpr const char* pose_world_frame = "depthscope_world";
+constexpr int64_t moments_between_looks = 30;
 
 // The source's name for where a plane is seen from: that of the stream with its lens, as after an
 // alignment, else of one in its place, and among equals its own.
@@ -40,7 +41,11 @@ class TopicPublisher final : public Publisher {
  public:
   TopicPublisher(const std::string& label, OutputAddress address, const std::shared_ptr<Node>& node,
                  const Rig& rig)
-      : label_(label), address_(std::move(address)), shift_(rig), outlet_(node, label) {
+      : label_(label),
+        address_(std::move(address)),
+        shift_(rig),
+        node_(node),
+        outlet_(node, label) {
     node->rename(address_.space);
     for (const RigCamera& camera : rig.cameras()) {
       const std::string name = rig.cameras().size() > 1 ? ros::ros_name(camera.name) : "camera";
@@ -84,6 +89,7 @@ class TopicPublisher final : public Publisher {
     if (frames.empty()) return;
     advertise(frames);
     if (moments_++ == 0) shift_.start_at(frames[0].stamp_ns);
+    if (!has_rival_ && moments_ % moments_between_looks == 1) look_for_rival();
     if (!has_source_tree_) send_places(frames);
     if (address_.has_pose) send_pose(frames);
     for (const OutputFrame& frame : frames)
@@ -116,6 +122,18 @@ class TopicPublisher final : public Publisher {
     for (int n = 2; !spaces_.insert(space).second; ++n)
       space = fmt::format("{}/{}", parent, ros::ros_name(fmt::format("{}_{}", name, n)));
     return space;
+  }
+
+  // Subscribers would get both streams as one.
+  void look_for_rival() {
+    for (const Offer& other : node_->offers()) {
+      if (!other.topic.starts_with(address_.space + "/") || !node_->publishes(other.topic))
+        continue;
+      has_rival_ = true;
+      return warn(fmt::format(
+          "{}: another node publishes {} too; give each its own namespace, as in ros2:/clean",
+          label_, other.topic));
+    }
   }
 
   void offer(Channel channel) {
@@ -205,6 +223,8 @@ class TopicPublisher final : public Publisher {
   bool has_source_tree_ = true;  // the source's own transforms are in this domain
   bool has_world_ = false, has_sent_pose_ = false;
   int64_t moments_ = 0;
+  bool has_rival_ = false;
+  std::shared_ptr<Node> node_;
   Outlet outlet_;
 };
 

@@ -52,7 +52,7 @@ NO_ORIGIN = Origin()
 
 
 def checked_scale(depth_scale: float | None) -> float:
-    if depth_scale is None or not 1e-12 < depth_scale < 1e12:
+    if depth_scale is None or isinstance(depth_scale, str) or not 1e-12 < depth_scale < 1e12:
         raise Error(
             "depth_scale: give the metres in one unit of depth: 0.001 for millimetres, 1 for metres"
         )

@@ -114,13 +114,19 @@ def test_the_preset_follows_its_file_and_survives_a_bad_one(network, tmp_path):
     save(tmp_path / "new", scaling(3)).rename(preset)
     driver.send_until(lambda: "tuned.toml: reloaded" in node.log)
     assert factor() == 3
-    for count, bad in enumerate(["[[pass", 'outputs = ["absent"]\n' + scaling(5)], start=1):
+    for count, bad in enumerate(["[[pass", "", 'outputs = ["absent"]\n' + scaling(5)], start=1):
         save(preset, bad)
         driver.send_until(lambda count=count: node.log.count("stays as it was") == count)
         assert factor() == 3
     save(preset, scaling(4))
     driver.send_until(lambda: node.log.count("reloaded") == 2)
     assert factor() == 4
+
+
+def test_two_nodes_on_one_topic_are_warned_of(network):
+    driver = Driver(network)
+    nodes = [start_node(network), start_node(network)]
+    driver.send_until(lambda: all("another node publishes" in node.log for node in nodes))
 
 
 def test_a_malformed_message_costs_one_frame(network):
