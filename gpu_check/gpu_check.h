@@ -23,6 +23,7 @@ struct Scale {
   std::vector<Size> screen_sizes{{640, 480}, {333, 77}, {1280, 720}, {41, 9}};
   Size picture_size{640, 480};
   Size front_size{3840, 2160}, chain_size{1920, 1080}, camera_size{1280, 720};
+  Size blend_size{1920, 1080};
   int timed_frames = 200;
   float fused_voxel_m = 0.05F;
 };

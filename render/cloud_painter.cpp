@@ -18,7 +18,7 @@ bool has_parallax(const CloudLayer& layer) {
 }
 
 uint32_t variant_for(const CloudDrawing& cloud, const CloudLayer& layer) {
-  uint32_t variant = cloud.surface == Surface::mesh ? DS_SHADED : DS_POINTS;
+  uint32_t variant = cloud.surface == Surface::points ? DS_POINTS : DS_SHADED;
   if (cloud.paint == Paint::clay) return variant | DS_SHADED;
   if (!is_photographed(cloud, layer)) return variant | DS_DEPTH;
   if (layer.color.camera.is_distorted()) variant |= DS_LENS;
@@ -100,11 +100,12 @@ void CloudPainter::add_layers(const Submission& submission, ColorTables& tables,
 void CloudPainter::prepare(const Submission& submission, ColorTables& tables, Size canvas,
                            std::span<const CloudDrawing> clouds) {
   draws_.clear();
-  if (clouds.empty()) return;
+  if (std::ranges::all_of(clouds, &CloudDrawing::is_blended)) return;
   Lane& lane = lanes_[submission.lane()];
   seen_keys_used_ = 0;
   splatter_.begin(submission, lane.keys, canvas);
   for (const CloudDrawing& cloud : clouds) {
+    if (cloud.is_blended()) continue;
     const auto [left, right] = split_area(cloud.area, cloud.before.empty() ? 0 : cloud.split);
     add_layers(submission, tables, cloud, cloud.before, left);
     add_layers(submission, tables, cloud, cloud.layers, right);
@@ -121,7 +122,7 @@ void CloudPainter::draw(const Submission& submission, std::span<const CloudDrawi
     cover(commands, draw.area);
   }
   for (const CloudDrawing& cloud : clouds)
-    lines_.draw(commands, cloud, lanes_[submission.lane()].keys.image);
+    if (!cloud.is_blended()) lines_.draw(commands, cloud, lanes_[submission.lane()].keys.image);
 }
 
 }  // namespace depthscope::render

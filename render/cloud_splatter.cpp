@@ -94,7 +94,8 @@ void CloudSplatter::splat(const Submission& submission, const Keys& keys, const 
                  half_size * std::abs(eye.fy / camera.fy)},
       .stretch = stretch_for(camera.distortion),
       .point_size = view.point_size,
-      .tear = tear_for(camera),
+      .tear = tear_for(camera) * std::sqrt(static_cast<float>(view.stride)),
+      .stride = view.stride,
       .tag = tag};
   const Image* rays = has_lens ? &rays_for(submission, camera) : depth.image;
   if (prefers_host_ && view.surface == Surface::points && depth.image->host_copy() != nullptr &&
@@ -104,12 +105,12 @@ void CloudSplatter::splat(const Submission& submission, const Keys& keys, const 
                   packed<uint32_t>(keys.start.data(), keys.image.size()));
     return;
   }
-  const Variants& shader = view.surface == Surface::mesh ? mesh_ : points_;
+  const Variants& shader = view.surface == Surface::points ? points_ : mesh_;
   VkCommandBuffer commands = submission.commands();
   pipelines_.bind(commands, shader[has_lens ? DS_LENS : 0], {{depth.image}, {rays}, &keys.image},
                   constants);
-  vkCmdDispatch(commands, divide_up(camera.size.width, DS_SPLAT_GROUP_WIDTH),
-                divide_up(camera.size.height, DS_SPLAT_GROUP_HEIGHT), 1);
+  vkCmdDispatch(commands, divide_up(camera.size.width, DS_SPLAT_GROUP_WIDTH * view.stride),
+                divide_up(camera.size.height, DS_SPLAT_GROUP_HEIGHT * view.stride), 1);
   barrier(commands, keys.image, splatted, splatted);
 }
 

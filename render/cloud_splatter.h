@@ -31,6 +31,7 @@ class CloudSplatter {
     Rect part;     // what may be written
     Surface surface = Surface::points;
     float point_size = 1;
+    int stride = 1;  // a mesh joins one reading in this many, each way
   };
 
   CloudSplatter(const Pipelines& pipelines, Splatting splatting);

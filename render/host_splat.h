@@ -26,6 +26,7 @@ struct SplatConstants {
   float stretch;
   float point_size;
   float tear;
+  int stride;
   LayerTag tag;
 };
 

@@ -13,6 +13,7 @@ struct End {
 struct LineConstants {
   End from, to;
   Vec2 viewport;
+  Vec2 keys_corner, keys_scale;
   float half_width;
   float lift;
   Rgba color;
@@ -45,8 +46,8 @@ LinePainter::LinePainter(const Pipelines& pipelines)
       pipeline_(pipelines.graphics(
           {.vertex_shader = "line.vert", .fragment_shader = "line.frag", .blends = true})) {}
 
-void LinePainter::draw(VkCommandBuffer commands, const CloudDrawing& cloud,
-                       const Image& keys) const {
+void LinePainter::draw(VkCommandBuffer commands, const CloudDrawing& cloud, const Image& keys,
+                       Vec2 corner, Vec2 scale) const {
   if (cloud.lines.empty()) return;
   // Enough that a line along a noisy surface shows all the way.
   constexpr float lift_pixels = 20;
@@ -61,8 +62,8 @@ void LinePainter::draw(VkCommandBuffer commands, const CloudDrawing& cloud,
     if (!clip(from, to, eye, cloud.line_width + 1)) continue;
     const End start = end_of(from, eye), end = end_of(to, eye);
     if (!(std::hypot(end.x - start.x, end.y - start.y) > 0.01F)) continue;
-    pipelines_.push(commands,
-                    LineConstants{start, end, viewport, cloud.line_width / 2, lift, line.color});
+    pipelines_.push(commands, LineConstants{start, end, viewport, corner, scale,
+                                            cloud.line_width / 2, lift, line.color});
     vkCmdDraw(commands, 6, 1, 0, 0);
   }
 }

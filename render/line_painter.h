@@ -10,8 +10,10 @@ class LinePainter {
  public:
   explicit LinePainter(const Pipelines& pipelines);
 
-  // Inside the render pass.
-  void draw(VkCommandBuffer commands, const CloudDrawing& cloud, const Image& keys) const;
+  // Inside the render pass. The keys start at `corner` on the canvas, and have `scale` pixels to
+  // one of its own.
+  void draw(VkCommandBuffer commands, const CloudDrawing& cloud, const Image& keys,
+            Vec2 corner = {}, Vec2 scale = {1, 1}) const;
 
  private:
   const Pipelines& pipelines_;

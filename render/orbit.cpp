@@ -125,4 +125,14 @@ Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from) {
   return orbit;
 }
 
+Orbit orbit_at_camera(const DepthSurvey& survey) {
+  Orbit orbit{.upright = find_ground(survey)};
+  const Vec3 ahead = (orbit.upright.inverse() * survey.camera_to_world).rotate({0, 0, 1});
+  orbit.yaw = std::atan2(ahead.x, ahead.z);
+  orbit.pitch = std::atan2(-ahead.y, std::hypot(ahead.x, ahead.z));
+  if (!survey.readings.empty()) orbit.distance_m = survey.readings[survey.readings.size() / 2];
+  orbit.pivot = survey.camera_to_world.apply({0, 0, orbit.distance_m});
+  return orbit;
+}
+
 }  // namespace depthscope::render

@@ -34,5 +34,7 @@ inline constexpr std::array viewpoint_names{"opening", "front", "top", "side"};
 
 // With the scene filling the view.
 Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from = Viewpoint::opening);
+// Where the first camera stands and looks, but level. A blend is at its best near a camera.
+Orbit orbit_at_camera(const DepthSurvey& survey);
 
 }  // namespace depthscope::render

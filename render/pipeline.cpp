@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/embedded.h"
+#include "shaders/shared.h"
 
 namespace depthscope {
 std::span<const EmbeddedFile> embedded_shaders();
@@ -13,7 +14,10 @@ namespace {
 
 constexpr std::array binding_types{
     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-    VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
+    VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,          VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+constexpr uint32_t planes_binding = 4, plane_count = 2 * DS_BLEND_CAMERAS;
 
 Owned<VkShaderModule> load_shader(const Device& device, std::string_view name) {
   const std::string_view code =
@@ -88,6 +92,7 @@ Pipelines::Pipelines(const Device& device, const RenderPass& pass)
       linear_(make_sampler(device, VK_FILTER_LINEAR)) {
   std::array<VkDescriptorSetLayoutBinding, binding_types.size()> bindings{};
   for (uint32_t i = 0; i < bindings.size(); ++i) bindings[i] = {i, binding_types[i], 1, stages};
+  bindings[planes_binding].descriptorCount = plane_count;
   const VkDescriptorSetLayoutCreateInfo set{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
       .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR,
@@ -160,18 +165,36 @@ void Pipelines::bind_images(VkCommandBuffer commands, const Pipeline& pipeline,
                             const Bindings& bindings) const {
   const std::array textures{bindings.first, bindings.second, Texture{bindings.storage},
                             bindings.third};
-  std::array<VkDescriptorImageInfo, textures.size()> images{};
-  std::array<VkWriteDescriptorSet, textures.size()> writes{};
+  const auto describe = [&](const Texture& texture) -> VkDescriptorImageInfo {
+    return {texture.filter == Filter::linear ? linear_.get() : nearest_.get(),
+            texture.image->view(), VK_IMAGE_LAYOUT_GENERAL};
+  };
+  std::array<VkWriteDescriptorSet, binding_types.size()> writes{};
   uint32_t count = 0;
+  const auto write = [&](uint32_t binding) -> VkWriteDescriptorSet& {
+    return writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                              .dstBinding = binding,
+                              .descriptorCount = binding == planes_binding ? plane_count : 1,
+                              .descriptorType = binding_types[binding]};
+  };
+  std::array<VkDescriptorImageInfo, textures.size()> images{};
   for (uint32_t i = 0; i < textures.size(); ++i) {
     if (!textures[i].image) continue;
-    images[i] = {textures[i].filter == Filter::linear ? linear_.get() : nearest_.get(),
-                 textures[i].image->view(), VK_IMAGE_LAYOUT_GENERAL};
-    writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                       .dstBinding = i,
-                       .descriptorCount = 1,
-                       .descriptorType = binding_types[i],
-                       .pImageInfo = &images[i]};
+    images[i] = describe(textures[i]);
+    write(i).pImageInfo = &images[i];
+  }
+  std::array<VkDescriptorImageInfo, plane_count> planes{};
+  if (!bindings.planes.empty()) {
+    // Every element must be valid, whether it is read or not.
+    for (size_t i = 0; i < planes.size(); ++i)
+      planes[i] = describe(bindings.planes[i % bindings.planes.size()]);
+    write(planes_binding).pImageInfo = planes.data();
+  }
+  VkDescriptorBufferInfo buffer{.range = VK_WHOLE_SIZE};
+  if (bindings.buffer != nullptr) {
+    buffer.buffer = bindings.buffer->handle();
+    write(planes_binding + 1).pBufferInfo = &buffer;
+    write(planes_binding + 2).pBufferInfo = &buffer;
   }
   vkCmdBindPipeline(commands, pipeline.bind_point, pipeline.handle.get());
   vkCmdPushDescriptorSetKHR(commands, pipeline.bind_point, layout_.get(), 0, count, writes.data());

@@ -20,6 +20,9 @@ struct Bindings {
   Texture first, second;
   const Image* storage = nullptr;
   Texture third;
+  // For a blend: an array at 4, and a buffer that is read at 5 and written at 6.
+  std::span<const Texture> planes;
+  const HostBuffer* buffer = nullptr;
 };
 
 struct GraphicsSpec {

@@ -82,6 +82,11 @@ Zoom PlaneDrawing::panned(Vec2 drag) const {
   return with_corner(*this, {was.x + drag.x, was.y + drag.y});
 }
 
+bool CloudDrawing::is_blended() const {
+  return surface == Surface::blend && paint == Paint::color &&
+         std::ranges::any_of(layers, [](const CloudLayer& one) { return one.depth && one.color; });
+}
+
 std::optional<Vec2> CloudDrawing::to_canvas(Vec3 point) const {
   const Vec3 seen = eye.to_rig.inverse().apply(point);
   if (!(seen.z > 0)) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "core/camera.h"
@@ -75,13 +76,30 @@ struct CloudLayer {
 
 enum class Surface {
   points,
-  mesh,  // shaded, and torn at depth jumps
+  mesh,   // shaded, and torn at depth jumps
+  blend,  // a photograph made from every layer's colour; a mesh where there is none to paint with
 };
 
 enum class Paint {
   color,  // as `depth` for a layer without colour
   depth,  // the colour map, by distance from the layer's own camera
   clay,   // one colour, shaded, which shows the shape best
+};
+
+// How near a blend came to a real picture, over the pixels that its cameras see.
+struct BlendScore {
+  double psnr_db = 0;
+  double share = 0;  // of the picture's pixels that counted
+};
+
+struct Blending {
+  // For a cut-out subject: it shows wherever there is no reading, and its alpha is kept.
+  std::optional<Rgba> background;
+  bool is_quick = false;  // a quarter of the pixels, for an eye that is moving
+  // Optionally, the picture of a camera that stands at the eye. It is drawn left of the split.
+  PlaneImage real;
+  // Optionally, where the comparison with it is left, once a later frame finds it done.
+  std::shared_ptr<std::optional<BlendScore>> score;
 };
 
 struct CloudDrawing {
@@ -98,6 +116,10 @@ struct CloudDrawing {
 
   std::vector<CloudLayer> before;  // optionally, what to draw left of the split
   float split = 0.5F;              // from 0 to 1 across the area
+  Blending blending;
+
+  [[nodiscard]] bool is_blended() const;
+  [[nodiscard]] bool is_split() const { return !before.empty() || (is_blended() && blending.real); }
 
   // Where a point in the view's coordinates lands; none behind the eye.
   [[nodiscard]] std::optional<Vec2> to_canvas(Vec3 point) const;

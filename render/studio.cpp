@@ -32,7 +32,9 @@ OwnedPlane Studio::paint(const Submission& submission, const Scene& scene,
   painter_.draw(submission, scene);
   Canvas::end(commands);
   before_submit();
-  return offscreen_.finish(queue_, submission);
+  OwnedPlane picture = offscreen_.finish(queue_, submission);
+  painter_.collect(submission);
+  return picture;
 }
 
 }  // namespace depthscope::render

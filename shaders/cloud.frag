@@ -12,8 +12,6 @@ layout(binding = 3) uniform usampler2D seen_keys;
 // Rows: from (x * z, y * z, z) on the screen to the colouring camera.
 mat3x4 to_camera = mat3x4(FLOATS(0), FLOATS(1), FLOATS(2));
 vec2 focal = FLOATS(3).xy, centre = FLOATS(3).zw;  // in uv
-float k1 = FLOATS(4).x, k2 = FLOATS(4).y, p1 = FLOATS(4).z, p2 = FLOATS(4).w;
-float k3 = FLOATS(5).x, k4 = FLOATS(5).y, k5 = FLOATS(5).z, k6 = FLOATS(5).w;
 vec2 eye_centre = FLOATS(6).xy;  // on the screen
 vec2 range = FLOATS(6).zw;
 float eye_focal = FLOATS(7).x, ray_limit_squared = FLOATS(7).y;
@@ -21,19 +19,9 @@ uint layer = words[7].z, layer_bits = words[7].w;
 
 const vec3 unseen = vec3(0.42), clay = vec3(0.86, 0.84, 0.8);
 
-// As Distortion::apply.
-vec2 distort(vec2 ideal) {
-  vec2 squares = ideal * ideal;
-  float xy = ideal.x * ideal.y, rr = squares.x + squares.y;
-  float radial = (1 + rr * (k1 + rr * (k2 + rr * k3))) / (1 + rr * (k4 + rr * (k5 + rr * k6)));
-  return ideal * radial + 2 * xy * vec2(p1, p2) + vec2(p2, p1) * (rr + 2 * squares);
-}
-
-float distance_of(uint key) { return key == DS_EMPTY_KEY ? 1e30 : uintBitsToFloat(key); }
-
 vec3 photographed(vec3 point) {
   vec2 ideal = point.xy * (1 / point.z);
-  vec2 uv = (has(DS_LENS) ? distort(ideal) : ideal) * focal + centre;
+  vec2 uv = (has(DS_LENS) ? distort(ideal, FLOATS(4), FLOATS(5)) : ideal) * focal + centre;
   // The margin keeps the colour of points that overhang the picture's edge.
   bool is_seen = point.z > 0 && all(lessThan(abs(uv - 0.5), vec2(0.505)));
   if (has(DS_LENS)) is_seen = is_seen && dot(ideal, ideal) <= ray_limit_squared;

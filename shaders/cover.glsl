@@ -1,5 +1,5 @@
 // What every fragment shader after cover.vert has.
-#include "variant.glsl"
+#include "camera.glsl"
 
 layout(location = 0) flat in uvec4 words[8];
 layout(location = 0) out vec4 result;
@@ -10,8 +10,3 @@ layout(location = 0) out vec4 result;
 #define TEXEL(image, uv) texelFetch(image, nearest_texel(uv, textureSize(image, 0)), 0)
 
 ivec2 nearest_texel(vec2 uv, vec2 size) { return ivec2(clamp(uv * size, vec2(0), size - 1)); }
-
-// As brightness_color.
-vec3 grey_of(float value, vec2 range) {
-  return vec3(sqrt(clamp((value - range.x) / (range.y - range.x), 0, 1)));
-}

@@ -28,10 +28,11 @@ void draw_triangle(vec4 a, vec4 b, vec4 c) {
 }
 
 void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (any(greaterThanEqual(pixel + 1, textureSize(depths, 0)))) return;
-  vec4 a = corner_at(pixel), b = corner_at(pixel + ivec2(1, 0));
-  vec4 c = corner_at(pixel + ivec2(1, 1)), d = corner_at(pixel + ivec2(0, 1));
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) * stride;
+  ivec2 next = min(pixel + stride, textureSize(depths, 0) - 1);
+  if (any(greaterThanEqual(pixel, next))) return;
+  vec4 a = corner_at(pixel), b = corner_at(ivec2(next.x, pixel.y));
+  vec4 c = corner_at(next), d = corner_at(ivec2(pixel.x, next.y));
   // Cutting along the flatter diagonal saves one triangle when a corner is torn away.
   bool cuts_from_a = min(a.w, c.w) * max(b.w, d.w) >= min(b.w, d.w) * max(a.w, c.w);
   draw_triangle(a, b, cuts_from_a ? c : d);

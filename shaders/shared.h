@@ -14,6 +14,13 @@
 // few of the lowest as the layers need.
 #define DS_EMPTY_KEY 0xFFFFFFFFU
 
+#define DS_BLEND_CAMERAS 8
+#define DS_BLEND_GROUP_WIDTH 16
+#define DS_BLEND_GROUP_HEIGHT 8
+#define DS_SCORE_PARTS 64           // sums of squared error, which the host adds up
+#define DS_BLEND_GAINS_OFFSET 2304  // in the bytes of a BlendRig
+#define DS_BLEND_SCORES_OFFSET 2432
+
 // The bits of a shader's variant. A driver that runs on the CPU takes both sides of every branch,
 // so what is not wanted has to be compiled out.
 #define DS_LENS 1U          // the camera has distortion
@@ -26,5 +33,7 @@
 #define DS_LAYERED 128U     // other layers are drawn too
 #define DS_BLENDED 256U     // colour is shrunk, so its pixels are blended
 #define DS_BRIGHTNESS 512U  // a field is read, and shown in grey
+#define DS_APART 1024U      // colour and depth come from different cameras
+#define DS_COUNT_SHIFT 11   // the bits from here on count a blend's cameras
 
 #endif

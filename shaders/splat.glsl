@@ -16,6 +16,7 @@ layout(push_constant) uniform SplatConstants {
   float stretch;  // how a lens enlarges it, by the square of its ray
   float point_size;
   float tear;  // the share of its depth that a triangle may span
+  int stride;  // readings from one corner of a triangle to the next
   uint layer, layer_bits;
 };
 

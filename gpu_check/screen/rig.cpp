@@ -1,5 +1,5 @@
 // Eight cameras as the window plays them: one thread runs their moments, while another draws the
-// newest as one cloud.
+// newest as one cloud. Then how fast their blend is drawn.
 
 #include <chrono>
 #include <future>
@@ -27,11 +27,25 @@ class EightCameras {
     int pictures = 0;
     while (seconds.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
       if (!showing_.handoff().has_news()) continue;
-      draw();
+      const Camera& camera = work_.plan->shape.depth();
+      draw(studio_, {.area = {0, 0, camera.size}, .eye = camera, .range = {0.5F, 3}}, 0);
       ++pictures;
     }
     const double took = seconds.get();
     return {frames / took, pictures / took};
+  }
+
+  // In each second, of the newest moment. The cameras stand in a row, with the eye in its middle.
+  double blend(Size size, int pictures) {
+    const Camera& camera = work_.plan->shape.depth();
+    const render::CloudDrawing cloud{
+        .area = {0, 0, size}, .eye = camera.resized(size), .surface = render::Surface::blend};
+    render::Studio studio(*path_.device, *path_.queue, size);
+    for (int i = 0; i < warm_up_frames(pictures); ++i) draw(studio, cloud, 0.05F);
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < pictures; ++i) draw(studio, cloud, 0.05F);
+    return pictures /
+           std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
   std::string disagreement() {
@@ -56,16 +70,17 @@ class EightCameras {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
-  void draw() {
+  void draw(render::Studio& studio, render::CloudDrawing cloud, float spacing_m) {
     const Plan& plan = *work_.plan;
-    const Camera& camera = plan.shape.depth();
-    render::CloudDrawing cloud{.area = {0, 0, camera.size}, .eye = camera, .range = {0.5F, 3}};
+    Camera camera = plan.shape.depth();
+    camera.to_rig.translation.x -= spacing_m * (cameras - 1) / 2;
     render::Submission& submission = path_.queue->begin();
     for (const interop::Delivery* delivery : showing_.handoff().acquire(submission)) {
       cloud.layers.push_back({{delivery->image(plan.find("depth")), Kind::depth, camera},
                               {delivery->image(plan.find("color")), Kind::color, camera}});
+      camera.to_rig.translation.x += spacing_m;
     }
-    studio_.paint(submission, {.clouds = {cloud}}, [&] { showing_.handoff().release(submission); });
+    studio.paint(submission, {.clouds = {cloud}}, [&] { showing_.handoff().release(submission); });
   }
 
   const interop::ScreenPath& path_;
@@ -87,6 +102,9 @@ void time_rig(const interop::ScreenPath& path, const Scale& scale, Report& repor
     report.measurement("frames a second each, while drawn",
                        against(fmt::format("{:.0f}", run), "90", run >= 90));
     report.measurement("pictures a second, each read back", fmt::format("{:.0f}", drawn));
+    const double blended = rig.blend(scale.blend_size, scale.timed_frames);
+    report.measurement(fmt::format("blends a second into {}", size_text(scale.blend_size)),
+                       against(fmt::format("{:.0f}", blended), "90", blended >= 90));
     return rig.disagreement();
   });
 }

@@ -31,6 +31,7 @@ class GpuCheck : public interop::InteropTest {
               .front_size = {35, 11},
               .chain_size = {35, 11},
               .camera_size = {9, 5},
+              .blend_size = {16, 9},
               .timed_frames = 4,
               .fused_voxel_m = 0.4F};
   std::string text;

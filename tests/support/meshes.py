@@ -88,3 +88,13 @@ def room_path(frames):
         f"{i / 30:.7f} {0.01 * i} 0 0 0 {np.sin(0.01 * i):.9f} 0 {np.cos(0.01 * i):.9f}\n"
         for i in frames
     )
+
+
+def room_rig(folder, frames=(0, 8, 16)):
+    """A description of still cameras along the room's path, named after their frames."""
+    tables = (
+        room_camera(folder, f"at{frame}", [room_pose(frame)])
+        + f"pose = {room_pose(frame).ravel().tolist()}\n"
+        for frame in frames
+    )
+    return save(folder / "rig.toml", "".join(tables))

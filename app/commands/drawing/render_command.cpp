@@ -106,6 +106,14 @@ void grow(fusion::Model& model, const Delivery& delivery, std::deque<ViewFeed>& 
   composer.follow(delivery[0].index);
 }
 
+void print_score(const BlendOptions& blend, const std::optional<render::BlendScore>& score) {
+  if (!score)
+    return warn(
+        fmt::format("there is no PSNR: the others see nothing of what {} sees", blend.left_out));
+  fmt::print("PSNR {:.2f} dB against {}, over {:.0f}% of the picture\n", score->psnr_db,
+             blend.left_out, 100 * score->share);
+}
+
 // False when it was interrupted.
 bool render_frames(const RenderOptions& options, const Interruption& interruption) {
   const FrameRange frames = frames_of(options);
@@ -159,6 +167,7 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   }
   if (!has_frame) playhead.fail_for_damage();
   files.finish();
+  if (!options.view.blend.left_out.empty()) print_score(options.view.blend, composer.mean_score());
   if (model) std::ranges::for_each(model->warnings(), warn);
   if (!model && composer.unplaced() > 0)
     warn(fmt::format("--world left a cloud out of {}, for want of a pose",
@@ -171,6 +180,9 @@ void run_render(const RenderOptions& options) {
     throw UsageError(
         fmt::format("--output {}: give a name ending in .png or .mp4", options.output));
   options.view.check();
+  if (const auto background = options.view.blend.background;
+      background && background->a == 0 && options.is_video())
+    throw UsageError("--background transparent: an .mp4 has no transparency; write .png frames");
   const Interruption interruption;
   if (!render_frames(options, interruption)) interruption.pass_on();
 }

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "fusion/mesh_picture.h"
+#include "render/blend_rig.h"
 
 namespace depthscope {
 namespace {
@@ -28,12 +29,17 @@ bool is_kind(const ViewFeed::Plane& plane, Kind kind) {
 
 ViewComposer::ViewComposer(const ViewOptions& view, const Rig& rig,
                            const std::deque<ViewFeed>& feeds)
-    : view_(view), feeds_(feeds), stage_(stage_for(view, rig)), brightness_(feeds.size()) {
+    : view_(view),
+      feeds_(feeds),
+      stage_(stage_for(view, rig)),
+      brightness_(feeds.size()),
+      left_out_(view.blend.left_out_of(rig)) {
   const int count = view.is_3d() ? 1 : static_cast<int>(feeds.size());
   const int columns = std::ceil(std::sqrt(count));
   tiles_ = {columns, divide_up(count, columns)};
   const Size plane = feeds.front().size();
-  size_ = view.size.value_or(view.is_3d()
+  size_ = view.size.value_or(left_out_ ? feeds[*left_out_].paint_size()
+                             : view.is_3d()
                                  ? Size{1280, 720}
                                  : Size{plane.width * tiles_.width, plane.height * tiles_.height});
   if (size_.width < tiles_.width || size_.height < tiles_.height)
@@ -61,8 +67,10 @@ void ViewComposer::survey() {
 }
 
 void ViewComposer::frame_orbit() {
-  orbit_ =
-      stage_.opening(size_, view_.viewpoint.value_or(render::Viewpoint::opening), view_.has_frusta);
+  const render::Viewpoint from = view_.viewpoint.value_or(render::Viewpoint::opening);
+  orbit_ = view_.is_blend() && from == render::Viewpoint::opening
+               ? render::orbit_at_camera(stage_.survey())
+               : stage_.opening(size_, from, view_.has_frusta);
   orbit_.distance_m /= view_.zoom;
   if (const auto turn = view_.turn_degrees) {
     orbit_.yaw -= turn->x * std::numbers::pi / 180;
@@ -112,14 +120,17 @@ render::PlaneDrawing ViewComposer::plane_drawing(render::Studio& studio, size_t 
 render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) {
   render::CloudDrawing cloud{
       .area = tile(0),
-      .eye = orbit_.camera(size_),
+      .eye = view_.eye.applied_to(orbit_.camera(size_)),
       .range = range_,
       .palette = palette_,
-      .surface = view_.view == "mesh" ? render::Surface::mesh : render::Surface::points,
+      .surface = view_.is_blend()       ? render::Surface::blend
+                 : view_.view == "mesh" ? render::Surface::mesh
+                                        : render::Surface::points,
       .paint = view_.paint.value_or(render::Paint::color),
       .point_size = view_.point_size.value_or(1),
       .line_width = std::max(1.0F, std::min(size_.width, size_.height) / 600.0F),
-      .split = view_.split};
+      .split = view_.split,
+      .blending = {.background = view_.blend.background}};
   std::vector<render::CloudPart> parts;
   for (size_t camera = 0; camera < feeds_.size(); ++camera) {
     const ViewFeed::Planes& planes = feeds_[camera].planes();
@@ -132,7 +143,14 @@ render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) {
   }
   // Until a frame has shown where in the world to look, guides would only mislead.
   const bool has_guides = is_settled_ || stage_.fixed_to() == render::FixedTo::rig;
-  stage_.fill(cloud, parts, {has_guides && view_.has_grid, has_guides && view_.has_frusta});
+  if (left_out_) {
+    render::leave_out(stage_, *left_out_, parts, cloud);
+    cloud.blending.score =
+        scores_.emplace_back(std::make_shared<std::optional<render::BlendScore>>());
+    if (!view_.comparison) cloud.split = 0;
+  } else {
+    stage_.fill(cloud, parts, {has_guides && view_.has_grid, has_guides && view_.has_frusta});
+  }
   const auto lacks_place = [&](const render::CloudPart& part) {
     return !stage_.placing(part.pose);
   };
@@ -147,6 +165,18 @@ render::Scene ViewComposer::compose(render::Studio& studio) {
   for (size_t camera = 0; camera < feeds_.size(); ++camera)
     scene.planes.push_back(plane_drawing(studio, camera));
   return scene;
+}
+
+std::optional<render::BlendScore> ViewComposer::mean_score() const {
+  render::BlendScore sum;
+  double count = 0;
+  for (const auto& score : scores_) {
+    if (!*score) continue;
+    sum = {sum.psnr_db + (*score)->psnr_db, sum.share + (*score)->share};
+    ++count;
+  }
+  if (count == 0) return std::nullopt;
+  return render::BlendScore{sum.psnr_db / count, sum.share / count};
 }
 
 void ViewComposer::follow(int64_t frame) {

@@ -20,6 +20,8 @@ class ViewComposer {
   render::Scene compose(render::Studio& studio, const fusion::Mesh& model);
   // How many of the pictures so far lack a camera's cloud, for want of its pose.
   [[nodiscard]] int64_t unplaced() const { return unplaced_; }
+  // Of the pictures so far, against the camera that is left out.
+  [[nodiscard]] std::optional<render::BlendScore> mean_score() const;
 
  private:
   void survey();
@@ -39,6 +41,8 @@ class ViewComposer {
   render::Orbit orbit_;
   render::Stage stage_;
   std::vector<std::optional<Range>> brightness_;  // for each camera
+  std::optional<size_t> left_out_;
+  std::vector<std::shared_ptr<std::optional<render::BlendScore>>> scores_;
   int64_t unplaced_ = 0;
 };
 

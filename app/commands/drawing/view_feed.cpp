@@ -57,6 +57,8 @@ ViewFeed::Names ViewFeed::configure(const ViewOptions& view, const Preset& prese
       names.companion_before =
           view.against.empty() ? render::raw_paint_plane(plan, names.companion) : names.companion;
   }
+  if (view.is_blend() && names.companion.empty())
+    fail("--view blend: a camera has no colour or infrared to blend; use --view mesh");
   want(names.companion);
   want(names.companion_before);
   return names;
@@ -75,5 +77,9 @@ void ViewFeed::take(const CameraResult& result) {
 }
 
 Size ViewFeed::size() const { return find_plane(*chain_.plan(), names_.shown)->camera.size; }
+
+Size ViewFeed::paint_size() const {
+  return find_plane(*chain_.plan(), names_.companion)->camera.size;
+}
 
 }  // namespace depthscope

@@ -34,6 +34,8 @@ class ViewFeed {
   // A camera that sits the frame out keeps its last planes, and has none before its first.
   [[nodiscard]] const Planes& planes() const { return planes_; }
   [[nodiscard]] Size size() const;
+  // Of the colour of a blend.
+  [[nodiscard]] Size paint_size() const;
 
  private:
   struct Names {

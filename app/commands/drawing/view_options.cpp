@@ -42,11 +42,32 @@ Range parse_range(const std::string& text) {
   return {low, high};
 }
 
+void check_eye_and_blend(const ViewOptions& view) {
+  const bool has_eye = view.eye.pose || view.eye.lens;
+  const bool steers = view.viewpoint || view.turn_degrees || view.zoom != 1;
+  if (has_eye && !view.is_3d()) throw UsageError("--eye and --lens are for a view in 3D");
+  if (view.eye.pose && steers)
+    throw UsageError("--eye takes the place of --from, --turn and --zoom; give one or the other");
+  if (view.eye.lens &&
+      view.viewpoint.value_or(render::Viewpoint::opening) != render::Viewpoint::opening)
+    throw UsageError("--lens is not for the flat views of --from; give --eye instead");
+  if (view.blend.is_given() && !view.is_blend())
+    throw UsageError("--background and --leave-out are for --view blend");
+  if (view.is_blend() &&
+      (view.point_size || view.paint.value_or(render::Paint::color) != render::Paint::color))
+    throw UsageError("--point-size and --paint are not for --view blend");
+  if (!view.blend.left_out.empty() &&
+      (has_eye || steers || view.has_grid || view.has_frusta || !view.against.empty()))
+    throw UsageError(
+        "--leave-out draws what that camera sees, so it takes no other viewpoint, no guides and no "
+        "--against");
+}
+
 }  // namespace
 
 void ViewOptions::add_to(Command& command) {
   using Text = const std::string&;
-  command.option("--view", "PLANE|cloud|mesh|model", "What to draw; default cloud", view);
+  command.option("--view", "PLANE|cloud|mesh|blend|model", "What to draw; default cloud", view);
   command.option("--size", "WxH", "Default 1280x720, or the size of the plane",
                  [this](Text text) { size = parse_size(text); });
   add_choice<render::ColorMap>(command, "--color-map", render::color_map_names, "For depth",
@@ -80,10 +101,13 @@ void ViewOptions::add_to(Command& command) {
   command.flag("--grid", "Draw a metric grid on the floor", has_grid);
   command.flag("--frusta", "Draw each camera, and with --world the path", has_frusta);
   command.flag("--world", "Stay fixed to the world, by each frame's pose", is_in_world);
+  eye.add_to(command);
+  blend.add_to(command);
   add_model_options(command, model);
 }
 
 void ViewOptions::check() const {
+  check_eye_and_blend(*this);
   if (!against.empty() && !comparison)
     throw UsageError("--against needs --compare split or --compare difference");
   if (!is_model() && model != fusion::Settings{})

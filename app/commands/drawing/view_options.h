@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command_line.h"
+#include "app/commands/drawing/blend_options.h"
 #include "fusion/settings.h"
 #include "render/orbit.h"
 #include "render/scene.h"
@@ -26,13 +27,18 @@ struct ViewOptions {
   std::string color_from;
   std::optional<float> point_size;
   bool has_grid = false, has_frusta = false, is_in_world = false;
+  EyeOptions eye;
+  BlendOptions blend;
   fusion::Settings model;
 
   void add_to(Command& command);
   // Throws UsageError for an option that the view would ignore.
   void check() const;
   [[nodiscard]] bool is_model() const { return view == "model"; }
-  [[nodiscard]] bool is_3d() const { return is_model() || view == "cloud" || view == "mesh"; }
+  [[nodiscard]] bool is_blend() const { return view == "blend"; }
+  [[nodiscard]] bool is_3d() const {
+    return is_model() || is_blend() || view == "cloud" || view == "mesh";
+  }
 };
 
 }  // namespace depthscope

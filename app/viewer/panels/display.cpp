@@ -129,6 +129,26 @@ void cloud_plane_rows(const Plan& plan, Look& look) {
                          .value_or(look.cloud_color);
 }
 
+void background_rows(std::optional<Rgba>& background) {
+  ui::heading("Blend");
+  bool is_cut_out = background.has_value();
+  switch_row("Cut-out", "Show a background wherever there is no reading, and fill no holes",
+             is_cut_out);
+  if (is_cut_out != background.has_value())
+    background = is_cut_out ? std::optional(Rgba{0, 177, 64, 255}) : std::nullopt;
+  if (!background) return;
+  ui::row("Background", "Red, green and blue, from 0 to 255");
+  const float width = (ImGui::GetContentRegionAvail().x - px(38)) / 3;
+  for (const auto& [name, level] :
+       {std::pair{"Red", &background->r}, {"Green", &background->g}, {"Blue", &background->b}}) {
+    if (const auto typed = ui::number_field(name, *level, "", width);
+        typed && std::isfinite(*typed))
+      *level = static_cast<uint8_t>(std::clamp(*typed, 0.0, 255.0));
+    ImGui::SameLine();
+  }
+  ImGui::NewLine();
+}
+
 }  // namespace
 
 void draw_display(Workbench& bench) {
@@ -136,6 +156,8 @@ void draw_display(Workbench& bench) {
   Look& look = bench.look;
   if (std::ranges::count(bench.panes.on_screen(), Pane::Shows::model, &Pane::shows) > 0)
     draw_model_settings(bench);
+  if (std::ranges::count(bench.panes.on_screen(), Pane::Shows::blend, &Pane::shows) > 0)
+    background_rows(look.background);
   ui::heading("Depth colours");
   histogram(bench);
   ui::row("Range", "The depths at the two ends of the colour map");

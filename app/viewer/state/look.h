@@ -16,6 +16,14 @@ struct Look {
     Size framed_for;  // until it is moved, it is framed again for each size
     bool is_moved = false;
   };
+  // A camera that blends are compared with.
+  struct LeftOut {
+    size_t camera = 0;
+    std::shared_ptr<std::optional<render::BlendScore>> score =
+        std::make_shared<std::optional<render::BlendScore>>();
+    uint64_t scored = 0;  // a digest of what was last drawn
+    int frames_to_wait = 0;
+  };
   struct FieldRange {
     uint64_t revision = 0;
     std::optional<Range> range;
@@ -38,7 +46,9 @@ struct Look {
   std::array<Eye, 4> eyes;                                            // for each pane
   std::map<std::pair<size_t, std::string>, FieldRange> field_ranges;  // by camera and plane
   std::string cloud_depth = "depth", cloud_color = "color";
-  bool shows_raw = false;  // while its key or button is held
+  std::optional<LeftOut> left_out;
+  std::optional<Rgba> background;  // of a blend, for a cut-out subject
+  bool shows_raw = false;          // while its key or button is held
 };
 
 }  // namespace depthscope::viewer

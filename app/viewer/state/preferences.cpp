@@ -42,7 +42,7 @@ void read_into(Preferences& all, const Node& root) {
       all.recent.push_back(std::move(source));
   const std::vector<Node>& panes = root["view"].items;
   for (size_t i = 0; i < std::min(panes.size(), all.panes.size()); ++i) {
-    Pane pane{static_cast<Pane::Shows>(panes[i].require("shows").as_integer(0, 3)),
+    Pane pane{static_cast<Pane::Shows>(panes[i].require("shows").as_integer(0, 4)),
               panes[i].require("plane").as_text()};
     if (const Node& comparison = panes[i]["comparison"])
       pane.comparison = static_cast<render::Comparison>(comparison.as_integer(0, 1));

@@ -10,7 +10,7 @@ namespace depthscope::viewer {
 
 // What one view shows.
 struct Pane {
-  enum class Shows { plane, cloud, mesh, model };
+  enum class Shows { plane, cloud, mesh, model, blend };
 
   Shows shows = Shows::plane;
   std::string plane;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "app/viewer/state/numbers.h"
-#include "app/viewer/views/view.h"
+#include "app/viewer/views/blend_view.h"
 #include "render/plane_choice.h"
 
 namespace depthscope::viewer {
@@ -91,17 +91,22 @@ void tag_missing_poses(const View& view, std::span<const render::CloudPart> part
 void draw_cloud_view(const View& view) {
   Workbench& bench = view.bench;
   const Preferences& preferences = bench.preferences;
+  const bool is_blend = view.pane.shows == Pane::Shows::blend;
   CloudDrawing cloud{.area = to_rect(view.body),
                      .range = bench.look.range,
                      .palette = bench.palette(),
-                     .surface = view.pane.shows == Pane::Shows::mesh ? render::Surface::mesh
-                                                                     : render::Surface::points,
-                     .paint = preferences.paint,
+                     .surface = is_blend                               ? render::Surface::blend
+                                : view.pane.shows == Pane::Shows::mesh ? render::Surface::mesh
+                                                                       : render::Surface::points,
+                     .paint = is_blend ? render::Paint::color : preferences.paint,
                      .point_size = preferences.point_size,
-                     .line_width = ui::px(1)};
+                     .line_width = ui::px(1),
+                     .blending = {.background = bench.look.background}};
   const render::Stage& stage = bench.stage();
   const std::vector<render::CloudPart> parts = cloud_parts(view);
-  const bool has_guides = !stage.survey().points.empty();
+  if (draw_left_out(view, cloud, parts)) return;
+  // A blend is to look like a photograph.
+  const bool has_guides = !is_blend && !stage.survey().points.empty();
   const bool has_grid = has_guides && preferences.shows_grid;
   stage.fill(cloud, parts, {has_grid, has_guides && preferences.shows_frusta});
   ui::report("layers", std::to_string(cloud.layers.size()));
@@ -113,9 +118,10 @@ void draw_cloud_view(const View& view) {
                                  : "");
 
   Look::Eye& eye = bench.look.eyes[view.index];
-  frame_eye(stage, cloud.area.size, eye);
+  frame_eye(stage, cloud.area.size, eye, is_blend);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   view.take_mouse(!cloud.before.empty());
+  if (is_blend) choose_blend_form(view, cloud);
   view.use_tool([&] {
     const std::optional<CloudHit> hit = hit_in_cloud(view, cloud);
     return hit ? std::optional(hit->spot) : std::nullopt;

@@ -4,8 +4,14 @@
 
 namespace depthscope::viewer {
 
-void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye) {
+void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool is_blend) {
   if (eye.fixed_to != stage.fixed_to()) eye = {eye.from, stage.fixed_to()};
+  // Where a blend opens does not depend on the size.
+  if (is_blend && !eye.is_moved && eye.from == render::Viewpoint::opening) {
+    if (std::exchange(eye.framed_for, Size{1, 1}) != Size{1, 1})
+      eye.orbit = render::orbit_at_camera(stage.survey());
+    return;
+  }
   if (eye.is_moved || std::exchange(eye.framed_for, size) == size) return;
   // Stepping back to take in a lone camera that never moves would make the opening view small.
   const bool is_beside_camera = eye.from == render::Viewpoint::opening &&

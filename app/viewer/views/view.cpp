@@ -13,7 +13,7 @@ namespace {
 
 using ui::px;
 
-void split_handle(const View& view) {
+void split_handle(const View& view, std::array<const char*, 2> sides) {
   const ImRect& body = view.body;
   float& split = view.pane.split;
   ImGui::SetCursorScreenPos({body.Min.x + split * body.GetWidth() - px(8), body.Min.y});
@@ -30,8 +30,9 @@ void split_handle(const View& view) {
   list.AddRectFilled(middle - ImVec2(px(5), px(14)), middle + ImVec2(px(5), px(14)),
                      ui::color::text, px(5));
   const bool is_pass = view.pane.pass != 0;
-  ui::draw_tag(is_pass ? "before" : "raw", {middle.x - px(6), body.Min.y + px(6)}, {1, 0});
-  ui::draw_tag(is_pass ? "after" : "filtered", {middle.x + px(6), body.Min.y + px(6)}, {0, 0});
+  if (sides[0] == nullptr) sides = {is_pass ? "before" : "raw", is_pass ? "after" : "filtered"};
+  ui::draw_tag(sides[0], {middle.x - px(6), body.Min.y + px(6)}, {1, 0});
+  ui::draw_tag(sides[1], {middle.x + px(6), body.Min.y + px(6)}, {0, 0});
 }
 
 // Outlined, so that it shows on any picture.
@@ -70,8 +71,8 @@ render::PlaneImage View::image(const std::string& plane, size_t lane) const {
   return shown;
 }
 
-void View::take_mouse(bool is_split) const {
-  if (is_split) split_handle(*this);
+void View::take_mouse(bool is_split, std::array<const char*, 2> sides) const {
+  if (is_split) split_handle(*this, sides);
   ImGui::SetCursorScreenPos(body.Min);
   ImGui::InvisibleButton("body", body.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
   ui::report_item("body");

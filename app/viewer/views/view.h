@@ -27,8 +27,8 @@ struct View {
 
   [[nodiscard]] render::PlaneImage image(const std::string& plane, size_t lane) const;
   // Takes the mouse for the split's handle, where there is one, and then for the whole body, which
-  // becomes ImGui's last item.
-  void take_mouse(bool is_split) const;
+  // becomes ImGui's last item. `sides` name the two parts, unless they are before and after.
+  void take_mouse(bool is_split, std::array<const char*, 2> sides = {}) const;
   // Over the last item.
   [[nodiscard]] bool is_panning() const;
   // Works the tool in hand with the left button. `spot` finds what is under the mouse.
@@ -46,7 +46,7 @@ void draw_view_header(const View& view, const ImRect& area,
                       const std::optional<render::PlaneDrawing>& drawing);
 
 // Frames a 3D view's eye on the stage, unless the user has moved it.
-void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye);
+void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool is_blend = false);
 // Moves it with the mouse, over the last item. Returns whether a double click asks for a new pivot.
 bool steer_eye(const View& view, Size size, Look::Eye& eye);
 

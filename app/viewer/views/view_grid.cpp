@@ -18,7 +18,8 @@ ViewPlanes cloud_planes(const Workbench& bench, const Pane& pane, const Plan* pl
     planes.main = bench.look.cloud_depth;
   if (bench.look.shows_raw) planes.main = "raw_depth";
   if (pane.comparison && !bench.look.shows_raw) planes.before = "raw_depth";
-  if (bench.preferences.paint != render::Paint::color) return planes;
+  if (bench.preferences.paint != render::Paint::color && pane.shows != Pane::Shows::blend)
+    return planes;
   planes.color = bench.look.cloud_color;
   if (plan == nullptr) return planes;
   const std::string raw = render::raw_paint_plane(*plan, planes.color);

@@ -4,7 +4,7 @@
 
 #include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/numbers.h"
-#include "app/viewer/views/view.h"
+#include "app/viewer/views/blend_view.h"
 #include "render/plane_choice.h"
 
 namespace depthscope::viewer {
@@ -34,7 +34,8 @@ Legend depth_legend(const Workbench& bench) {
 std::optional<Legend> legend_of(const View& view,
                                 const std::optional<render::PlaneDrawing>& drawing) {
   const Workbench& bench = view.bench;
-  if (view.pane.shows == Pane::Shows::model) return std::nullopt;
+  if (view.pane.shows == Pane::Shows::model || view.pane.shows == Pane::Shows::blend)
+    return std::nullopt;
   if (view.pane.is_3d() && bench.preferences.paint == render::Paint::depth) {
     Legend legend = depth_legend(bench);
     legend.keys.clear();
@@ -125,6 +126,7 @@ void draw_legend(Workbench& bench, Legend legend, float room) {
 std::string title_of(const View& view) {
   const Pane& pane = view.pane;
   if (pane.shows == Pane::Shows::model) return "model";
+  if (pane.shows == Pane::Shows::blend) return "blend";
   if (pane.is_3d()) return pane.shows == Pane::Shows::mesh ? "mesh" : "cloud";
   const Preset& preset = view.bench.document.preset();
   const std::optional<size_t> position = position_of(preset, pane.pass);
@@ -140,6 +142,8 @@ void content_menu(const View& view, float room) {
     return ui::tip("Choose what this view shows");
   if (ui::item("cloud", pane.shows == Pane::Shows::cloud, "3D")) pane = {Pane::Shows::cloud};
   if (ui::item("mesh", pane.shows == Pane::Shows::mesh, "3D")) pane = {Pane::Shows::mesh};
+  if (ui::item("blend", pane.shows == Pane::Shows::blend, "3D, as a photograph"))
+    pane = {Pane::Shows::blend};
   if (ui::item("model", pane.shows == Pane::Shows::model, "3D, fused")) pane = {Pane::Shows::model};
   ImGui::Separator();
   if (const Snapshot* snapshot = view.bench.snapshot()) {
@@ -200,15 +204,17 @@ void buttons(const View& view, bool names_viewpoints, bool offers_world) {
 void draw_view_header(const View& view, const ImRect& area,
                       const std::optional<render::PlaneDrawing>& drawing) {
   const bool is_model = view.pane.shows == Pane::Shows::model;
+  const bool is_blend = view.pane.shows == Pane::Shows::blend;
   const bool offers_world = view.pane.is_3d() && !is_model && view.bench.look.has_poses;
   const float world_width = offers_world ? ui::text_width("World") + px(17) : 0;
   const bool names_viewpoints =
-      view.pane.is_3d() && area.GetWidth() > px(is_model ? 400 : 300) + world_width;
+      view.pane.is_3d() && !is_blend && area.GetWidth() > px(is_model ? 400 : 300) + world_width;
   const float buttons_x = area.Max.x - px(54) - world_width -
                           (names_viewpoints ? ui::text_width("FrontTopSide") + px(50) : 0);
   ImGui::SetCursorScreenPos(area.Min + ImVec2(px(2), px(2)));
   content_menu(view, buttons_x - area.Min.x - px(4));
   if (is_model) model_buttons(view.bench);
+  if (is_blend) offer_leaving_out(view.bench);
   if (const std::optional<Legend> legend = legend_of(view, drawing))
     draw_legend(view.bench, *legend, buttons_x - ImGui::GetItemRectMax().x - px(12));
   ImGui::SetCursorScreenPos({buttons_x, area.Min.y + px(2)});

@@ -1,0 +1,80 @@
+#include "app/commands/drawing/blend_options.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/commands/options.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "io/poses/pose_text.h"
+
+namespace depthscope {
+namespace {
+
+Rgba parse_background(const std::string& text) {
+  if (lower_case(text) == "transparent") return {0, 0, 0, 0};
+  const std::string advice = "give R,G,B in whole numbers from 0 to 255, or transparent";
+  const std::vector<double> numbers = parse_numbers(text, ',', 3, advice);
+  const auto level = [&](size_t channel) {
+    const double number = numbers[channel];
+    if (number < 0 || number > 255 || number != std::floor(number)) throw UsageError(advice);
+    return static_cast<uint8_t>(number);
+  };
+  return {level(0), level(1), level(2), 255};
+}
+
+Pose parse_eye(const std::string& text) {
+  const std::vector<double> matrix =
+      parse_numbers(text, ',', 16, "give the 16 numbers of a camera-to-rig matrix, row by row");
+  try {
+    return pose_from_matrix(matrix);
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("it {}", error.what()));
+  }
+}
+
+Camera parse_lens(const std::string& text) {
+  const std::string advice =
+      "give FX,FY,CX,CY in pixels, with FX and FY from 1 to a million, such as 525,525,319.5,239.5";
+  const std::vector<double> numbers = parse_numbers(text, ',', 4, advice);
+  const auto within = [&](size_t index, double least) {
+    if (numbers[index] < least || numbers[index] > 1e6) throw UsageError(advice);
+    return static_cast<float>(numbers[index]);
+  };
+  return {.fx = within(0, 1), .fy = within(1, 1), .cx = within(2, -1e6), .cy = within(3, -1e6)};
+}
+
+}  // namespace
+
+void BlendOptions::add_to(Command& command) {
+  command.option("--background", "R,G,B|transparent", "Behind the blend of a cut-out subject",
+                 [this](const std::string& text) { background = parse_background(text); });
+  command.option("--leave-out", "CAMERA",
+                 "Blend the other cameras at this one's place, and print the PSNR", left_out);
+}
+
+std::optional<size_t> BlendOptions::left_out_of(const Rig& rig) const {
+  if (left_out.empty()) return std::nullopt;
+  std::vector<std::string> names;
+  for (const RigCamera& camera : rig.cameras()) names.push_back(camera.name);
+  if (names.size() == 1) fail("--leave-out {}: there is no other camera to blend", left_out);
+  const auto found = std::ranges::find(names, left_out);
+  if (found == names.end())
+    fail("--leave-out {}: there is no such camera; {}", left_out, suggest(left_out, names));
+  return found - names.begin();
+}
+
+void EyeOptions::add_to(Command& command) {
+  command.option("--eye", "M11,...,M44", "The pose to look from in 3D: camera to rig, row by row",
+                 [this](const std::string& text) { pose = parse_eye(text); });
+  command.option("--lens", "FX,FY,CX,CY", "Its lens, in the picture's pixels",
+                 [this](const std::string& text) { lens = parse_lens(text); });
+}
+
+Camera EyeOptions::applied_to(Camera eye) const {
+  eye.to_rig = pose.value_or(eye.to_rig);
+  if (!lens) return eye;
+  return {eye.size, lens->fx, lens->fy, lens->cx, lens->cy, {}, eye.to_rig};
+}
+
+}  // namespace depthscope
