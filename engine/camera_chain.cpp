@@ -66,8 +66,12 @@ void CameraChain::stage_next(const Frame& frame) {
     odometer_.state = {};
   } else if (!carries_history(*last_shape_, shape)) {
     backend_->restore_history({});
-    // The path goes on. Colour that comes and goes does not even break it.
-    if (!is_same_view(last_shape_->depth(), shape.depth())) odometer_.state.tracker.forget_view();
+    // The path goes on across a new lens, and colour that comes and goes does not even break it.
+    if (last_shape_->depth().to_rig != shape.depth().to_rig) {
+      odometer_.state = {};
+    } else if (!is_same_view(last_shape_->depth(), shape.depth())) {
+      odometer_.state.tracker.forget_view();
+    }
   }
   backend_->set_motion(odometer_.advance(frame, plan_->tracks()));
   last_shape_ = shape;

@@ -50,7 +50,7 @@ void Inputs::add(const Source& source) {
   addresses_.emplace_back(info.address);
   for (const StreamShape& stream : info.shape.streams)
     if (const std::string file = source.file_of(0, stream.name);
-        has_image_extension(file) && file != info.address)
+        has_image_extension(file) && (info.frames > 1 || is_among(folder_of(file), paths_)))
       frame_folders_.push_back(folder_of(file));
 }
 
@@ -68,9 +68,11 @@ void Inputs::refuse_with_folder(const Path& file) const {
         "another name",
         file.string());
   if (!has_image_extension(file.native()) || !is_among(folder_of(file), frame_folders_)) return;
-  // Where all the streams lie in the source's own folder, their names set them apart.
+  // In the source's own folder, or where a pattern picks the frames, their names set them apart.
+  const bool is_read_whole =
+      is_among(folder_of(file), paths_) && !is_among(folder_of(file), addresses_);
   const std::string name = file.stem();
-  if (!is_among(folder_of(file), addresses_) || std::ranges::any_of(name, is_digit))
+  if (is_read_whole || std::ranges::any_of(name, is_digit))
     fail("{}: would lie among the frames that are part of the input; choose another folder",
          file.string());
 }

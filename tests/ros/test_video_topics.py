@@ -32,7 +32,7 @@ def test_each_frame_has_its_own_picture_from_any_start(tmp_path, container, carr
 
 def test_a_recording_that_starts_between_key_frames(tmp_path):
     path = write_ros1(tmp_path / "a.bag", video_messages("image", "h264", len(ALL))[2:])
-    assert "no colour" in warnings(path)
+    assert "the colour image is missing" in warnings(path)
     assert shown(path, "--frames", "4:") == depth_numbers(path, "--frames", "4:") == ALL[5:]
     short = write_ros1(tmp_path / "b.bag", video_messages("image", "h264", 4)[2:])
     assert "no key frame" in warnings(short)
