@@ -348,7 +348,7 @@ class WindowTest(unittest.TestCase):
 
         window.key("j")
         self.assertEqual(window["file"], "depth/000008.png")
-        self.assertEqual(window["suspicion"], "the depth is empty")
+        self.assertEqual(window["suspicion"], "the depth is empty; tracking is lost")
         window.click("suspects")
         self.assertEqual(window["Frame"], "20")
         self.assertIn("000020.png", window["problem"])
