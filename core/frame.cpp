@@ -45,13 +45,13 @@ void Frame::remove(std::string_view name) {
 }
 
 FrameShape Frame::shape() const {
-  FrameShape cameras{.tracks_pose = tracks_pose};
+  FrameShape cameras{.tracks_pose = tracks_pose, .camera_name = camera_name};
   for (const StreamImage& stream : streams) cameras.streams.push_back({stream.name, stream.camera});
   return cameras;
 }
 
 bool Frame::has_shape(const FrameShape& shape) const {
-  return tracks_pose == shape.tracks_pose &&
+  return tracks_pose == shape.tracks_pose && camera_name == shape.camera_name &&
          std::ranges::equal(streams, shape.streams, [](const StreamImage& a, const StreamShape& b) {
            return a.name == b.name && a.camera == b.camera;
          });

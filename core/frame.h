@@ -39,6 +39,7 @@ struct StreamShape {
 struct FrameShape {
   std::vector<StreamShape> streams;  // depth first
   bool tracks_pose = false;
+  std::string camera_name;
 
   [[nodiscard]] const Camera& depth() const { return streams.front().camera; }
   // Null where there is no such stream.
@@ -55,6 +56,7 @@ struct Frame {
   std::optional<Pose> pose;          // rig to world, at the depth's stamp; none where unknown
   bool restarts = false;             // nothing before it counts as history, as after a reconnection
   bool tracks_pose = false;          // it has none, and the engine is to estimate it
+  std::string camera_name;           // in its rig, for the passes that are for some cameras only
 
   [[nodiscard]] const StreamImage& depth() const { return streams.front(); }
   [[nodiscard]] StreamImage& depth() { return streams.front(); }

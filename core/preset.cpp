@@ -37,6 +37,11 @@ void PassEntry::set(std::string_view key, Value new_value) {
   values[position] = std::move(new_value);
 }
 
+bool PassEntry::is_for(const std::string& camera) const {
+  return (only.empty() || std::ranges::count(only, camera) > 0) &&
+         std::ranges::count(except, camera) == 0;
+}
+
 std::vector<std::filesystem::path> Preset::files() const {
   std::vector<std::filesystem::path> named;
   for (const PassEntry& entry : passes)

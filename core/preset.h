@@ -24,16 +24,18 @@ struct PassEntry {
   uint64_t id;       // survives copies, so history and panels follow an entry that is moved
   std::string name;  // optional
   bool enabled = true;
-  std::string in;                   // empty: the default
-  std::string out;                  // empty: the default
-  std::vector<std::string> inputs;  // one for each of pass->inputs; empty: the default
-  std::vector<Value> values;        // one for each of pass->parameters
+  std::vector<std::string> only, except;  // cameras, by name; with neither it is for all
+  std::string in;                         // empty: the default
+  std::string out;                        // empty: the default
+  std::vector<std::string> inputs;        // one for each of pass->inputs; empty: the default
+  std::vector<Value> values;              // one for each of pass->parameters
   // Paths in `values` are absolute. Where they were given as relative ones, they are saved so.
   bool has_relative_paths = false;
   int line = 0;                                        // where it starts in its file, or 0
   std::vector<std::pair<std::string, int>> key_lines;  // where each key was written
   KeyComments comments;
 
+  [[nodiscard]] bool is_for(const std::string& camera) const;
   [[nodiscard]] const Value& value(std::string_view key) const;
   // Throws Error on an unknown key or a value that is not accepted.
   void set(std::string_view key, Value new_value);

@@ -78,11 +78,31 @@ std::string as_text(std::string_view key, const toml::node& node) {
   return **node.as_string();
 }
 
+// A list, or one text with commas between the names.
+Names as_names(std::string_view key, const toml::node& node) {
+  Names names;
+  if (const toml::array* list = node.as_array()) {
+    for (const toml::node& name : *list)
+      names.push_back(as_text(fmt::format("each of {}", key), name));
+    return names;
+  }
+  std::istringstream text(as_text(key, node));
+  for (std::string name; std::getline(text >> std::ws, name, ',');) names.push_back(name);
+  return names;
+}
+
+// Empty for none.
+std::string names_text(const Names& names) {
+  std::string text;
+  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + toml_string(name);
+  return text.empty() ? "" : "[" + text + "]";
+}
+
 Names keys_of(const Pass& pass) {
   Names keys;
   for (const Parameter& parameter : pass.parameters) keys.push_back(parameter.key);
   for (const Input& input : pass.inputs) keys.push_back(input.key);
-  keys.insert(keys.end(), {"in", "out", "name", "enabled"});
+  keys.insert(keys.end(), {"in", "out", "name", "enabled", "only", "except"});
   return keys;
 }
 
@@ -112,6 +132,8 @@ void set_key(PassEntry& entry, const std::string& key, const toml::node& node,
     check_plane_name(entry.out);
   } else if (key == "name") {
     entry.name = as_text(key, node);
+  } else if (key == "only" || key == "except") {
+    (key == "only" ? entry.only : entry.except) = as_names(key, node);
   } else if (key == "enabled") {
     if (!node.is_boolean()) fail("enabled must be true or false, not {}", as_written(node));
     entry.enabled = **node.as_boolean();
@@ -290,6 +312,8 @@ std::string pass_table(const PassEntry& entry, const std::filesystem::path& fold
   add_text("name", entry.name);
   if (!entry.enabled || entry.comments.contains("enabled"))
     text += key_line(entry.comments, "enabled", entry.enabled ? "true" : "false");
+  text += key_line(entry.comments, "only", names_text(entry.only));
+  text += key_line(entry.comments, "except", names_text(entry.except));
   add_text("in", entry.in);
   for (size_t i = 0; i < pass.inputs.size(); ++i) add_text(pass.inputs[i].key, entry.inputs[i]);
   add_text("out", entry.out);
@@ -365,15 +389,12 @@ std::string to_toml(const Preset& preset, const std::filesystem::path& folder) {
 }
 
 std::string to_commented_toml(const Preset& preset, const std::filesystem::path& folder) {
-  std::string outputs;
-  for (const std::string& name : preset.outputs)
-    outputs += (outputs.empty() ? "" : ", ") + toml_string(name);
   const Comments whole = comments_on(preset.comments, "");
   std::string text = whole.above;
   text += key_line(preset.comments, "version", std::to_string(preset_version));
   text += key_line(preset.comments, "tuned_fps",
                    preset.tuned_fps ? fmt::format("{}", *preset.tuned_fps) : "");
-  text += key_line(preset.comments, "outputs", outputs.empty() ? "" : "[" + outputs + "]");
+  text += key_line(preset.comments, "outputs", names_text(preset.outputs));
   for (const PassEntry& entry : preset.passes) text += "\n" + pass_table(entry, folder);
   return whole.below.empty() ? text : text + "\n" + whole.below;
 }

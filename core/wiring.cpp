@@ -43,12 +43,17 @@ class Wiring {
                       : kinds.in != kinds.out     ? kind_name(kinds.out)
                                                   : without_raw(in_name);
     std::optional<Obstacle> obstacle = Obstacle{State::disabled};
-    if (entry.enabled) obstacle = add_step(entry, in_name, status);
+    const bool is_for_camera = entry.is_for(plan_.shape.camera_name);
+    if (!is_for_camera) obstacle = Obstacle{State::bypassed, "it is not for this camera"};
+    if (entry.enabled && is_for_camera) obstacle = add_step(entry, in_name, status);
     if (obstacle) {
       status.state = obstacle->state;
       status.reason = obstacle->reason;
       status.culprit = obstacle->key;
       if (kinds.in == kinds.out) status.output = status.input;
+      // The pass that is for this camera may have come before.
+      if (const PlaneId made = plan_.find(status.out_name); !is_for_camera && made != no_plane)
+        status.output = made;
     }
     if (status.output == no_plane)
       absent_[status.out_name] = {kinds.out, cause(label, status, in_name)};

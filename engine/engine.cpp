@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
 #include "cpu/backend.h"
 #include "engine/saved_scene.h"
 #include "io/sink.h"
@@ -62,6 +63,7 @@ void Engine::start(Playhead* playhead, Receiver* receiver) {
 void Engine::queue_cameras() {
   progress_ = Progress::none;
   Playhead& playhead = playhead_ != nullptr ? *playhead_ : arrivals_;
+  bool has_new_plan = false;
   for (size_t position = 0; position < cameras_.size(); ++position) {
     Member& camera = cameras_[position];
     CameraResult& result = delivery_[position];
@@ -90,12 +92,29 @@ void Engine::queue_cameras() {
     result.is_lost =
         staged.is_exact &&
         (frame.tracks_pose ? result.motion.is_lost() : result.motion.movement == Movement::lost);
+    has_new_plan = has_new_plan || result.plan != last_plan;
     warn_of_shortfalls(camera, result, result.plan != last_plan);
     backend->measure_stages(is_measuring_);
     receiver_ != nullptr ? receiver_->start(position, backend, *result.plan, frame)
                          : backend->run(frame);
   }
   progress_ = Progress::queued;
+  if (has_new_plan && cameras_.size() > 1) warn_of_unknown_cameras();
+}
+
+void Engine::warn_of_unknown_cameras() {
+  std::vector<std::string> known;
+  for (const Member& camera : cameras_) {
+    if (!camera.chain.plan()) return;
+    known.push_back(camera.chain.plan()->shape.camera_name);
+  }
+  const Preset& preset = chain().preset();
+  for (size_t position = 0; position < preset.passes.size(); ++position)
+    for (const auto* names : {&preset.passes[position].only, &preset.passes[position].except})
+      for (const std::string& name : *names)
+        if (std::ranges::count(known, name) == 0)
+          tell(fmt::format("{} names a camera '{}' that the rig lacks; {}", preset.label(position),
+                           name, suggest(name, known)));
 }
 
 template <class Choose>

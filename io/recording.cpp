@@ -136,7 +136,10 @@ class RecordedSource final : public PairedSource {
     const int64_t stamp = exact_stamp(recording_.depth, at);
     std::optional<std::array<Image, 2>> pair;
     if (recording_.read_pair) pair = recording_.read_pair(at);
-    Frame frame{.index = index, .pose = rig_pose(at, stamp), .tracks_pose = recording_.tracks_pose};
+    Frame frame{.index = index,
+                .pose = rig_pose(at, stamp),
+                .tracks_pose = recording_.tracks_pose,
+                .camera_name = recording_.name};
     const RawImage depth = in_file(recording_.depth.name(at), [&] {
       const Image image = pair ? (*pair)[0] : recording_.depth.read(at);
       return as_depth(image, camera_at(recording_.depth, at, image).value_or(info_.shape.depth()),
@@ -195,6 +198,7 @@ class RecordedSource final : public PairedSource {
     info_.poses_fault = recording_.poses_fault;
     if (!info_.poses_fault.empty())
       info_.warnings.push_back(info_.poses_fault + " (so it is not used as a pose)");
+    info_.shape.camera_name = recording_.name;
     info_.shape.tracks_pose = recording_.tracks_pose;
     if (!recording_.world_pose && !recording_.tracks_pose) return;
     info_.poses = recording_.poses_origin;

@@ -99,6 +99,7 @@ api::Frame to_api(const Frame& frame) {
                     .owner = std::make_shared<Frame>(frame)};
   for (const auto& [name, member] : other_streams)
     if (const StreamImage* image = frame.find(name)) result.*member = to_api(*image);
+  result.camera_name = frame.camera_name;
   result.tracks_pose = frame.tracks_pose;
   if (frame.pose) result.pose = matrix_of(*frame.pose);
   return result;
@@ -112,6 +113,7 @@ void from_api(const api::Frame& frame, Frame& own) {
   for (const auto& [name, member] : other_streams)
     if (frame.*member) own.set(name, image_of(name, *(frame.*member), frame.stream));
   own.pose = frame.pose ? std::optional(pose_of(*frame.pose)) : std::nullopt;
+  own.camera_name = frame.camera_name;
   own.tracks_pose = frame.tracks_pose && !frame.pose;
   if (own.pose && !is_rigid(*own.pose))
     fail("Frame::pose is not a rigid motion; give a rotation and a translation, row by row");

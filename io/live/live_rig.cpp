@@ -275,6 +275,7 @@ class PairedRig final : public LiveRig {
     const Member& member = members_[camera];
     Arrival arrival = *entry.arrival;
     if (camera > 0 && arrival.place_beside) place_in_rig(arrival);
+    arrival.recording.name = names_[camera];
     poses_.give_to(arrival.recording, entry.shift_ns);
     DecodedArrival decoded =
         decode(std::move(arrival), entry.index, member.connection->label(), member.options);

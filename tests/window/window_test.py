@@ -621,6 +621,15 @@ class WindowTest(unittest.TestCase):
             self.assertAlmostEqual(first_point[1], PATCH[1], delta=0.01)
         self.close(window)
 
+    def test_a_pass_is_set_apart_for_one_camera(self):
+        window = self.open("demo:rig:64x48", "--paused", "--preset", "steady")
+        window.click("steady/More")
+        window.click("steady/Set apart for camera0")
+        self.assertEqual(window["steady/cameras"], "Every camera but camera0")
+        self.assertEqual(window["steady_2/cameras"], "Only camera0")
+        self.assertEqual(window["errors"], "")
+        self.close(window)
+
     def test_a_loss_of_tracking_is_marked_and_a_seek_is_not_one(self):
         self.command("process", "demo:walk:160x120", "--frames", "0:60", "-o", "walk")
         Image.fromarray(np.zeros((120, 160), np.uint16)).save(self.home / "walk/depth/000003.png")

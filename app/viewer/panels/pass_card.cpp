@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,6 +28,7 @@ class Card {
 
   void draw() {
     header();
+    cameras();
     obstacle();
     if (bench_.selection.open_pass() != entry_.id) return;
     ui::paragraph(entry_.pass->help);
@@ -135,6 +136,7 @@ class Card {
     if (position_ + 1 < preset_.passes.size() && ui::item("Move down")) move_to(position_ + 1);
     if (preset_.passes.size() < max_passes && ui::item("Duplicate"))
       bench_.edit([&](Preset& preset) { duplicate_pass(preset, position_); });
+    camera_items();
     if (ui::item("Reset settings"))
       edit([](PassEntry& entry) { entry.values = PassEntry(*entry.pass).values; });
     ImGui::Separator();
@@ -143,8 +145,32 @@ class Card {
     ImGui::EndPopup();
   }
 
+  void camera_items() {
+    const Stream& stream = *bench_.opened.stream();
+    const std::string& camera = stream.camera_name(bench_.selection.camera());
+    const bool is_shared =
+        stream.camera_count() > 1 && entry_.is_for(camera) && entry_.only.size() != 1;
+    if (is_shared && preset_.passes.size() < max_passes && ui::item("Set apart for " + camera))
+      bench_.edit([&](Preset& preset) {
+        set_pass_apart(preset, position_, camera);
+        bench_.selection.open_pass(preset.passes[position_ + 1].id);
+      });
+    if (!(entry_.only.empty() && entry_.except.empty()) && ui::item("For every camera"))
+      edit([](PassEntry& entry) { entry.only = entry.except = {}; });
+  }
+
+  void cameras() const {
+    if (entry_.only.empty() && entry_.except.empty()) return;
+    std::string words =
+        entry_.only.empty() ? "Every camera" : fmt::format("Only {}", fmt::join(entry_.only, ", "));
+    if (!entry_.except.empty()) words += fmt::format(" but {}", fmt::join(entry_.except, ", "));
+    ui::paragraph(words);
+    ui::report("cameras", words);
+  }
+
   void obstacle() {
-    if (status_ == nullptr || !entry_.enabled) return;
+    if (status_ == nullptr || !entry_.enabled || !entry_.is_for(snapshot_->plan->shape.camera_name))
+      return;
     const bool is_broken = status_->state == State::broken;
     if (!is_broken && status_->state != State::bypassed) return;
     ui::paragraph((is_broken ? "Cannot run: " : "Bypassed: ") + status_->reason,

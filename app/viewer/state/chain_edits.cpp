@@ -73,6 +73,14 @@ void duplicate_pass(Preset& preset, size_t position) {
   insert_pass(preset, position + 1, std::move(copy));
 }
 
+void set_pass_apart(Preset& preset, size_t position, const std::string& camera) {
+  duplicate_pass(preset, position);
+  PassEntry &shared = preset.passes[position], &own = preset.passes[position + 1];
+  own.only = {camera};
+  own.except.clear();
+  if (std::erase(shared.only, camera) == 0) shared.except.push_back(camera);
+}
+
 void rename_pass(Preset& preset, size_t position, const std::string& name) {
   const std::string& wanted = name.empty() ? preset.passes[position].pass->type : name;
   for (size_t other = 0; other < preset.passes.size(); ++other)

@@ -12,6 +12,8 @@ std::optional<size_t> position_of(const Preset& preset, uint64_t id);
 // cleaned before anything is made from it; all else goes last.
 size_t add_pass(Preset& preset, const Pass& pass, const FrameShape& shape);
 void duplicate_pass(Preset& preset, size_t position);
+// Gives one of the several cameras that the pass is for a copy of its own, after it.
+void set_pass_apart(Preset& preset, size_t position, const std::string& camera);
 // With no name it goes by its type. Throws Error when another pass has that label.
 void rename_pass(Preset& preset, size_t position, const std::string& name);
 void move_pass(Preset& preset, size_t from, size_t to);

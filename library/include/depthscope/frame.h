@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 
 // What a program hands to depthscope. This and the headers beside it need C++17, and stay source
 // compatible in every release: structs gain fields only at their end, and enumerations may gain
@@ -59,6 +60,7 @@ struct Frame {
   // [R | t], row by row, from the rig's coordinates to the world's. None where it is not known.
   std::optional<std::array<float, 12>> pose;
   bool tracks_pose = false;  // where it has none, the pipeline estimates it; see Pipeline::pose
+  std::string camera_name;   // what `only` and `except` in a preset go by
 };
 
 }  // namespace depthscope::api
