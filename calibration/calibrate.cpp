@@ -1,6 +1,7 @@
 #include "calibration/calibrate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "calibration/refinement.h"
 #include "calibration/search.h"
@@ -92,6 +93,48 @@ void search(std::span<const Sight> sights, std::span<std::optional<Pose>> poses,
     if (reaches_out(one)) placements[poses[one.to] ? one.from : one.to].doubt = Doubt::ambiguous;
 }
 
+// Those that a chain of shared surfaces, with shape enough to hold them, ties to the first.
+std::vector<bool> tied_to_first(std::span<const Sight> sights,
+                                std::span<const std::optional<Pose>> poses) {
+  const auto holds = [&](size_t a, size_t b) {
+    const Overlay seen = overlay(sights[a], sights[b], poses[b]->inverse() * *poses[a]);
+    return seen.is_firm && seen.shared >= least_overlap / 2;
+  };
+  std::vector<bool> is_tied(sights.size());
+  is_tied[0] = true;
+  for (std::vector<size_t> open{0}; !open.empty();) {
+    const size_t tied = open.back();
+    open.pop_back();
+    for (size_t camera = 0; camera < sights.size(); ++camera) {
+      if (is_tied[camera] || !poses[camera] || !(holds(camera, tied) || holds(tied, camera)))
+        continue;
+      is_tied[camera] = true;
+      open.push_back(camera);
+    }
+  }
+  return is_tied;
+}
+
+// With `has_starts`, a camera that nothing holds keeps its rough pose, as it would only drift.
+void refine(std::span<const Sight> sights, bool has_starts, std::vector<std::optional<Pose>>& poses,
+            std::span<Placement> placements) {
+  std::vector<const Sight*> all;
+  all.reserve(sights.size());
+  for (const Sight& sight : sights) all.push_back(&sight);
+  const std::vector<std::optional<Pose>> rough = poses;
+  refine_together(all, poses);
+  if (!has_starts) return;
+  const std::vector<bool> is_tied = tied_to_first(sights, poses);
+  if (std::ranges::count(is_tied, false) == 0) return;
+  for (size_t camera = 0; camera < sights.size(); ++camera)
+    if (!is_tied[camera]) poses[camera].reset();
+  refine_together(all, poses);
+  for (size_t camera = 0; camera < sights.size(); ++camera) {
+    placements[camera].is_refined = is_tied[camera];
+    if (!is_tied[camera]) poses[camera] = rough[camera];
+  }
+}
+
 }  // namespace
 
 const char* words_for(Doubt doubt) {
@@ -108,14 +151,17 @@ std::vector<Placement> calibrate(std::span<const Sight> sights,
                                  std::span<const std::optional<Pose>> starts) {
   std::vector<std::optional<Pose>> poses(starts.begin(), starts.end());
   poses.resize(sights.size());
+  poses[0].reset();
+  const bool has_starts = std::ranges::count(poses, std::optional<Pose>()) < std::ssize(poses);
   poses[0] = Pose{};
   std::vector<Placement> placements(sights.size());
   if (std::ranges::count(poses, std::optional<Pose>()) > 0) search(sights, poses, placements);
-  std::vector<const Sight*> all;
-  all.reserve(sights.size());
-  for (const Sight& sight : sights) all.push_back(&sight);
-  refine_together(all, poses);
+  refine(sights, has_starts, poses, placements);
 
+  // Of two that disagree, the later in this order is doubted.
+  const auto rank = [&](size_t camera) {
+    return std::pair(!placements[camera].is_refined, camera);
+  };
   for (size_t camera = 0; camera < sights.size(); ++camera) {
     Placement& placement = placements[camera];
     if (!poses[camera] && placement.doubt == Doubt::none)
@@ -128,11 +174,12 @@ std::vector<Placement> calibrate(std::span<const Sight> sights,
       const Overlay seen = overlay(sights[camera], sights[other], between);
       if (seen.shared > placement.overlap)
         placement.overlap = seen.shared, placement.residual_m = seen.residual_m;
-      if (other < camera &&
+      if (rank(other) < rank(camera) &&
           mutual_overlay(sights[camera], sights[other], between).contradicted > most_contradicted)
         placement.doubt = Doubt::contradicted;
     }
-    if (camera > 0 && poses[camera] && placement.overlap < least_overlap / 2)
+    if (camera > 0 && poses[camera] && placement.is_refined &&
+        placement.overlap < least_overlap / 2)
       placement.doubt = Doubt::no_match;
     if (placement.doubt == Doubt::none) placement.pose = poses[camera];
   }

@@ -16,12 +16,15 @@ struct Placement {
 
   std::optional<Pose> pose;  // its depth camera to the first one's; none where there is doubt
   Doubt doubt = Doubt::none;
-  float overlap = 0;     // the largest share of its view that another camera has too
-  float residual_m = 0;  // the median distance between those two surfaces
+  float overlap = 0;       // the largest share of its view that another camera has too
+  float residual_m = 0;    // the median distance between those two surfaces
+  bool is_refined = true;  // else it shares too little to improve on its rough pose
 };
 
 // To follow the camera's name.
 const char* words_for(Placement::Doubt doubt);
+inline constexpr const char* unrefined_words =
+    "shares too little with the first camera, or with those tied to it, so its rough place is kept";
 
 // A camera with a `start`, its rough pose, is refined from there, and is not searched for.
 std::vector<Placement> calibrate(std::span<const Sight> sights,

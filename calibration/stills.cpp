@@ -6,11 +6,12 @@
 
 namespace depthscope::calibration {
 
-void Stills::add(const Delivery& delivery) {
+void Stills::add(const Delivery& delivery, std::string_view depth_plane,
+                 std::string_view color_plane) {
   for (size_t camera = 0; camera < cameras_.size(); ++camera) {
     Gathered& own = cameras_[camera];
-    const DeliveredPlane depth = delivery[camera].plane("depth"),
-                         color = delivery[camera].plane("color");
+    const DeliveredPlane depth = delivery[camera].plane(depth_plane),
+                         color = delivery[camera].plane(color_plane);
     if (!depth || (!own.depths.empty() && !is_same_view(depth.camera, own.camera))) continue;
     if (depth.pixels.kind != Kind::depth)
       fail("the preset leaves a {} in 'depth'; give that pass another `out`",

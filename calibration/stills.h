@@ -13,8 +13,8 @@ class Stills {
 
   explicit Stills(size_t cameras) : cameras_(cameras) {}
 
-  // It takes the planes `depth` and `color`.
-  void add(const Delivery& delivery);
+  void add(const Delivery& delivery, std::string_view depth_plane = "depth",
+           std::string_view color_plane = "color");
   // Each pixel's median depth, with the first colour. Throws Error for a camera that gave no frame.
   [[nodiscard]] std::vector<Sight> sights(const Rig& rig) const;
 

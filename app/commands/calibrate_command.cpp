@@ -26,15 +26,17 @@ void print_placements(const Rig& rig, std::span<const calibration::Placement> pl
   Json list = Json::array();
   std::string text = fmt::format("{:<20}{:>10}{:>14}\n", "camera", "overlap", "residual");
   for (size_t camera = 0; camera < placements.size(); ++camera) {
-    const auto& [pose, doubt, overlap, residual_m] = placements[camera];
+    const auto& [pose, doubt, overlap, residual_m, is_refined] = placements[camera];
     const std::string& name = rig.cameras()[camera].name;
     list.push_back({{"name", name},
                     {"is_placed", pose.has_value()},
+                    {"is_refined", pose && is_refined},
                     {"overlap", pose ? Json(overlap) : Json()},
                     {"residual_m", pose ? Json(residual_m) : Json()}});
     text +=
-        pose ? fmt::format("{:<20}{:>9.0f}%{:>11.1f} mm\n", name, 100 * overlap, 1000 * residual_m)
-             : fmt::format("{:<20}{:>10}\n", name, "not placed");
+        pose && is_refined
+            ? fmt::format("{:<20}{:>9.0f}%{:>11.1f} mm\n", name, 100 * overlap, 1000 * residual_m)
+            : fmt::format("{:<20}{:>10}\n", name, pose ? "unrefined" : "not placed");
   }
   if (as_json)
     text = Json{{"cameras", list}}.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -78,6 +80,10 @@ void run_calibrate(const CalibrateOptions& options) {
         "{}; nothing is written. Put something with shape in view of both, or give a rough `pose` "
         "and --refine",
         fmt::join(refusals, ", and "));
+
+  for (size_t camera = 0; camera < placements.size(); ++camera)
+    if (!placements[camera].is_refined)
+      warn(fmt::format("camera '{}' {}", rig.cameras()[camera].name, calibration::unrefined_words));
 
   const std::optional<Pose> first = options.levels ? levelling(sights, placements) : place_of(0);
   if (!first) fail("{}: shows no floor; leave out --level", options.sources[0]);

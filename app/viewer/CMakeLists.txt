@@ -10,5 +10,6 @@ target_compile_definitions(depthscope_viewer PRIVATE GLFW_INCLUDE_NONE IMGUI_DEF
 depthscope_unoptimised(depthscope_viewer)
 # It visits every triangle.
 depthscope_compile_apart($<$<CONFIG:Release>:-O2> screen/ui_painter.cpp)
-target_link_libraries(depthscope_viewer PUBLIC depthscope::interop depthscope::fusion PRIVATE glfw PkgConfig::IMGUI)
+target_link_libraries(depthscope_viewer PUBLIC depthscope::interop depthscope::fusion depthscope::calibration
+  PRIVATE glfw PkgConfig::IMGUI)
 set_target_properties(depthscope_viewer PROPERTIES UNITY_BUILD ON)

@@ -110,6 +110,7 @@ void take_tool(Workbench& bench) {
 void back_out(Workbench& bench) {
   if (bench.selection.dropper()) return bench.selection.put_down_dropper();
   if (!bench.notices.all().empty()) return bench.notices.dismiss();
+  bench.opened.placing().take(Placing::Hand::none);
   bench.selection.clear_tools();
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "app/viewer/opening.h"
 #include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/recipes.h"
 #include "app/viewer/ui/report.h"
@@ -169,6 +170,29 @@ void save_description(Workbench& bench) {
     bench.preferences.add_recent(Recent::lasting({file}));
   };
   bench.requests.file = {"Save the source description", FileRequest::Mode::save, suggested, save};
+}
+
+void save_places(Workbench& bench) {
+  const std::shared_ptr<Stream> stream = bench.opened.stream();
+  const Placing& placing = bench.opened.placing();
+  std::vector<Pose> places;
+  for (size_t camera = 0; camera < placing.members().size(); ++camera) {
+    const RigCamera& own = stream->rig().cameras()[camera];
+    if (!placing.members()[camera].has_place())
+      fail("{} has no place yet; choose it, and place it by hand", own.name);
+    places.push_back(placing.motion_of(camera) * own.pose.value_or(Pose{}));
+  }
+  const auto save = [&bench, stream, places](const std::string& file) {
+    Inputs(stream->rig(), bench.document.preset()).refuse(file);
+    const std::string text = rig_description(stream->rig(), stream->options(), file, places);
+    write_whole_file(file, as_bytes(text), true);
+    bench.notices.tell("Saved " + file);
+    open_stream(bench, {file});
+  };
+  const std::string& first = stream->addresses()[0];
+  const Path folder = is_path(first) ? folder_of(lasting_address(first)) : fs::current_path();
+  bench.requests.file = {"Save the rig's description", FileRequest::Mode::save,
+                         unused_path(folder, "rig", ".toml"), save};
 }
 
 std::vector<std::string> planes_to_export(Workbench& bench) {

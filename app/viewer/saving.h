@@ -8,6 +8,8 @@ namespace depthscope::viewer {
 
 void save_preset(Workbench& bench, bool asks_for_name);
 void save_description(Workbench& bench);
+// A description with the cameras where they are shown, which is then opened.
+void save_places(Workbench& bench);
 
 // Those chosen, else the preset's outputs and those on screen.
 std::vector<std::string> planes_to_export(Workbench& bench);

@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "app/viewer/calibrating.h"
 #include "app/viewer/keeper.h"
 #include "app/viewer/layout.h"
 #include "app/viewer/opening.h"
@@ -202,6 +203,7 @@ class Viewer {
     ImGui::Render();
     if (!is_in_gesture) bench_.document.end_gesture();
     bench_.feed_model();
+    gather_stills(bench_);
     const bool has_ordered = bench_.opened.end_frame(bench_.document, bench_.selection);
 
     bool is_shown = false;

@@ -63,7 +63,8 @@ bool Workbench::teach(render::Stage& stage, bool& needs_more) {
     if (opened.status().sits_out[camera] || !selection.is_in_use(camera)) continue;
     const HostPlane depth = opened.inspect("depth", camera);
     is_whole = is_whole && depth;
-    if (depth) depths.push_back({{depth.pixels, depth.camera}, opened.snapshot(camera)->pose});
+    const Camera shown = render::placed(depth.camera, opened.placing().motion_of(camera));
+    if (depth) depths.push_back({{depth.pixels, shown}, opened.snapshot(camera)->pose});
   }
   if (!stage.learn(depths)) return false;
   needs_more = !is_whole;

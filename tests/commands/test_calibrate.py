@@ -5,30 +5,19 @@ import re
 
 import numpy as np
 import pytest
-import tomllib
+from demo_rig import forget_places, places
+from meshes import room_camera, room_pose
 from PIL import Image
 from program import info, refusal, run, save
 
 RIG = "demo:rig:240x180"
-IDENTITY = np.eye(4).ravel().tolist()
-
-
-def places(description):
-    cameras = tomllib.loads(description.read_text())["camera"]
-    return np.array([np.reshape(camera["pose"], (4, 4)) for camera in cameras])
 
 
 @pytest.fixture(scope="module")
 def take(tmp_path_factory):
-    """Its description without poses, and the true ones."""
     folder = tmp_path_factory.mktemp("rig") / "take"
     run("process", RIG, "--frames", "0:1", "-o", folder)
-    tables, truth = "", []
-    for name in sorted(path.name for path in folder.glob("camera*")):
-        camera = tomllib.loads((folder / name / "source.toml").read_text())["camera"][0]
-        truth.append(np.reshape(camera.get("pose", np.eye(4)), (4, 4)))
-        tables += f'[[camera]]\nsource = "."\ncamera = "{name}"\npose = {IDENTITY}\n'
-    return save(folder / "unposed.toml", tables), np.array(truth)
+    return forget_places(folder)
 
 
 def test_every_place_is_found_and_the_description_opens(take, tmp_path):
@@ -50,6 +39,23 @@ def test_every_place_is_found_and_the_description_opens(take, tmp_path):
     )
     run("calibrate", save(tmp_path / "rough.toml", text), "--refine", "-o", tmp_path / "again.toml")
     np.testing.assert_allclose(places(tmp_path / "again.toml"), truth, atol=0.01)
+
+
+def test_a_camera_that_shares_nothing_keeps_its_rough_place(tmp_path):
+    truth = np.array([room_pose(0), room_pose(10, 0.2), room_pose(5, np.pi)])
+    rough = truth.copy()
+    rough[1:, :3, 3] += 0.02
+    tables = (
+        room_camera(tmp_path, name, [pose]) + f"pose = {start.ravel().tolist()}\n"
+        for name, pose, start in zip(("front", "side", "back"), truth, rough, strict=True)
+    )
+    source, found = save(tmp_path / "room.toml", "".join(tables)), tmp_path / "found.toml"
+    done = run("calibrate", source, "--refine", "--json", "-o", found)
+    assert "camera 'back' shares too little" in done.stderr
+    assert [one["is_refined"] for one in json.loads(done.stdout)["cameras"]] == [True, True, False]
+    np.testing.assert_allclose(places(found)[1], truth[1], atol=0.005)
+    np.testing.assert_allclose(places(found)[2], rough[2], atol=1e-5)
+    assert info(found)["warnings"] == info(source)["warnings"]
 
 
 def test_levelling_puts_the_floor_at_zero(tmp_path):

@@ -21,6 +21,9 @@ void draw_parameter(Workbench& bench, const PassEntry& entry, size_t position);
 void draw_display(Workbench& bench);
 void draw_source(Workbench& bench);
 void draw_source_options(Workbench& bench);
+// The Source tab's button that calibrates, and what has come of it.
+void offer_calibration(Workbench& bench);
+void draw_places(Workbench& bench);
 void draw_export(Workbench& bench);
 // The model's parts of the Display and Export tabs.
 void draw_model_settings(Workbench& bench);

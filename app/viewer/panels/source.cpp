@@ -66,11 +66,13 @@ void draw_camera(Workbench& bench, size_t camera) {
 
 void draw_cameras(Workbench& bench) {
   const Stream& stream = *bench.opened.stream();
-  if (stream.camera_count() > 1) {
+  const bool is_rig = stream.camera_count() > 1;
+  if (is_rig) {
     ui::heading("Cameras");
     for (size_t camera = 0; camera < stream.camera_count(); ++camera) draw_camera(bench, camera);
   }
-  if (ui::button("Add a camera…", false, -1)) {
+  const float half = (ImGui::GetContentRegionAvail().x - px(6)) / 2;
+  if (ui::button("Add a camera…", false, is_rig ? half : -1)) {
     bench.notices.attempt([&] {
       bench.recording.require_stopped("changing its cameras");
       const std::string& last = stream.addresses().back();
@@ -82,6 +84,10 @@ void draw_cameras(Workbench& bench) {
   }
   ui::tip(stream.is_live() ? "Another live address, to be shown in step"
                            : "Another recording, to play in step");
+  if (!is_rig) return;
+  ImGui::SameLine();
+  offer_calibration(bench);
+  draw_places(bench);
 }
 
 void draw_facts(const Workbench& bench, const SourceInfo& info) {
@@ -170,6 +176,7 @@ void draw_intrinsics(Workbench& bench, const SourceInfo& info) {
 
 void offer_description(Workbench& bench) {
   const Stream& stream = *bench.opened.stream();
+  if (bench.opened.placing().has_changes()) return;  // they are saved with the places
   ImGui::Dummy({0, px(2)});
   if (stream.is_live() || stream.camera_count() != stream.addresses().size() ||
       !stream.options().camera.empty() || stream.options().skip_unpaired)

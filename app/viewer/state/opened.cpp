@@ -31,6 +31,7 @@ bool Opened::show(std::shared_ptr<Stream> stream) {
   if (!stream_->is_live()) checkup_.emplace(stream_, wake_);
   overview_ = {};
   marks_ = {};
+  placing_ = {};
   ordered_ = {};
   if (is_corrected) {
     player_->steer(status_.transport);

@@ -3,6 +3,7 @@
 #include "app/viewer/playback/player.h"
 #include "app/viewer/state/checkup.h"
 #include "app/viewer/state/document.h"
+#include "app/viewer/state/placing.h"
 #include "app/viewer/state/selection.h"
 
 namespace depthscope::viewer {
@@ -23,6 +24,8 @@ class Opened {
   // These fill in while a recording is checked in the background, and start afresh with each.
   [[nodiscard]] const Overview& overview() const { return overview_; }
   [[nodiscard]] FrameMarks& marks() { return marks_; }
+  [[nodiscard]] Placing& placing() { return placing_; }
+  [[nodiscard]] const Placing& placing() const { return placing_; }
   [[nodiscard]] bool are_warnings_dismissed() const { return are_warnings_dismissed_; }
   void dismiss_warnings() { are_warnings_dismissed_ = true; }
 
@@ -76,6 +79,7 @@ class Opened {
   std::optional<Checkup> checkup_;
   Overview overview_;
   FrameMarks marks_;
+  Placing placing_;
   std::shared_ptr<const std::set<int64_t>> marked_losses_;
   bool are_warnings_dismissed_ = false;
   std::string ros2_address_;

@@ -5,6 +5,7 @@
 
 #include "app/viewer/state/numbers.h"
 #include "app/viewer/views/blend_view.h"
+#include "app/viewer/views/placing_tools.h"
 #include "render/plane_choice.h"
 
 namespace depthscope::viewer {
@@ -16,11 +17,14 @@ render::CloudLayer layer_of(const View& view, size_t camera, const std::string& 
                             const std::string& color) {
   render::CloudLayer layer{view.image(depth, camera)};
   if (!layer.depth || layer.depth.kind != Kind::depth) return {};
+  const Pose motion = view.bench.opened.placing().motion_of(camera);
+  layer.depth.camera = render::placed(layer.depth.camera, motion);
   if (color.empty()) return layer;
   // Each camera of a rig may have other streams.
   const std::string paint = render::paint_plane(*view.deliveries[camera]->plan, color);
   view.bench.opened.want(paint);
   layer.color = view.image(paint, camera);
+  layer.color.camera = render::placed(layer.color.camera, motion);
   return layer;
 }
 
@@ -38,7 +42,10 @@ std::vector<render::CloudPart> cloud_parts(const View& view) {
 // From the rig's coordinates to the view's, for the planes that a camera has in host memory.
 std::optional<Pose> host_placing(const Workbench& bench, size_t camera) {
   const std::shared_ptr<const Snapshot>& snapshot = bench.opened.snapshot(camera);
-  return snapshot ? bench.stage().placing(snapshot->pose) : std::nullopt;
+  const std::optional<Pose> to_view =
+      snapshot ? bench.stage().placing(snapshot->pose) : std::nullopt;
+  if (!to_view) return std::nullopt;
+  return *to_view * bench.opened.placing().motion_of(camera);
 }
 
 struct CloudHit {
@@ -126,8 +133,9 @@ void draw_cloud_view(const View& view) {
     const std::optional<CloudHit> hit = hit_in_cloud(view, cloud);
     return hit ? std::optional(hit->spot) : std::nullopt;
   });
-  if (const auto hit =
-          steer_eye(view, cloud.area.size, eye) ? hit_in_cloud(view, cloud) : std::nullopt) {
+  const bool asks_for_pivot =
+      !drag_camera(view, cloud.eye) && steer_eye(view, cloud.area.size, eye);
+  if (const auto hit = asks_for_pivot ? hit_in_cloud(view, cloud) : std::nullopt) {
     eye.orbit.set_pivot(hit->point);
     eye.is_moved = true;
   }

@@ -5,6 +5,7 @@
 
 #include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/numbers.h"
+#include "app/viewer/views/placing_tools.h"
 #include "core/length.h"
 #include "render/plane_choice.h"
 
@@ -93,6 +94,7 @@ bool View::is_panning() const {
 }
 
 void View::use_tool(const std::function<std::optional<Spot>()>& spot) const {
+  if (pick_matching_point(*this, spot)) return;
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
   const bool starts = ImGui::IsItemActivated();
   if (bench.selection.is_moving() || (!starts && ImLengthSqr(ImGui::GetIO().MouseDelta) == 0))
@@ -111,6 +113,7 @@ void View::use_tool(const std::function<std::optional<Spot>()>& spot) const {
 }
 
 void View::draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& place) const {
+  draw_matching_points(*this, place);
   const Marks& marks = bench.selection.marks();
   if (marks.line) {
     const auto from = place((*marks.line)[0]), to = place((*marks.line)[1]);
@@ -166,7 +169,7 @@ std::optional<float> line_length(Opened& opened, const std::array<Spot, 2>& line
     const HostPlane depth = opened.inspect(plane, spot.lane);
     const std::optional<Vec3> point = spot.point(depth);
     if (!point) return std::nullopt;
-    in_rig.push_back(depth.camera.to_rig.apply(*point));
+    in_rig.push_back((opened.placing().motion_of(spot.lane) * depth.camera.to_rig).apply(*point));
     if (const auto& pose = opened.snapshot(spot.lane)->pose)
       in_world.push_back(pose->apply(in_rig.back()));
   }
