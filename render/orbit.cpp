@@ -25,7 +25,21 @@ Pose orientation(const Orbit& orbit) {
   return turned;
 }
 
-// Where an eye may stand, along one axis of the view and along z, to see nearly all the points.
+// The greatest, but for strays: a few that lie beyond a gap. What is joined to the rest stays in,
+// however little of the whole it is, as a head or a raised hand.
+float outermost_joined(std::vector<float>& values) {
+  const float least = percentile(values, 0.01F);
+  float most = percentile(values, 0.99F);
+  const float gap = (most - least) / 12;
+  std::vector<float> beyond;
+  std::ranges::copy_if(values, std::back_inserter(beyond), [&](float one) { return one > most; });
+  std::ranges::sort(beyond);
+  for (const float value : beyond)
+    if (value - most <= gap) most = value;
+  return most;
+}
+
+// Where an eye may stand, along one axis of the view and along z, to see the points.
 struct Stand {
   float across, z;
 };
@@ -36,7 +50,7 @@ Stand find_stand(std::span<const Vec3> points, std::span<const Vec3> landmarks, 
   const auto overhang = [&](float side) {
     const auto of = [&](Vec3 point) { return side * point.*axis - slope * point.z; };
     std::ranges::transform(points, overhangs.begin(), of);
-    float most = percentile(overhangs, 0.99F);
+    float most = outermost_joined(overhangs);
     for (const Vec3 landmark : landmarks) most = std::max(most, of(landmark));
     return most;
   };
@@ -110,6 +124,35 @@ void Orbit::set_pivot(Vec3 point) {
   const float farther = dot(point - pivot, orientation(*this).rotate({0, 0, 1}));
   if (!is_flat) distance_m = std::max(distance_m + farther, 1e-4F);
   pivot = point;
+}
+
+Orbit turntable_orbit(const DepthSurvey& survey, Size size, Orbit start) {
+  start.is_flat = false;
+  const std::vector<Vec3> points = survey.extent();
+  if (points.empty()) return start;
+  std::vector<float> values(points.size());
+  const auto reach = [&](Vec3 direction) {
+    std::ranges::transform(points, values.begin(), [&](Vec3 at) { return dot(at, direction); });
+    return outermost_joined(values);
+  };
+  start.pivot = {};
+  for (const Vec3 own : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+    const Vec3 axis = start.upright.rotate(own);
+    start.pivot = start.pivot + axis * ((reach(axis) - reach(axis * -1)) / 2);
+  }
+  const float reach_per_pixel = 2 * focal_length(size) / 0.92F;
+  const float x = reach_per_pixel / size.width, y = reach_per_pixel / size.height;
+  start.distance_m = survey.range.high / 10;
+  constexpr int stops = 36;
+  Orbit turned = start;
+  for (int stop = 0; stop < stops; ++stop, turned.yaw += glm::two_pi<float>() / stops) {
+    // How far back the eye must stand for each edge of the picture to clear the points.
+    for (const Vec3 edge : {Vec3{x, 0, -1}, Vec3{-x, 0, -1}, Vec3{0, y, -1}, Vec3{0, -y, -1}}) {
+      const Vec3 outwards = orientation(turned).rotate(edge);
+      start.distance_m = std::max(start.distance_m, reach(outwards) - dot(start.pivot, outwards));
+    }
+  }
+  return start;
 }
 
 Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from) {

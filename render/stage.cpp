@@ -62,8 +62,27 @@ DepthSurvey Stage::survey_along_path() const {
   return along;
 }
 
-Orbit Stage::opening(Size size, Viewpoint from, bool holds_cameras) const {
+void Stage::make_room_for(std::span<const PosedDepth> depths) {
+  for (const auto& [depth, pose] : depths) {
+    const std::optional<Pose> to_view = placing(pose);
+    if (!to_view) continue;
+    const DepthSurvey one = survey_depth(depth.pixels, placed(depth.camera, *to_view));
+    other_moments_.insert(other_moments_.end(), one.points.begin(), one.points.end());
+  }
+}
+
+DepthSurvey Stage::survey_to_frame() const {
   DepthSurvey framed = survey_along_path();
+  framed.expected.insert(framed.expected.end(), other_moments_.begin(), other_moments_.end());
+  return framed;
+}
+
+Orbit Stage::turntable(const Orbit& start, Size size) const {
+  return turntable_orbit(survey_to_frame(), size, start);
+}
+
+Orbit Stage::opening(Size size, Viewpoint from, bool holds_cameras) const {
+  DepthSurvey framed = survey_to_frame();
   if (!holds_cameras) framed.landmarks.clear();
   return opening_orbit(framed, size, from);
 }

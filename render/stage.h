@@ -41,21 +41,27 @@ class Stage {
 
   // Learns from one moment. False when that has no reading to place, and what it knew stays.
   bool learn(std::span<const PosedDepth> depths);
+  // Another moment that the views below should hold.
+  void make_room_for(std::span<const PosedDepth> depths);
   [[nodiscard]] const DepthSurvey& survey() const { return survey_; }
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
   // With the scene filling the view, and in the world what may be seen along the path too.
   [[nodiscard]] Orbit opening(Size size, Viewpoint from, bool holds_cameras) const;
+  // The same from every side, looking the way that `start` does.
+  [[nodiscard]] Orbit turntable(const Orbit& start, Size size) const;
   // Adds the layers of those that have a place, and the guides.
   void fill(CloudDrawing& cloud, std::span<const CloudPart> parts, Guides guides) const;
 
  private:
   [[nodiscard]] DepthSurvey survey_along_path() const;
+  [[nodiscard]] DepthSurvey survey_to_frame() const;
   void add_path(std::vector<Line>& lines) const;
 
   FixedTo fixed_to_;
   CameraPath path_;
   DepthSurvey survey_;
+  std::vector<Vec3> other_moments_;
   Pose first_in_rig_;  // the place of the survey's first camera
   Grid grid_ = floor_grid(survey_);
 };

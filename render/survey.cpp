@@ -17,6 +17,17 @@ void sample(const PlaneView& plane, int across, const Visit& visit) {
   }
 }
 
+// A subject that was cut out fills little of its plane, and a coarse grid would miss its edges.
+int samples_across(const PlaneView& depth) {
+  constexpr int coarse = 64;
+  int all = 0, read = 0;
+  sample(depth, coarse, [&](int /*x*/, int /*y*/, float metres) {
+    ++all;
+    read += metres > 0;
+  });
+  return coarse * (read * 16 < all ? 4 : read * 4 < all ? 2 : 1);
+}
+
 float share_of(std::span<const float> sorted, float share) {
   return sorted[std::lround(share * (sorted.size() - 1))];
 }
@@ -59,7 +70,7 @@ std::vector<Vec3> DepthSurvey::extent() const {
 DepthSurvey survey_depth(const PlaneView& depth, const Camera& camera) {
   DepthSurvey survey{.camera_to_world = camera.to_rig};
   std::vector<float>& readings = survey.readings;
-  sample(depth, 64, [&](int x, int y, float metres) {
+  sample(depth, samples_across(depth), [&](int x, int y, float metres) {
     const Vec3 point = camera.unproject({static_cast<float>(x), static_cast<float>(y)}, metres);
     if (!(metres > 0 && std::isfinite(dot(point, point)))) return;
     readings.push_back(metres);

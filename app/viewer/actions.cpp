@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/viewer/flights.h"
 #include "app/viewer/opening.h"
 #include "app/viewer/saving.h"
 
@@ -201,8 +202,10 @@ std::vector<Action> make_actions() {
       {"Open and export", "This cloud", {"Ctrl+Shift+E"}, "Export this cloud as PLY", export_cloud},
       {"Open and export", "Screenshot", {"Ctrl+P"}, "Save a screenshot",
        [](W& b) { b.requests.screenshot = true; }},
-      {"Open and export", "Copy as command", {"Ctrl+C"}, "Copy as a process command", copy_as_command},
-      {"Open and export", "Record", {"Ctrl+R"}, "Record to MCAP", toggle_recording},
+      {"Open and export", "Copy as command", {"Ctrl+C"}, "Copy as a command",
+       [](W& b) { (b.flying.preview ? copy_flight_command : copy_as_command)(b); }},
+      {"Open and export", "Set keyframe", {"K"}, "Set a flight's keyframe", set_keyframe},
+      {"Open and export", "Record", {"Ctrl+R"}, "Save the data as MCAP", toggle_recording},
   };
   // clang-format on
 }

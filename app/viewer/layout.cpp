@@ -23,7 +23,7 @@ ImRect take_bottom(ImRect& area, float height) {
 
 void draw_side(Workbench& bench, const ImRect& area) {
   const ui::Region region("side", area, {px(8), px(8)});
-  const std::vector<std::string> tabs{"Passes", "Display", "Source", "Export"};
+  const std::vector<std::string> tabs{"Passes", "Display", "Source", "Export", "Fly"};
   Tab& tab = bench.preferences.tab;
   if (int chosen = static_cast<int>(tab); ui::segments(tabs, chosen))
     tab = static_cast<Tab>(chosen);
@@ -33,7 +33,8 @@ void draw_side(Workbench& bench, const ImRect& area) {
   ImGui::BeginChild(tabs[static_cast<size_t>(tab)].c_str(), {}, false,
                     ImGuiWindowFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar();
-  (tab == Tab::display ? draw_display : tab == Tab::source ? draw_source : draw_export)(bench);
+  constexpr std::array panels{draw_chain, draw_display, draw_source, draw_export, draw_fly};
+  panels[static_cast<size_t>(tab)](bench);
   ImGui::EndChild();
 }
 

@@ -135,6 +135,7 @@ void show_stream(Workbench& bench, const std::shared_ptr<Stream>& stream) {
   bench.selection.meet_source(stream->camera_count(), is_corrected);
   bench.look = look_for(*stream);
   if (!is_corrected) bench.panes.reveal_outputs();
+  if (!is_corrected) bench.flying = {};
   const std::vector<std::string>& addresses = stream->addresses();
   const auto ends_with_the_run = [](const std::string& address) {
     return address == "-" || address == "program:";

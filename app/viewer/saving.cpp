@@ -33,22 +33,6 @@ Path unused_path(const Path& folder, const std::string& stem, std::string_view e
   }
 }
 
-// A job makes its files some time after it is given their name, so names are not given twice.
-Path export_path(const Workbench& bench, std::string_view what, std::string_view extension) {
-  static std::set<Path> given;
-  const Path folder = fs::absolute(bench.preferences.export_folder);
-  std::error_code error;
-  if (fs::create_directories(folder, error); error)
-    fail("{}: cannot be made ({}); choose another export folder", folder.string(), error.message());
-  std::string source(bench.opened.stream()->is_live()
-                         ? "live"
-                         : stem_of(short_address(bench.opened.stream()->addresses()[0])));
-  std::ranges::replace(source, ':', '-');
-  const Path path = unused_path(folder, fmt::format("{}-{}", source, what), extension, given);
-  given.insert(path);
-  return path;
-}
-
 ExportJob make_job(Workbench& bench, int64_t first, int64_t end, const std::string& format) {
   ExportJob job{.preset = bench.document.preset(), .first = first, .end = end};
   std::string what = end - first == 1 ? fmt::format("frame-{}", first)
@@ -126,6 +110,22 @@ void export_one(Workbench& bench, const std::string& format) {
 }
 
 }  // namespace
+
+// A job makes its files some time after it is given their name, so names are not given twice.
+Path export_path(const Workbench& bench, std::string_view what, std::string_view extension) {
+  static std::set<Path> given;
+  const Path folder = fs::absolute(bench.preferences.export_folder);
+  std::error_code error;
+  if (fs::create_directories(folder, error); error)
+    fail("{}: cannot be made ({}); choose another export folder", folder.string(), error.message());
+  std::string source(bench.opened.stream()->is_live()
+                         ? "live"
+                         : stem_of(short_address(bench.opened.stream()->addresses()[0])));
+  std::ranges::replace(source, ':', '-');
+  const Path path = unused_path(folder, fmt::format("{}-{}", source, what), extension, given);
+  given.insert(path);
+  return path;
+}
 
 void save_preset(Workbench& bench, bool asks_for_name) {
   const auto save = [&bench](const std::string& file) {

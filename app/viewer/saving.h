@@ -6,6 +6,9 @@
 // Call these between frames: they throw Error.
 namespace depthscope::viewer {
 
+// A new name in the export folder, after the source and `what`.
+Path export_path(const Workbench& bench, std::string_view what, std::string_view extension);
+
 void save_preset(Workbench& bench, bool asks_for_name);
 void save_description(Workbench& bench);
 // A description with the cameras where they are shown, which is then opened.

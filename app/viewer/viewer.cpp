@@ -73,6 +73,7 @@ class Viewer {
         screen_(path_),
         bench_(path_, std::move(document), std::move(preferences), waker()),
         keeper_(bench_.document, bench_.notices, waker()) {
+    bench_.exports.renderer = options.renderer;
     show_stream(bench_, stream);
     bench_.opened.publish_to(options.ros2_address);
     if (!options.ros2_address.empty()) bench_.exports.ros2_address = options.ros2_address;

@@ -16,7 +16,9 @@ struct ViewerOptions {
   std::optional<Size> window_size;  // none takes the last one's
   bool starts_paused = false;
   std::string ros2_address;  // to publish to from the start
-  std::stop_token close;     // closes the window, from any thread
+  // The program that exports flights, and options for its `render`. Without it they are not.
+  std::vector<std::string> renderer;
+  std::stop_token close;  // closes the window, from any thread
 };
 
 // Opens the window, and returns when it is closed. Throws Error when the source, the preset, the

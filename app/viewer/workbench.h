@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/viewer/state/flying.h"
 #include "app/viewer/state/look.h"
 #include "app/viewer/state/modelling.h"
 #include "app/viewer/state/opened.h"
@@ -17,6 +18,7 @@ struct ExportChoices {
   bool has_faces = false;    // of clouds
   double mesh_share = 1;     // of the model's triangles
   bool skips_damaged = false;
+  std::vector<std::string> renderer;  // see ViewerOptions
   std::string ros2_address = "ros2:";
 };
 
@@ -68,6 +70,7 @@ class Workbench {
   Panes panes;
   Look look;
   Modelling modelling;
+  Flying flying;
   ExportChoices exports;
   Requests requests;
   Tasks tasks;  // last, so that jobs stop before the rest goes

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/commands/drawing/flight_options.h"
 #include "app/commands/drawing/view_composer.h"
 #include "app/commands/interruption.h"
 #include "app/commands/options.h"
@@ -18,12 +19,13 @@ namespace {
 struct RenderOptions {
   std::vector<std::string> sources;
   std::string output;
-  bool force = false, skips_damaged = false;
+  bool force = false, skips_damaged = false, prints_progress = false;
   SourceOptions source_options;
   ChainOptions chain;
   std::optional<int64_t> frame;
   FrameRange frames;
   ViewOptions view;
+  FlightOptions flight;
   std::string vulkan_device;
 
   [[nodiscard]] bool is_video() const { return extension_of(output) == ".mp4"; }
@@ -35,6 +37,7 @@ class PictureFiles {
   PictureFiles(const RenderOptions& options, const Rig& rig, const Preset& preset, int64_t first,
                int64_t end)
       : options_(options), inputs_(rig, preset), fps_(rig.first().info().fps) {
+    if (!options.flight.path.empty()) inputs_.add(options.flight.path);
     for (int64_t index = first; index < (is_numbered() ? end : first + 1); ++index) file_for(index);
   }
 
@@ -54,7 +57,7 @@ class PictureFiles {
 
  private:
   [[nodiscard]] bool is_numbered() const {
-    return options_.frames.is_given && !options_.is_video();
+    return (options_.frames.is_given || options_.flight.frozen_frame) && !options_.is_video();
   }
 
   OutputFile file_for(int64_t index) {
@@ -74,6 +77,10 @@ class PictureFiles {
 FrameRange frames_of(const RenderOptions& options) {
   if (options.frame && options.frames.is_given)
     throw UsageError("give --frame or --frames, not both");
+  if (const auto frozen = options.flight.frozen_frame) {
+    if (options.frame) throw UsageError("give --frame or --freeze, not both");
+    return {*frozen, *frozen + 1};
+  }
   if (!options.frame && (options.frames.is_given || options.is_video())) return options.frames;
   const int64_t frame = options.frame.value_or(0);
   return {frame, frame + 1};
@@ -114,14 +121,44 @@ void print_score(const BlendOptions& blend, const std::optional<render::BlendSco
              blend.left_out, 100 * score->share);
 }
 
+// Shows the composer a few frames from all over the span, so that a subject that moves stays in
+// view. They get no history, which makes the cost the same for any length.
+void scout(const Rig& rig, render::FlightSpan span, Engine& engine, std::deque<ViewFeed>& feeds,
+           ViewComposer& composer, const Interruption& interruption) {
+  const int64_t last = span.end - span.first - 1, looks = std::min<int64_t>(last, 16);
+  for (int64_t look = 1; look <= looks && !interruption.has_come(); ++look) {
+    const int64_t frame = span.first + last * look / looks;
+    ExactPlayhead playhead(rig, {.end = frame + 1, .warmup = 0});
+    try {
+      engine.push(playhead.at(frame));
+      const Delivery& delivery = engine.deliver();
+      for (size_t camera = 0; camera < feeds.size(); ++camera) feeds[camera].take(delivery[camera]);
+      composer.make_room();
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): drawing that frame will tell of it
+    }
+    engine.reset();  // it must not outlast its playhead
+  }
+}
+
+void print_progress(int64_t done, int64_t all) {
+  fmt::print("{:.4f}\n", static_cast<double>(done) / all);
+  std::fflush(stdout);
+}
+
 // False when it was interrupted.
 bool render_frames(const RenderOptions& options, const Interruption& interruption) {
   const FrameRange frames = frames_of(options);
+  const render::Flight flight = options.flight.load(options.view);
   const Rig rig = open_rig_and_warn(options.sources, options.source_options);
   const int64_t end = frames.end_in(rig.first().info());
   const Preset preset = options.chain.load(rig.first().info());
   if (options.view.is_in_world && !options.view.is_model()) require_a_pose(rig, frames.first, end);
-  PictureFiles files(options, rig, preset, frames.first, end);
+  const bool is_frozen = options.flight.frozen_frame ||
+                         (options.flight.moves() && options.is_video() && rig.frames() == 1);
+  const render::FlightSpan span = is_frozen
+                                      ? frozen_span(flight, options.frames, rig.first().info().fps)
+                                      : render::FlightSpan{frames.first, end};
+  PictureFiles files(options, rig, preset, span.first, span.end);
 
   const render::Instance instance;
   const render::OpenDevice opened =
@@ -140,7 +177,13 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   ViewComposer composer(options.view, rig, feeds);
   render::Studio studio(*opened.device, *opened.queue, composer.size());
 
-  Progress progress(end);
+  composer.fly(flight, span);
+  // A model and a tracked camera cannot skip ahead, and a path says where to look.
+  if (options.view.is_3d() && !model && !rig.first().info().shape.tracks_pose &&
+      flight.keys.empty())
+    scout(rig, {frames.first, end}, engine, feeds, composer, interruption);
+
+  Progress progress(span.end);
   std::stop_source stop;
   const auto on_progress = [&](int64_t /*frame*/) {
     if (interruption.has_come()) stop.request_stop();
@@ -158,12 +201,19 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
     if (std::ranges::none_of(delivery, [](const CameraResult& one) { return bool(one); })) continue;
     for (size_t camera = 0; camera < feeds.size(); ++camera) feeds[camera].take(delivery[camera]);
     if (model) grow(*model, delivery, feeds, composer);
-    progress.reached(index);
+    if (!is_frozen) progress.reached(index);
     if (index < frames.first) continue;
     has_frame = true;
-    const render::Scene scene =
-        model ? composer.compose(studio, model->mesh()) : composer.compose(studio);
-    files.add(index, studio.paint(scene).view());
+    const fusion::Mesh& mesh = model ? model->mesh() : fusion::Mesh{};
+    const render::FlightSpan pictures = is_frozen ? span : render::FlightSpan{index, index + 1};
+    for (int64_t picture = pictures.first; picture < pictures.end; ++picture) {
+      if (interruption.has_come()) return false;
+      composer.fly_to(picture);
+      const render::Scene scene = model ? composer.compose(studio, mesh) : composer.compose(studio);
+      files.add(picture, studio.paint(scene).view());
+      if (is_frozen) progress.reached(picture);
+      if (options.prints_progress) print_progress(picture + 1 - span.first, span.end - span.first);
+    }
   }
   if (!has_frame) playhead.fail_for_damage();
   files.finish();
@@ -204,10 +254,12 @@ void add_render_command(Command& program) {
   });
   o.frames.add_to(command);
   o.view.add_to(command);
+  o.flight.add_to(command);
   o.chain.add_to(command);
   add_vulkan_device_option(command, o.vulkan_device);
   add_source_options(command, o.source_options);
   add_skip_damaged_option(command, o.skips_damaged);
+  command.flag("--progress", "Print the share that is done after each picture", o.prints_progress);
   command.flag("--force", "Replace files that are already there", o.force);
   command.on_run([options] { run_render(*options); });
 }

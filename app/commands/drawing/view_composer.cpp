@@ -47,7 +47,7 @@ ViewComposer::ViewComposer(const ViewOptions& view, const Rig& rig,
          count);
 }
 
-void ViewComposer::survey() {
+std::vector<render::PosedDepth> ViewComposer::posed_depths() const {
   std::vector<render::PosedDepth> depths;
   for (const ViewFeed& feed : feeds_) {
     const ViewFeed::Planes& planes = feed.planes();
@@ -57,6 +57,11 @@ void ViewComposer::survey() {
       break;
     }
   }
+  return depths;
+}
+
+void ViewComposer::survey() {
+  const std::vector<render::PosedDepth> depths = posed_depths();
   is_settled_ = depths.empty() || stage_.learn(depths);
   const ViewFeed::Plane& shown = feeds_.front().planes().shown;
   const bool is_signed = is_kind(shown, Kind::field) && !shown.is_brightness;
@@ -71,11 +76,12 @@ void ViewComposer::frame_orbit() {
   orbit_ = view_.is_blend() && from == render::Viewpoint::opening
                ? render::orbit_at_camera(stage_.survey())
                : stage_.opening(size_, from, view_.has_frusta);
-  orbit_.distance_m /= view_.zoom;
   if (const auto turn = view_.turn_degrees) {
     orbit_.yaw -= turn->x * std::numbers::pi / 180;
     orbit_.pitch -= turn->y * std::numbers::pi / 180;
   }
+  if (flight_.turn_degrees != 0) orbit_ = stage_.turntable(orbit_, size_);
+  orbit_.distance_m /= view_.zoom;
 }
 
 Rect ViewComposer::tile(size_t camera) const {
@@ -120,7 +126,7 @@ render::PlaneDrawing ViewComposer::plane_drawing(render::Studio& studio, size_t 
 render::CloudDrawing ViewComposer::cloud_drawing(render::Studio& studio) {
   render::CloudDrawing cloud{
       .area = tile(0),
-      .eye = view_.eye.applied_to(orbit_.camera(size_)),
+      .eye = view_.eye.applied_to(flight_.at(flown_frame_, span_, orbit_).camera(size_)),
       .range = range_,
       .palette = palette_,
       .surface = view_.is_blend()       ? render::Surface::blend

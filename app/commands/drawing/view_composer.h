@@ -2,7 +2,7 @@
 
 #include "app/commands/drawing/view_feed.h"
 #include "fusion/mesh.h"
-#include "render/stage.h"
+#include "render/flight.h"
 #include "render/studio.h"
 
 namespace depthscope {
@@ -14,6 +14,14 @@ class ViewComposer {
   ViewComposer(const ViewOptions& view, const Rig& rig, const std::deque<ViewFeed>& feeds);
 
   [[nodiscard]] Size size() const { return size_; }
+  // Before the first picture: the viewpoint will also hold the frame that the feeds have now.
+  void make_room() { stage_.make_room_for(posed_depths()); }
+  // Before the first picture.
+  void fly(const render::Flight& flight, render::FlightSpan span) {
+    flight_ = flight;
+    span_ = span;
+  }
+  void fly_to(int64_t frame) { flown_frame_ = frame; }
   render::Scene compose(render::Studio& studio);
   // For the model's view, which hears of every frame that is fused, drawn or not.
   void follow(int64_t frame);
@@ -24,6 +32,7 @@ class ViewComposer {
   [[nodiscard]] std::optional<render::BlendScore> mean_score() const;
 
  private:
+  [[nodiscard]] std::vector<render::PosedDepth> posed_depths() const;
   void survey();
   void frame_orbit();
   [[nodiscard]] Rect tile(size_t camera) const;
@@ -39,6 +48,9 @@ class ViewComposer {
   Range range_;
   render::Palette palette_;
   render::Orbit orbit_;
+  render::Flight flight_;
+  render::FlightSpan span_;
+  int64_t flown_frame_ = 0;
   render::Stage stage_;
   std::vector<std::optional<Range>> brightness_;  // for each camera
   std::optional<size_t> left_out_;

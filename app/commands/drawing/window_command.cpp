@@ -30,6 +30,8 @@ void add_window_command(Command& program) {
     if (!options->chain.preset.empty()) all.preset = options->chain.preset;
     all.settings = options->chain.settings;
     all.backend = options->chain.backend_request();
+    all.renderer = {"/proc/self/exe", "--backend", options->chain.backend};
+    if (!all.vulkan_device.empty()) all.renderer.push_back("--vulkan-device=" + all.vulkan_device);
     viewer::run_viewer(all);
   });
 }

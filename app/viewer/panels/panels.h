@@ -25,6 +25,7 @@ void draw_source_options(Workbench& bench);
 void offer_calibration(Workbench& bench);
 void draw_places(Workbench& bench);
 void draw_export(Workbench& bench);
+void draw_fly(Workbench& bench);
 // The model's parts of the Display and Export tabs.
 void draw_model_settings(Workbench& bench);
 void draw_model_export(Workbench& bench);

@@ -23,6 +23,8 @@ struct Ruler {
 // The strip over the timeline: the plot and the marks above the ruler, this frame's figures to
 // their left, and its file to their right.
 void draw_overview(Workbench& bench, const Ruler& ruler, const ImRect& strip);
+// Under the ruler. They take the mouse from what is drawn later.
+void draw_keyframes(Workbench& bench, const Ruler& ruler);
 // What the marks of a frame say.
 std::string marks_text(const FrameMarks& marks, int64_t frame);
 

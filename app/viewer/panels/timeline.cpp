@@ -68,6 +68,7 @@ void scrub(Opened& opened, const Ruler& ruler) {
 void draw_track(Workbench& bench, const Ruler& ruler) {
   loop_handle(bench, ruler, true);
   loop_handle(bench, ruler, false);
+  draw_keyframes(bench, ruler);
   scrub(bench.opened, ruler);
   const Transport& range = bench.opened.status().transport;
   ImDrawList& list = *ImGui::GetWindowDrawList();

@@ -30,12 +30,14 @@ void source_menu(Workbench& bench) {
   ImGui::EndPopup();
 }
 
-void record_button(Workbench& bench) {
+void record_button(Workbench& bench, bool is_narrow) {
   const bool is_on = bench.recording.is_on();
-  ui::from_right(px(208));
+  const float width = px(is_narrow ? 84 : 116);
+  const char* label = is_narrow ? "MCAP" : "Save MCAP";
+  ui::from_right(width + px(124));
   offer(bench, "Record",
-        ui::labelled_button("Record", is_on ? "Stop" : "Record", Icon::record, ui::color::error,
-                            is_on, px(84)));
+        ui::labelled_button("Record", is_on ? "Stop" : label, Icon::record, ui::color::error, is_on,
+                            width));
   ImGui::SameLine(0, px(2));
   const bool is_filtered = bench.recording.is_filtered();
   if (ui::begin_dropdown("What to record", is_filtered ? "filtered" : "raw", px(84))) {
@@ -46,8 +48,8 @@ void record_button(Workbench& bench) {
     if (ui::item("filtered", is_filtered, "through the passes")) choose(true);
     ImGui::EndPopup();
   }
-  ui::tip(bench.opened.stream()->is_live() ? "What the Record button saves"
-                                           : "What the Record button saves, over the loop range");
+  ui::tip(bench.opened.stream()->is_live() ? "What the MCAP file holds"
+                                           : "What the MCAP file holds, over the loop range");
 }
 
 }  // namespace
@@ -82,7 +84,7 @@ void draw_toolbar(Workbench& bench, const ImRect& area) {
   offer(bench, "Raw", false);
   if (ImGui::IsItemActive()) bench.look.shows_raw = true;
 
-  record_button(bench);
+  record_button(bench, area.GetWidth() < px(1100));
   ui::from_right(px(24));
   action_button(bench, "?");
 }

@@ -22,7 +22,7 @@ void for_each_number(Preferences& all, const Visit& visit) {
   visit("divide_y", all.divide.y, divides);
   visit("side", all.shows_side, Range{0, 1});
   visit("side_width", all.side_width, side_widths);
-  visit("tab", all.tab, Range{0, 3});
+  visit("tab", all.tab, Range{0, 4});
   visit("color_map", all.color_map, Range{0, render::color_map_names.size() - 1});
   visit("paint", all.paint, Range{0, 2});
   visit("point_size", all.point_size, point_sizes);

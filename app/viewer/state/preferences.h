@@ -25,7 +25,7 @@ struct Pane {
   bool operator==(const Pane&) const = default;
 };
 
-enum class Tab { passes, display, source, save };
+enum class Tab { passes, display, source, save, fly };
 
 // What the window remembers from one run to the next.
 struct Preferences {

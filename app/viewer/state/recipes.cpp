@@ -93,14 +93,26 @@ std::string shell_word(const std::string& text) {
   return quoted + "'";
 }
 
+std::string shell_line(Words words) {
+  std::ranges::transform(words, words.begin(), shell_word);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+Words command_start(const std::string& command, const Words& addresses,
+                    const SourceOptions& options, const Document& document,
+                    const Path& spare_folder) {
+  Words words{"depthscope", command};
+  for (const std::string& address : addresses) words.push_back(lasting_address(address));
+  for (const Words& more : {source_words(options), preset_words(document, spare_folder)})
+    words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
 std::string process_command(const Words& addresses, const SourceOptions& options,
                             const Document& document, const ExportJob& job,
                             const Path& spare_folder) {
-  Words words{"depthscope", "process"};
+  Words words = command_start("process", addresses, options, document, spare_folder);
   const auto add = [&](const Words& more) { words.insert(words.end(), more.begin(), more.end()); };
-  for (const std::string& address : addresses) words.push_back(lasting_address(address));
-  add(source_words(options));
-  add(preset_words(document, spare_folder));
   if (!job.planes.empty()) add({"--planes", fmt::to_string(fmt::join(job.planes, ","))});
   if (job.end != INT64_MAX) add({"--frames", fmt::format("{}:{}", job.first, job.end)});
   if (job.sink.format != SinkOptions{}.format) add({"--format", job.sink.format});
@@ -108,8 +120,7 @@ std::string process_command(const Words& addresses, const SourceOptions& options
   if (job.sink.faces) add({"--faces"});
   if (job.skips_damaged) add({"--skip-damaged"});
   add({"-o", job.sink.path});
-  std::ranges::transform(words, words.begin(), shell_word);
-  return fmt::to_string(fmt::join(words, " "));
+  return shell_line(std::move(words));
 }
 
 std::optional<std::string> updated_description(const std::string& old, const std::string& fresh) {

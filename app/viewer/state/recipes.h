@@ -9,8 +9,15 @@ namespace depthscope::viewer {
 // As one word of a POSIX shell.
 std::string shell_word(const std::string& text);
 
-// The `process` line for a job that runs the document's preset. Changes that --set cannot make are
-// saved in a preset file in `spare_folder`. Throws Error.
+std::string shell_line(std::vector<std::string> words);
+
+// The words of a command up to its own options: the sources and the document's preset. Changes that
+// --set cannot make are saved in a preset file in `spare_folder`. Throws Error.
+std::vector<std::string> command_start(const std::string& command,
+                                       const std::vector<std::string>& addresses,
+                                       const SourceOptions& options, const Document& document,
+                                       const Path& spare_folder);
+// The whole `process` line for a job.
 std::string process_command(const std::vector<std::string>& addresses, const SourceOptions& options,
                             const Document& document, const ExportJob& job,
                             const Path& spare_folder);

@@ -140,6 +140,7 @@ void draw_cloud_view(const View& view) {
     eye.is_moved = true;
   }
   cloud.eye = eye.orbit.camera(cloud.area.size);
+  if (preview_flight(view, cloud)) return view.scene.clouds.push_back(std::move(cloud));
   cloud.split = view.pane.split;
   const render::Orbit& orbit = eye.orbit;
   ui::report("eye", fmt::format("{} {} {} {} {} {}", orbit.yaw, orbit.pitch, orbit.distance_m,

@@ -54,6 +54,7 @@ void draw_model_view(const View& view) {
              {has_guides && preferences.shows_grid, has_guides && preferences.shows_frusta});
   if (const fusion::Box& crop = bench.modelling.settings().crop; crop != fusion::Box{})
     render::add_box(cloud.lines, crop.low, crop.high, ui::unpacked(ui::color::accent));
+  preview_flight(view, cloud);
   cloud.layers = {bench.modelling.look_from(view.index, cloud.eye)};
   if (preferences.paint == render::Paint::color && cloud.layers[0].color)
     cloud.paint = render::Paint::color;

@@ -50,6 +50,10 @@ void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool is_bl
 // Moves it with the mouse, over the last item. Returns whether a double click asks for a new pivot.
 bool steer_eye(const View& view, Size size, Look::Eye& eye);
 
+// While a flight is previewed in this view, it makes the drawing that of the export and returns
+// true. Pressing on the last item ends the preview.
+bool preview_flight(const View& view, render::CloudDrawing& cloud);
+
 // Sets what the dropper in hand is for from a place in the picture.
 void drop_at(Workbench& bench, const Spot& spot);
 // Between the line's ends as they are in this frame.

@@ -1,0 +1,255 @@
+#include "app/viewer/flights.h"
+
+#include <fmt/format.h>
+
+#include "app/viewer/saving.h"
+#include "app/viewer/state/flight_file.h"
+#include "app/viewer/state/recipes.h"
+#include "app/viewer/state/render_process.h"
+#include "app/viewer/ui/report.h"
+#include "core/hash.h"
+#include "io/sinks/inputs.h"
+#include "io/support/lines.h"
+
+namespace depthscope::viewer {
+namespace {
+
+using render::Flight;
+using CommandWords = std::vector<std::string>;
+
+struct Flown {
+  const Pane& pane;
+  const render::Stage& stage;
+  Look::Eye& eye;
+};
+
+Flown require_flown(Workbench& bench) {
+  if (bench.opened.stream()->is_live())
+    fail("A flight needs a recording; save the stream as MCAP, and open that");
+  const std::optional<size_t> view = flown_view(bench);
+  if (!view) fail("A flight needs a 3D view; choose one in the header of a view");
+  const Pane& pane = bench.preferences.panes[*view];
+  return {pane, pane.shows == Pane::Shows::model ? bench.modelling.stage() : bench.stage(),
+          bench.look.eyes[*view]};
+}
+
+// A source with no poses has one set of coordinates, whatever view shows it.
+render::FixedTo coordinates_of(const Workbench& bench, const Flown& flown) {
+  return bench.look.has_poses ? flown.stage.fixed_to() : render::FixedTo::rig;
+}
+
+void require_keys_in_view(const Workbench& bench, const Flown& flown) {
+  const Flight& keyed = bench.flying.keyed;
+  if (!keyed.keys.empty() && keyed.fixed_to && keyed.fixed_to != coordinates_of(bench, flown))
+    fail("The keyframes are fixed to the {}, and this view is not; switch World, or clear them",
+         keyed.fixed_to == render::FixedTo::world ? "world" : "rig");
+}
+
+// Until the user moves it, a view is framed for the picture that is exported and not for itself.
+render::Orbit orbit_to_keep(const Workbench& bench, const Flown& flown) {
+  if (flown.eye.is_moved) return flown.eye.orbit;
+  const Flying& flying = bench.flying;
+  const render::Orbit opening = flown.stage.opening(flying.size, flown.eye.from, false);
+  return flying.is_turntable ? flown.stage.turntable(opening, flying.size) : opening;
+}
+
+Flight chosen_flight(const Workbench& bench, const Flown& flown) {
+  const Flying& flying = bench.flying;
+  if (flying.is_turntable) {
+    Flight flight{.turn_degrees = flying.turntable_degrees,
+                  .fixed_to = coordinates_of(bench, flown)};
+    flight.set_key(0, orbit_to_keep(bench, flown));
+    return flight;
+  }
+  if (flying.keyed.keys.empty()) fail("There is no flight yet; set a keyframe with K");
+  require_keys_in_view(bench, flown);
+  return flying.keyed;
+}
+
+CommandWords flight_words(const Workbench& bench, const Flown& flown, const Flight& flight) {
+  // `render` frames a turntable on the whole span, where the window knows one frame.
+  if (bench.flying.is_turntable && !flown.eye.is_moved)
+    return {"--turntable", fmt::to_string(flight.turn_degrees), "--from",
+            render::viewpoint_names[static_cast<size_t>(flown.eye.from)]};
+  const std::string text = flight_toml(flight);
+  const Path folder = state_folder() / "paths";
+  const Path file = folder / fmt::format("{:016x}.toml", Hash().add_text(text).value());
+  std::filesystem::create_directories(folder);
+  write_whole_file(file, as_bytes(text), true);
+  return {"--path", file};
+}
+
+CommandWords model_words(const fusion::Settings& settings, render::Paint paint) {
+  CommandWords words{"--view",   "model",
+                     "--voxel",  fmt::to_string(settings.voxel_m),
+                     "--memory", fmt::to_string(settings.budget_mb)};
+  if (paint != render::Paint::color) words.emplace_back("--paint=clay");
+  if (const auto& [low, high] = settings.crop; settings.crop != fusion::Box{})
+    words.push_back(
+        fmt::format("--crop={},{},{},{},{},{}", low.x, low.y, low.z, high.x, high.y, high.z));
+  return words;
+}
+
+CommandWords view_words(const Workbench& bench, const Flown& flown) {
+  const Preferences& preferences = bench.preferences;
+  const Look& look = bench.look;
+  if (flown.pane.shows == Pane::Shows::model)
+    return model_words(bench.modelling.settings(), preferences.paint);
+  if (look.cloud_depth != "depth")
+    fail("A flight draws the plane 'depth', not '{}'; choose it in the Display tab",
+         look.cloud_depth);
+  CommandWords words;
+  const auto add = [&](const char* option, const std::string& value) {
+    words.insert(words.end(), {option, value});
+  };
+  if (flown.stage.fixed_to() == render::FixedTo::world) words.emplace_back("--world");
+  if (preferences.paint == render::Paint::color && look.cloud_color != "color")
+    add("--color-from", look.cloud_color);
+  add("--view", flown.pane.shows == Pane::Shows::mesh ? "mesh" : "cloud");
+  if (preferences.point_size != 1) add("--point-size", fmt::to_string(preferences.point_size));
+  if (preferences.paint == render::Paint::clay) add("--paint", "clay");
+  if (preferences.paint == render::Paint::depth) {
+    add("--paint", "depth");
+    add("--color-map", render::color_map_names[static_cast<size_t>(preferences.color_map)]);
+    add("--range", fmt::format("{}:{}", look.range.low, look.range.high));
+  }
+  return words;
+}
+
+struct FlightExport {
+  CommandWords words;
+  Path result;  // a video, or a folder that is still to be made
+  int64_t pictures = 0;
+};
+
+FlightExport plan_flight_export(Workbench& bench) {
+  const Flown flown = require_flown(bench);
+  const Flight flight = chosen_flight(bench, flown);
+  const Flying& flying = bench.flying;
+  const Stream& stream = *bench.opened.stream();
+  CommandWords words = command_start("render", stream.addresses(), stream.options(), bench.document,
+                                     state_folder() / "presets");
+  const auto add = [&](const CommandWords& more) {
+    words.insert(words.end(), more.begin(), more.end());
+  };
+  add(view_words(bench, flown));
+  add(flight_words(bench, flown, flight));
+  const auto [first, end] = flight_span(bench, flight);
+  add({"--frames", fmt::format("{}:{}", first, end)});
+  if (is_flight_frozen(bench)) add({"--freeze", std::to_string(bench.opened.status().position)});
+  if (bench.exports.skips_damaged) add({"--skip-damaged"});
+  add({"--size", fmt::format("{}x{}", flying.size.width, flying.size.height)});
+  const Path result = export_path(bench, "flight", flying.is_video ? ".mp4" : "");
+  add({"-o", flying.is_video ? result : result / "frame.png"});
+  for (size_t camera = 0; camera < stream.camera_count(); ++camera)
+    if (!bench.selection.is_on(camera))
+      bench.notices.tell("A flight draws every camera, also those that are switched off");
+  return {std::move(words), result, end - first};
+}
+
+}  // namespace
+
+std::optional<size_t> flown_view(const Workbench& bench) {
+  if (bench.preferences.panes[bench.panes.active()].is_3d()) return bench.panes.active();
+  const std::span<Pane> panes = bench.panes.on_screen();
+  const auto found = std::ranges::find_if(panes, &Pane::is_3d);
+  if (found == panes.end()) return std::nullopt;
+  return bench.panes.first() + (found - panes.begin());
+}
+
+bool is_flight_frozen(const Workbench& bench) {
+  return bench.flying.is_frozen || bench.opened.stream()->frames() == 1;
+}
+
+render::FlightSpan flight_span(const Workbench& bench, const Flight& flight) {
+  if (is_flight_frozen(bench))
+    return flight.own_span(bench.opened.stream()->rig().first().info().fps);
+  const Transport& range = bench.opened.status().transport;
+  return {range.first, range.end};
+}
+
+void set_keyframe(Workbench& bench) {
+  const Flown flown = require_flown(bench);
+  require_keys_in_view(bench, flown);
+  Flying& flying = bench.flying;
+  flying.is_turntable = false;
+  flying.preview.reset();
+  flying.keyed.fixed_to = coordinates_of(bench, flown);
+  flying.keyed.set_key(bench.opened.status().position, orbit_to_keep(bench, flown));
+  bench.preferences.tab = Tab::fly;
+}
+
+void go_to_keyframe(Workbench& bench, int64_t frame) {
+  const Flown flown = require_flown(bench);
+  require_keys_in_view(bench, flown);
+  bench.flying.preview.reset();
+  bench.opened.steer([](Transport& transport) { transport.is_playing = false; });
+  bench.opened.seek(frame);
+  flown.eye.orbit = bench.flying.keyed.at(frame, {frame, frame + 1});
+  flown.eye.is_moved = true;
+}
+
+void remove_keyframe(Workbench& bench, int64_t frame) {
+  bench.flying.preview.reset();
+  std::erase_if(bench.flying.keyed.keys,
+                [&](const Flight::Key& key) { return key.frame == frame; });
+}
+
+void toggle_flight_preview(Workbench& bench) {
+  std::optional<Flying::Preview>& preview = bench.flying.preview;
+  if (preview) {
+    preview.reset();
+  } else {
+    preview = Flying::Preview{chosen_flight(bench, require_flown(bench)), ImGui::GetTime()};
+  }
+  const bool plays = preview && !is_flight_frozen(bench);
+  if (plays) bench.opened.seek(bench.opened.status().transport.first);
+  bench.opened.steer([&](Transport& transport) { transport.is_playing = plays; });
+}
+
+void save_flight(Workbench& bench) {
+  const std::string text = flight_toml(chosen_flight(bench, require_flown(bench)));
+  const auto save = [&bench, text, stream = bench.opened.stream()](const std::string& file) {
+    Inputs(stream->rig(), bench.document.preset()).refuse(file);
+    write_whole_file(file, as_bytes(text), true);
+    bench.notices.tell("Saved " + file);
+  };
+  bench.requests.file = {"Save the path", FileRequest::Mode::save,
+                         std::filesystem::current_path() / "path.toml", save};
+}
+
+void load_flight(Workbench& bench) {
+  const auto load = [&flying = bench.flying](const std::string& file) {
+    flying.keyed = read_flight(file);
+    flying.is_turntable = false;
+    flying.preview.reset();
+  };
+  bench.requests.file = {"Load a path", FileRequest::Mode::file, ".", load};
+}
+
+void export_flight(Workbench& bench) {
+  const CommandWords& renderer = bench.exports.renderer;
+  if (renderer.empty()) fail("Only the depthscope program exports flights; use Copy as command");
+  FlightExport plan = plan_flight_export(bench);
+  plan.words.front() = renderer.front();
+  plan.words.insert(plan.words.end(), renderer.begin() + 1, renderer.end());
+  if (!bench.flying.is_video) std::filesystem::create_directory(plan.result);
+  bench.tasks.start_job("Rendering", [&bench, plan](Job& self) {
+    return [&bench, plan, warnings = run_render_process(plan.words, self)] {
+      for (const std::string& warning : warnings) bench.notices.tell(warning);
+      bench.notices.tell(fmt::format("Exported a flight of {} to {}",
+                                     counted(plan.pictures, "frame"), plan.result.string()));
+    };
+  });
+}
+
+void copy_flight_command(Workbench& bench) {
+  const FlightExport plan = plan_flight_export(bench);
+  std::string command = shell_line(plan.words);
+  if (!bench.flying.is_video)
+    command = fmt::format("mkdir -p {} && {}", shell_word(plan.result), command);
+  ImGui::SetClipboardText(command.c_str());
+  bench.notices.tell("Copied: " + command);
+}
+
+}  // namespace depthscope::viewer
