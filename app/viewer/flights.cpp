@@ -29,6 +29,8 @@ Flown require_flown(Workbench& bench) {
   const std::optional<size_t> view = flown_view(bench);
   if (!view) fail("A flight needs a 3D view; choose one in the header of a view");
   const Pane& pane = bench.preferences.panes[*view];
+  if (pane.shows == Pane::Shows::blend && bench.look.left_out)
+    fail("A blend that leaves a camera out stays at that camera; choose all cameras");
   return {pane, pane.shows == Pane::Shows::model ? bench.modelling.stage() : bench.stage(),
           bench.look.eyes[*view]};
 }
@@ -48,6 +50,9 @@ void require_keys_in_view(const Workbench& bench, const Flown& flown) {
 // Until the user moves it, a view is framed for the picture that is exported and not for itself.
 render::Orbit orbit_to_keep(const Workbench& bench, const Flown& flown) {
   if (flown.eye.is_moved) return flown.eye.orbit;
+  if (flown.pane.shows == Pane::Shows::blend && !bench.look.background &&
+      flown.eye.from == render::Viewpoint::opening)
+    return render::orbit_at_camera(flown.stage.survey());
   const Flying& flying = bench.flying;
   const render::Orbit opening = flown.stage.opening(flying.size, flown.eye.from, false);
   return flying.is_turntable ? flown.stage.turntable(opening, flying.size) : opening;
@@ -103,8 +108,15 @@ CommandWords view_words(const Workbench& bench, const Flown& flown) {
     words.insert(words.end(), {option, value});
   };
   if (flown.stage.fixed_to() == render::FixedTo::world) words.emplace_back("--world");
-  if (preferences.paint == render::Paint::color && look.cloud_color != "color")
+  const bool is_blend = flown.pane.shows == Pane::Shows::blend;
+  if ((is_blend || preferences.paint == render::Paint::color) && look.cloud_color != "color")
     add("--color-from", look.cloud_color);
+  if (is_blend) {
+    add("--view", "blend");
+    if (const std::optional<Rgba> back = look.background)
+      add("--background", fmt::format("{},{},{}", back->r, back->g, back->b));
+    return words;
+  }
   add("--view", flown.pane.shows == Pane::Shows::mesh ? "mesh" : "cloud");
   if (preferences.point_size != 1) add("--point-size", fmt::to_string(preferences.point_size));
   if (preferences.paint == render::Paint::clay) add("--paint", "clay");
@@ -124,6 +136,8 @@ struct FlightExport {
 
 FlightExport plan_flight_export(Workbench& bench) {
   const Flown flown = require_flown(bench);
+  if (bench.opened.placing().has_changes())
+    fail("The cameras' new places are not saved; save or discard them in the Source tab");
   const Flight flight = chosen_flight(bench, flown);
   const Flying& flying = bench.flying;
   const Stream& stream = *bench.opened.stream();

@@ -139,6 +139,7 @@ def test_a_bad_path_is_refused_by_name(tmp_path, text, cause):
         ("--turntable 90 --path p.toml", "not both"),
         ("--turntable 90 --freeze 1 --frame 1", "not both"),
         ("--turntable 90 --freeze 1 --frames 0:2000000", "1000000 pictures"),
+        ("--turntable 90 --view blend --leave-out a", "hold the eye still"),
         ("--path p.toml --zoom 2", "takes the place of"),
     ],
 )

@@ -31,6 +31,8 @@ render::Flight FlightOptions::load(const ViewOptions& view) const {
     return {};
   }
   if (!view.is_3d()) throw UsageError("--path and --turntable are for a view in 3D");
+  if (view.eye.pose || !view.blend.left_out.empty())
+    throw UsageError("--eye and --leave-out hold the eye still; they are not for a flight");
   if (path.empty()) return {.turn_degrees = *turntable_degrees};
   if (turntable_degrees) throw UsageError("give --path or --turntable, not both");
   if (view.viewpoint || view.turn_degrees || view.zoom != 1)

@@ -4,10 +4,10 @@
 
 namespace depthscope::viewer {
 
-void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool is_blend) {
+void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool opens_at_camera) {
   if (eye.fixed_to != stage.fixed_to()) eye = {eye.from, stage.fixed_to()};
-  // Where a blend opens does not depend on the size.
-  if (is_blend && !eye.is_moved && eye.from == render::Viewpoint::opening) {
+  // A camera's place does not depend on the size.
+  if (opens_at_camera && !eye.is_moved && eye.from == render::Viewpoint::opening) {
     if (std::exchange(eye.framed_for, Size{1, 1}) != Size{1, 1})
       eye.orbit = render::orbit_at_camera(stage.survey());
     return;
