@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "app/viewer/state/study.h"
+#include "calibration/calibrate.h"
 #include "calibration/stills.h"
 
 namespace depthscope::viewer {
