@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 WIDTH, HEIGHT = 640, 480
 PERIOD = 60  # of the kinds that repeat a few frames, which are slow to compress
@@ -94,7 +95,7 @@ def write_mcap(path: Path, source: Frames, program: Path) -> None:
             process.stdin.write(f"{line} stamp_ns={stamp}\n".encode() + depth + color)
 
 
-def first_depths(source: Frames) -> np.ndarray:
+def first_depths(source: Frames) -> NDArray[np.uint16]:
     depths = [depth for _, depth, _ in itertools.islice(source, PERIOD)]
     return np.frombuffer(b"".join(depths), "<u2").reshape(-1, HEIGHT, WIDTH)
 
@@ -134,7 +135,7 @@ def write_array(path: Path, source: Frames, size: int) -> None:
             file = files.enter_context(path.open("wb"))
         shape = (rounds * PERIOD, HEIGHT, WIDTH)
         header = {"descr": "<u2", "fortran_order": False, "shape": shape}
-        np.lib.format.write_array_header_1_0(file, header)
+        np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call]
         for _ in range(rounds):
             file.write(depths.tobytes())
 

@@ -99,7 +99,8 @@ py::bytes cloud_ply(const GivenPlane& given_depth, const std::optional<GivenPlan
   {
     const py::gil_scoped_release released;
     thread_local std::shared_ptr<const CloudRays> rays;
-    if (!rays || rays->camera != depth.camera) rays = std::make_shared<const CloudRays>(depth.camera);
+    if (!rays || rays->camera != depth.camera)
+      rays = std::make_shared<const CloudRays>(depth.camera);
     std::vector<CloudPart> parts;
     CloudPart& part = parts.emplace_back(CloudPart{rays, OwnedPlane(depth.pixels)});
     part.to_cloud = depth.camera.to_rig;
