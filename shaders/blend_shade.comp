@@ -73,12 +73,16 @@ void main() {
 
 #define COPY(i, depths, colors) own_sources[i] = sources[i], own_gains[i] = gains[i].rgb
   EACH_CAMERA(COPY)
-  // A loop, since that is all that a driver on the CPU ever skips.
+  // A loop, since that is all that a driver on the CPU ever skips. It runs a body to its end, so
+  // a test at the top would cost one more turn.
   int layers = front == nowhere ? 0 : coverage > 0.97 || back == nowhere ? 1 : 2;
   vec4 sum = vec4(0);
-  for (int layer = 0; layer < layers; ++layer) {
-    float share = layer == 0 ? coverage : 1 - coverage;
-    sum += shade(ray_at(pixel) * (layer == 0 ? front : back)) * share;
+  if (layers > 0) {
+    int layer = 0;
+    do {
+      float share = layer == 0 ? coverage : 1 - coverage;
+      sum += shade(ray_at(pixel) * (layer == 0 ? front : back)) * share;
+    } while (++layer < layers);
   }
   bool is_outline = back == nowhere && coverage <= 0.97;
   vec4 color = is_outline || layers == 0 ? sum : sum.a > 0.25 ? sum / sum.a : unseen;
