@@ -15,7 +15,8 @@ using Doubt = Placement::Doubt;
 constexpr float least_overlap = 0.1F, least_likeness = 0.7F;
 // Over the overlap. Shapes alone are more easily mistaken, and are allowed less.
 constexpr float most_contradicted = 0.12F, most_contradicted_by_shape = 0.03F;
-constexpr float rival_share = 0.6F;  // of the best score
+constexpr float rival_share = 0.6F;    // of the best score
+constexpr float roughest_hint = 0.6F;  // as a displacement
 
 // Both ways round.
 Overlay mutual_overlay(const Sight& a, const Sight& b, const Pose& a_to_b) {
@@ -43,96 +44,100 @@ struct Relation {
   bool is_ambiguous = false;
 };
 
-void relate(std::span<const Sight> sights, const Landmarks& landmarks, Relation& relation) {
+// A `hint` is one more guess. It also rules out what is far from it, and decides between rivals.
+void relate(std::span<const Sight> sights, const Landmarks& landmarks,
+            const std::optional<Pose>& hint, Relation& relation) {
   const Sight &from = sights[relation.from], &to = sights[relation.to];
   const float depth_m = from.key.usual_depth_m;
+  std::vector<Pose> guesses =
+      likely_poses(landmarks.of_camera[relation.from], landmarks.of_camera[relation.to],
+                   landmarks.spacing_m, depth_m);
+  guesses.push_back(hint.value_or(Pose{}));
   std::vector<Relation> fitting;
-  for (const Pose& guess :
-       likely_poses(landmarks.of_camera[relation.from], landmarks.of_camera[relation.to],
-                    landmarks.spacing_m, depth_m)) {
+  for (const Pose& guess : guesses) {
     std::array<std::optional<Pose>, 2> poses{Pose{}, guess};
     refine_together(std::array{&to, &from}, poses);
+    if (hint && displacement(*poses[1], *hint, depth_m) > roughest_hint) continue;
     const Overlay seen = mutual_overlay(from, to, *poses[1]);
     if (score_of(seen) > 0)
       fitting.push_back({relation.from, relation.to, *poses[1], score_of(seen), !seen.is_firm});
   }
   if (fitting.empty()) return;
   relation = std::ranges::max(fitting, {}, &Relation::score);
-  for (const Relation& other : fitting)
-    if (other.score > rival_share * relation.score &&
-        are_distinct(other.from_to, relation.from_to, depth_m))
-      relation.is_ambiguous = true;
+  std::erase_if(fitting,
+                [&](const Relation& one) { return one.score <= rival_share * relation.score; });
+  const auto is_rival = [&](const Relation& one) {
+    return are_distinct(one.from_to, relation.from_to, depth_m);
+  };
+  if (std::ranges::none_of(fitting, is_rival)) return;
+  relation.is_ambiguous = true;
+  for (const Relation& one : fitting)
+    if (hint && !are_distinct(one.from_to, *hint, depth_m)) relation = one;
 }
 
-// Places cameras one at a time, each by the best relation to one that has its place.
-void search(std::span<const Sight> sights, std::span<std::optional<Pose>> poses,
-            std::span<Placement> placements) {
+// Of every two cameras, best first.
+std::vector<Relation> relate_all(std::span<const Sight> sights,
+                                 std::span<const std::optional<Pose>> starts) {
   const Landmarks landmarks = find_landmarks(sights);
   std::vector<Relation> relations;
   for (size_t from = 0; from < sights.size(); ++from)
     for (size_t to = 0; to < from; ++to)
-      if (!(poses[from] && poses[to]) && !sights[from].key.is_empty() && !sights[to].key.is_empty())
+      if (!sights[from].key.is_empty() && !sights[to].key.is_empty())
         relations.push_back({from, to});
-  parallel_for(static_cast<int>(relations.size()),
-               [&](int index, int /*worker*/) { relate(sights, landmarks, relations[index]); });
+  parallel_for(static_cast<int>(relations.size()), [&](int index, int /*worker*/) {
+    Relation& one = relations[index];
+    const std::optional<Pose>&from = starts[one.from], &to = starts[one.to];
+    relate(sights, landmarks, from && to ? std::optional(to->inverse() * *from) : std::nullopt,
+           one);
+  });
   std::ranges::stable_sort(relations, std::greater(), &Relation::score);
-  const auto reaches_out = [&](const Relation& one) {
-    return one.score > 0 && poses[one.from].has_value() != poses[one.to].has_value();
-  };
+  return relations;
+}
+
+bool reaches_out(const Relation& one, std::span<const std::optional<Pose>> poses) {
+  return one.score > 0 && poses[one.from].has_value() != poses[one.to].has_value();
+}
+
+// Places cameras one at a time, each by the best relation to one that has its place.
+void spread(std::span<const Relation> relations, std::span<std::optional<Pose>> poses) {
   while (true) {
-    const auto next = std::ranges::find_if(
-        relations, [&](const Relation& one) { return reaches_out(one) && !one.is_ambiguous; });
-    if (next == relations.end()) break;
+    const auto next = std::ranges::find_if(relations, [&](const Relation& one) {
+      return reaches_out(one, poses) && !one.is_ambiguous;
+    });
+    if (next == relations.end()) return;
     if (poses[next->to]) {
       poses[next->from] = *poses[next->to] * next->from_to;
     } else {
       poses[next->to] = *poses[next->from] * next->from_to.inverse();
     }
   }
-  for (const Relation& one : relations)
-    if (reaches_out(one)) placements[poses[one.to] ? one.from : one.to].doubt = Doubt::ambiguous;
 }
 
-// Those that a chain of shared surfaces, with shape enough to hold them, ties to the first.
-std::vector<bool> tied_to_first(std::span<const Sight> sights,
-                                std::span<const std::optional<Pose>> poses) {
-  const auto holds = [&](size_t a, size_t b) {
-    const Overlay seen = overlay(sights[a], sights[b], poses[b]->inverse() * *poses[a]);
-    return seen.is_firm && seen.shared >= least_overlap / 2;
-  };
-  std::vector<bool> is_tied(sights.size());
-  is_tied[0] = true;
-  for (std::vector<size_t> open{0}; !open.empty();) {
-    const size_t tied = open.back();
-    open.pop_back();
-    for (size_t camera = 0; camera < sights.size(); ++camera) {
-      if (is_tied[camera] || !poses[camera] || !(holds(camera, tied) || holds(tied, camera)))
-        continue;
-      is_tied[camera] = true;
-      open.push_back(camera);
-    }
-  }
-  return is_tied;
-}
-
-// With `has_starts`, a camera that nothing holds keeps its rough pose, as it would only drift.
-void refine(std::span<const Sight> sights, bool has_starts, std::vector<std::optional<Pose>>& poses,
-            std::span<Placement> placements) {
+std::vector<std::optional<Pose>> find_poses(std::span<const Sight> sights,
+                                            std::vector<std::optional<Pose>> starts,
+                                            std::span<Placement> placements) {
+  starts.resize(sights.size());
+  starts[0] = Pose{};
+  const std::vector<Relation> relations = relate_all(sights, starts);
+  std::vector<std::optional<Pose>> poses(sights.size());
+  poses[0] = Pose{};
+  spread(relations, poses);
   std::vector<const Sight*> all;
   all.reserve(sights.size());
   for (const Sight& sight : sights) all.push_back(&sight);
-  const std::vector<std::optional<Pose>> rough = poses;
   refine_together(all, poses);
-  if (!has_starts) return;
-  const std::vector<bool> is_tied = tied_to_first(sights, poses);
-  if (std::ranges::count(is_tied, false) == 0) return;
+
+  // One that nothing ties to the first keeps its rough pose, and others may hang on that.
   for (size_t camera = 0; camera < sights.size(); ++camera)
-    if (!is_tied[camera]) poses[camera].reset();
-  refine_together(all, poses);
+    placements[camera].is_refined = poses[camera].has_value();
   for (size_t camera = 0; camera < sights.size(); ++camera) {
-    placements[camera].is_refined = is_tied[camera];
-    if (!is_tied[camera]) poses[camera] = rough[camera];
+    if (!poses[camera]) poses[camera] = starts[camera];
+    spread(relations, poses);
   }
+  for (const Relation& one : relations)
+    if (reaches_out(one, poses))
+      placements[poses[one.to] ? one.from : one.to].doubt = Doubt::ambiguous;
+  return poses;
 }
 
 }  // namespace
@@ -143,20 +148,15 @@ const char* words_for(Doubt doubt) {
     case Doubt::no_depth: return "has too little depth";
     case Doubt::ambiguous: return "could stand in several places, as what it shares is too plain";
     case Doubt::contradicted: return "puts surfaces where another camera sees none";
-    default: return "sees nothing that a placed camera sees too";
+    default: return "shows nothing that could be matched with a placed camera's view";
   }
 }
 
 std::vector<Placement> calibrate(std::span<const Sight> sights,
                                  std::span<const std::optional<Pose>> starts) {
-  std::vector<std::optional<Pose>> poses(starts.begin(), starts.end());
-  poses.resize(sights.size());
-  poses[0].reset();
-  const bool has_starts = std::ranges::count(poses, std::optional<Pose>()) < std::ssize(poses);
-  poses[0] = Pose{};
   std::vector<Placement> placements(sights.size());
-  if (std::ranges::count(poses, std::optional<Pose>()) > 0) search(sights, poses, placements);
-  refine(sights, has_starts, poses, placements);
+  const std::vector<std::optional<Pose>> poses =
+      find_poses(sights, {starts.begin(), starts.end()}, placements);
 
   // Of two that disagree, the later in this order is doubted.
   const auto rank = [&](size_t camera) {

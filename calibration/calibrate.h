@@ -18,15 +18,15 @@ struct Placement {
   Doubt doubt = Doubt::none;
   float overlap = 0;       // the largest share of its view that another camera has too
   float residual_m = 0;    // the median distance between those two surfaces
-  bool is_refined = true;  // else it shares too little to improve on its rough pose
+  bool is_refined = true;  // else it rests on a rough pose, which nothing confirms
 };
 
 // To follow the camera's name.
 const char* words_for(Placement::Doubt doubt);
 inline constexpr const char* unrefined_words =
-    "shares too little with the first camera, or with those tied to it, so its rough place is kept";
+    "could not be matched with the first camera or those tied to it, so its place is still rough";
 
-// A camera with a `start`, its rough pose, is refined from there, and is not searched for.
+// A camera with a `start`, its rough pose, is placed near there, or else is left there.
 std::vector<Placement> calibrate(std::span<const Sight> sights,
                                  std::span<const std::optional<Pose>> starts = {});
 

@@ -126,11 +126,15 @@ std::optional<Pose> pose_from_points(std::span<const PointPair> pairs) {
   return from && to ? std::optional(fitted(*to * from->inverse(), pairs)) : std::nullopt;
 }
 
+float displacement(const Pose& a, const Pose& b, float depth_m) {
+  float most_m = 0;
+  for (const Vec3 ray : {Vec3{0.4F, 0, 1}, Vec3{-0.4F, 0, 1}, Vec3{0, 0.3F, 1}})
+    most_m = std::max(most_m, length(a.apply(ray * depth_m) - b.apply(ray * depth_m)));
+  return most_m / depth_m;
+}
+
 bool are_distinct(const Pose& a, const Pose& b, float depth_m) {
-  return std::ranges::any_of(
-      std::array<Vec3, 3>{{{0.4F, 0, 1}, {-0.4F, 0, 1}, {0, 0.3F, 1}}}, [&](Vec3 ray) {
-        return length(a.apply(ray * depth_m) - b.apply(ray * depth_m)) > 0.07F * depth_m;
-      });
+  return displacement(a, b, depth_m) > 0.07F;
 }
 
 std::vector<Pose> likely_poses(std::span<const Landmark> from, std::span<const Landmark> to,

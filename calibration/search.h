@@ -13,7 +13,9 @@ struct PointPair {
 // first three lie on one line.
 std::optional<Pose> pose_from_points(std::span<const PointPair> pairs);
 
-// Whether two motions put a scene at this distance in clearly different places.
+// How far apart two motions put a scene at this distance, as a share of that distance.
+float displacement(const Pose& a, const Pose& b, float depth_m);
+// Whether those are clearly different places.
 bool are_distinct(const Pose& a, const Pose& b, float depth_m);
 
 // The few motions that most matches of traits agree on, best first.

@@ -93,6 +93,21 @@ void frame(Orbit& orbit, const DepthSurvey& survey, Size size) {
   orbit.distance_m = std::max(middle - std::min(x.z, y.z), survey.range.high / 10);
 }
 
+// How far along the first camera's axis the others' pass nearest. None unless they meet in view.
+std::optional<float> where_axes_meet(const DepthSurvey& survey) {
+  const Pose& first = survey.camera_to_world;
+  const Vec3 ahead = first.rotate({0, 0, 1});
+  float pull = 0, weight = 0;
+  for (const Pose& other : survey.other_cameras) {
+    const Vec3 axis = other.rotate({0, 0, 1}), across = ahead - axis * dot(ahead, axis);
+    pull += dot(across, other.translation - first.translation);
+    weight += dot(across, across);
+  }
+  const bool meet =
+      weight > 0.03F && pull > weight * survey.range.low && pull < weight * survey.range.high;
+  return meet ? std::optional(pull / weight) : std::nullopt;
+}
+
 }  // namespace
 
 Camera Orbit::camera(Size size) const {
@@ -174,6 +189,7 @@ Orbit orbit_at_camera(const DepthSurvey& survey) {
   orbit.yaw = std::atan2(ahead.x, ahead.z);
   orbit.pitch = std::atan2(-ahead.y, std::hypot(ahead.x, ahead.z));
   if (!survey.readings.empty()) orbit.distance_m = survey.readings[survey.readings.size() / 2];
+  orbit.distance_m = where_axes_meet(survey).value_or(orbit.distance_m);
   orbit.pivot = survey.camera_to_world.apply({0, 0, orbit.distance_m});
   return orbit;
 }

@@ -34,7 +34,7 @@ inline constexpr std::array viewpoint_names{"opening", "front", "top", "side"};
 
 // With the scene filling the view.
 Orbit opening_orbit(const DepthSurvey& survey, Size size, Viewpoint from = Viewpoint::opening);
-// Where the first camera stands and looks, but level. A blend is at its best near a camera.
+// Where the first camera stands and looks, but level. It turns about what a rig looks at.
 Orbit orbit_at_camera(const DepthSurvey& survey);
 // Looking the way that `start` does, from where the scene stays in view at any yaw.
 Orbit turntable_orbit(const DepthSurvey& survey, Size size, Orbit start);

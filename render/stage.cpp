@@ -77,14 +77,15 @@ DepthSurvey Stage::survey_to_frame() const {
   return framed;
 }
 
-Orbit Stage::turntable(const Orbit& start, Size size) const {
-  return turntable_orbit(survey_to_frame(), size, start);
+Orbit Stage::turntable(const Orbit& start, Size size, const Framing& framing) const {
+  return framing.is_at_camera() ? start : turntable_orbit(survey_to_frame(), size, start);
 }
 
-Orbit Stage::opening(Size size, Viewpoint from, bool holds_cameras) const {
+Orbit Stage::opening(Size size, const Framing& framing) const {
+  if (framing.is_at_camera()) return orbit_at_camera(survey_);
   DepthSurvey framed = survey_to_frame();
-  if (!holds_cameras) framed.landmarks.clear();
-  return opening_orbit(framed, size, from);
+  if (!framing.holds_cameras) framed.landmarks.clear();
+  return opening_orbit(framed, size, framing.from);
 }
 
 void Stage::add_path(std::vector<Line>& lines) const {

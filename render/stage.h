@@ -26,6 +26,16 @@ struct Guides {
   bool has_cameras = false;  // their frusta, and in the world the first one's path
 };
 
+// How a view chooses its place, until it is moved.
+struct Framing {
+  Viewpoint from = Viewpoint::opening;
+  bool holds_cameras = false;
+  bool is_whole_blend = false;  // of a room and not a cut-out, which is at its best near a camera
+
+  [[nodiscard]] bool is_at_camera() const { return is_whole_blend && from == Viewpoint::opening; }
+  bool operator==(const Framing&) const = default;
+};
+
 // Makes the 3D scenes of the window and of `render`. What it learns from one frame, the floor and
 // the size of things, it holds for the rest, so that the view is steady.
 class Stage {
@@ -47,9 +57,9 @@ class Stage {
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
   // With the scene filling the view, and in the world what may be seen along the path too.
-  [[nodiscard]] Orbit opening(Size size, Viewpoint from, bool holds_cameras) const;
+  [[nodiscard]] Orbit opening(Size size, const Framing& framing) const;
   // The same from every side, looking the way that `start` does.
-  [[nodiscard]] Orbit turntable(const Orbit& start, Size size) const;
+  [[nodiscard]] Orbit turntable(const Orbit& start, Size size, const Framing& framing) const;
   // Adds the layers of those that have a place, and the guides.
   void fill(CloudDrawing& cloud, std::span<const CloudPart> parts, Guides guides) const;
 

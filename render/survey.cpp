@@ -48,6 +48,7 @@ float percentile(std::vector<float>& values, float share) {
 
 void DepthSurvey::add(const DepthSurvey& other) {
   if (other.readings.empty()) return;
+  other_cameras.push_back(other.camera_to_world);
   points.insert(points.end(), other.points.begin(), other.points.end());
   const auto added = readings.insert(readings.end(), other.readings.begin(), other.readings.end());
   std::ranges::inplace_merge(readings, added);

@@ -13,6 +13,7 @@ struct DepthSurvey {
   Range range{0.3F, 5};      // round numbers that hold all but stray readings
   std::vector<Vec3> points;  // in the view, within the range; empty without readings
   Pose camera_to_world;
+  std::vector<Pose> other_cameras;
   std::vector<float> readings;  // a few thousand, in rising order
   std::vector<Vec3> expected;   // for the caller to add: where other frames' points may lie
   std::vector<Vec3> landmarks;  // for the caller to add: what a view must hold, such as cameras

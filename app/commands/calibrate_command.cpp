@@ -33,10 +33,13 @@ void print_placements(const Rig& rig, std::span<const calibration::Placement> pl
                     {"is_refined", pose && is_refined},
                     {"overlap", pose ? Json(overlap) : Json()},
                     {"residual_m", pose ? Json(residual_m) : Json()}});
-    text +=
-        pose && is_refined
-            ? fmt::format("{:<20}{:>9.0f}%{:>11.1f} mm\n", name, 100 * overlap, 1000 * residual_m)
-            : fmt::format("{:<20}{:>10}\n", name, pose ? "unrefined" : "not placed");
+    if (pose && is_refined && overlap > 0)
+      text += fmt::format("{:<20}{:>9.0f}%{:>11.1f} mm\n", name, 100 * overlap, 1000 * residual_m);
+    else
+      text += fmt::format("{:<20}{:>10}\n", name,
+                          !pose        ? "not placed"
+                          : is_refined ? "none"
+                                       : "unrefined");
   }
   if (as_json)
     text = Json{{"cameras", list}}.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -107,8 +110,7 @@ void add_calibrate_command(Command& program) {
   command.require("source");
   command.option("-o,--output", "RIG.toml", "The description to write", options->output);
   command.require("--output");
-  command.flag("--refine", "Start from the poses that the cameras have, in place of searching",
-               options->refines);
+  command.flag("--refine", "Take the poses that the cameras have as rough ones", options->refines);
   command.flag("--level", "Make the floor level, at y = 0", options->levels);
   command.flag("--json", "Print JSON", options->as_json);
   options->frames.add_to(command);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/viewer/flight_export.h"
 #include "app/viewer/flights.h"
 #include "app/viewer/opening.h"
 #include "app/viewer/saving.h"

@@ -70,6 +70,15 @@ void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOpt
   });
 }
 
+void reopen_as(Workbench& bench, const std::string& description) {
+  edit_cameras(
+      bench, [description](const Stream&) { return try_opening({description}, {}).stream; },
+      [&bench, before = bench.opened.status(), flying = bench.flying] {
+        resume(bench.opened, before);
+        bench.flying = flying;
+      });
+}
+
 Opening try_opening(const std::vector<std::string>& addresses, const SourceOptions& options) {
   try {
     return {std::make_shared<Stream>(addresses, options)};

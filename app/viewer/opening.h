@@ -14,6 +14,8 @@ inline constexpr std::array<DemoSource, 3> demo_sources{
 
 // Opens in the background. The stream on show stays when that fails, and a notice says why.
 void open_stream(Workbench& bench, std::vector<std::string> addresses, SourceOptions options = {});
+// The same recording under another description, at the same frame and with the same flight.
+void reopen_as(Workbench& bench, const std::string& description);
 // A stream, or else the paths from a folder to the recordings that it holds.
 struct Opening {
   std::shared_ptr<Stream> stream;

@@ -187,7 +187,7 @@ void save_places(Workbench& bench) {
     const std::string text = rig_description(stream->rig(), stream->options(), file, places);
     write_whole_file(file, as_bytes(text), true);
     bench.notices.tell("Saved " + file);
-    open_stream(bench, {file});
+    reopen_as(bench, file);
   };
   const std::string& first = stream->addresses()[0];
   const Path folder = is_path(first) ? folder_of(lasting_address(first)) : fs::current_path();

@@ -7,7 +7,7 @@
 namespace depthscope {
 namespace {
 
-constexpr int whole = 1 << 15;
+constexpr int unit_weight = 1 << 15;
 
 Blur::Axis make_axis(double sigma, int side) {
   Blur::Axis axis{std::min(static_cast<int>(std::ceil(3 * sigma)), side - 1)};
@@ -19,10 +19,10 @@ Blur::Axis make_axis(double sigma, int side) {
   int given = 0;
   for (int k = axis.radius; k > 0; --k) {
     tail += gaussian(k) / total;
-    axis.fixed_weights[k] = static_cast<int16_t>(2 * std::lround(tail * whole / 2) - given);
+    axis.fixed_weights[k] = static_cast<int16_t>(2 * std::lround(tail * unit_weight / 2) - given);
     given += axis.fixed_weights[k];
   }
-  axis.fixed_weights[0] = static_cast<int16_t>(std::min(whole - 2 * given, whole - 1));
+  axis.fixed_weights[0] = static_cast<int16_t>(std::min(unit_weight - 2 * given, unit_weight - 1));
   for (int k = 0; k <= axis.radius; ++k) axis.weights[k] = static_cast<float>(gaussian(k) / total);
   return axis;
 }
@@ -34,8 +34,9 @@ void add_boosts(StepSetup& step, const Blur::Axis& axis, int side, int channels)
       int missing = 0;
       for (int k = at + 1; k <= axis.radius; ++k) missing += axis.fixed_weights[k];
       for (int k = side - at; k <= axis.radius; ++k) missing += axis.fixed_weights[k];
-      const auto boost = std::lround(static_cast<double>(whole) * missing / (whole - missing));
-      std::fill_n(&boosts[at * channels], channels, std::min<long>(boost, whole - 1));
+      const auto boost =
+          std::lround(static_cast<double>(unit_weight) * missing / (unit_weight - missing));
+      std::fill_n(&boosts[at * channels], channels, std::min<long>(boost, unit_weight - 1));
     }
   };
   step.add_table<int16_t>(key, round_up(side, Blur::column_padding) * channels, fill);

@@ -97,7 +97,7 @@ struct Followed {
     if constexpr (std::is_same_v<T, float>) {
       return way == As::depth ? origin.depth(plane) : origin.blended(plane);
     } else if constexpr (std::is_same_v<T, uint8_t>) {
-      if (way == As::blended) return static_cast<uint8_t>(origin.blended(plane) + 0.5F);
+      if (way == As::blended) return static_cast<uint8_t>(floorf(origin.blended(plane) + 0.5F));
     }
     return origin.nearest(plane);
   }

@@ -2,12 +2,46 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "core/toml_text.h"
 #include "io/corrections.h"
 #include "io/demo/demo.h"
 #include "io/live.h"
+#include "io/support/document.h"
+#include "io/support/lines.h"
 
 namespace depthscope {
+namespace {
+
+struct NamedCamera {
+  std::string address, name_in_source;
+};
+
+// Past a description that only places it, so that calibrating again does not build on the last
+// file.
+NamedCamera without_placement(const NamedCamera& named) {
+  if (!is_path(named.address) || extension_of(named.address) != ".toml") return named;
+  const auto has_only = [](const Node& table, const std::set<std::string>& keys) {
+    return std::ranges::all_of(table.items,
+                               [&](const Node& one) { return keys.contains(one.key); });
+  };
+  const Node root = parse_toml(read_text(named.address, size_t{1} << 20));
+  if (!has_only(root, {"version", "camera"})) return named;
+  const std::vector<Node>& tables = root["camera"].items;
+  for (const Node& table : tables) {
+    if (!table["source"] || (tables.size() > 1 && table["name"].text != named.name_in_source) ||
+        !has_only(table, {"name", "source", "camera", "pose", "time_offset"}))
+      continue;
+    const std::string& source = table["source"].text;
+    return {is_path(source) ? (folder_of(named.address) / source).string() : source,
+            table["camera"].text};
+  }
+  return named;
+}
+
+}  // namespace
 
 bool is_path(const std::string& address) {
   return !is_live_address(address) && !is_demo_address(address);
@@ -34,13 +68,15 @@ std::string rig_description(const Rig& rig, const SourceOptions& options, const 
       if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
     };
     const RigCamera& camera = rig.cameras()[i];
+    NamedCamera named{camera.source->info().address, camera.name_in_source};
+    if (!places.empty()) named = without_placement(named);
     // Data that lies with the description can be moved with it.
-    const Path address = lasting_address(camera.source->info().address);
+    const Path address = lasting_address(named.address);
     const Path near = address.lexically_relative(lasting_address(folder_of(file)));
     text += "\n[[camera]]\n";
     if (rig.cameras().size() > 1) add_text("name", camera.name);
     add_text("source", near.empty() || *near.begin() == ".." ? address : near);
-    add_text("camera", camera.name_in_source);
+    add_text("camera", named.name_in_source);
     const SourceOptions own = options_for_camera(options, camera.name);
     if (own.depth_scale) text += fmt::format("depth_scale = {}\n", *own.depth_scale);
     if (own.intrinsics)

@@ -1,5 +1,6 @@
 """`calibrate`, on the demo's rig with its places forgotten."""
 
+import itertools
 import json
 import re
 
@@ -51,11 +52,38 @@ def test_a_camera_that_shares_nothing_keeps_its_rough_place(tmp_path):
     )
     source, found = save(tmp_path / "room.toml", "".join(tables)), tmp_path / "found.toml"
     done = run("calibrate", source, "--refine", "--json", "-o", found)
-    assert "camera 'back' shares too little" in done.stderr
+    assert "camera 'back' could not be matched" in done.stderr
     assert [one["is_refined"] for one in json.loads(done.stdout)["cameras"]] == [True, True, False]
     np.testing.assert_allclose(places(found)[1], truth[1], atol=0.005)
     np.testing.assert_allclose(places(found)[2], rough[2], atol=1e-5)
     assert info(found)["warnings"] == info(source)["warnings"]
+
+
+def test_a_rough_place_that_is_far_out_ends_right_or_is_called_rough(tmp_path):
+    truth = np.array([room_pose(0), room_pose(10, 0.5)])
+    first = room_camera(tmp_path, "front", truth[:1]) + f"pose = {truth[0].ravel().tolist()}\n"
+    second = room_camera(tmp_path, "side", truth[1:])
+    confirmed = 0
+    for turn, shift in itertools.product((-0.2, 0.2, 1.5), (-0.25, 0.25)):
+        start = room_pose(10, 0.5 + turn)
+        start[:3, 3] += shift
+        source = save(tmp_path / "room.toml", f"{first}{second}pose = {start.ravel().tolist()}\n")
+        words = ("calibrate", source, "--refine", "--json", "--force", "-o", tmp_path / "a.toml")
+        if turn > 1:
+            assert "camera 'side' could not be matched" in run(*words).stderr
+        elif json.loads(run(*words).stdout)["cameras"][1]["is_refined"]:
+            np.testing.assert_allclose(places(tmp_path / "a.toml")[1], truth[1], atol=0.005)
+            confirmed += 1
+    assert confirmed == 4
+
+
+def test_calibrating_again_does_not_depend_on_the_last_result(take, tmp_path):
+    unposed, truth = take
+    run("calibrate", unposed, "-o", tmp_path / "first.toml")
+    run("calibrate", tmp_path / "first.toml", "--refine", "-o", tmp_path / "second.toml")
+    (tmp_path / "first.toml").unlink()
+    assert info(tmp_path / "second.toml")["warnings"] == []
+    np.testing.assert_allclose(places(tmp_path / "second.toml"), truth, atol=0.01)
 
 
 def test_levelling_puts_the_floor_at_zero(tmp_path):

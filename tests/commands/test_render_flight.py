@@ -108,6 +108,21 @@ def test_a_path_goes_the_short_way_around_its_target(figure, tmp_path):
     assert drawn(expected[0]).any() and (flown[0] != expected[0]).any(axis=2).mean() < 0.01
 
 
+def test_the_blend_of_a_cut_out_stays_whole_on_a_turntable(tmp_path):
+    common = ("render", "demo:rig:160x120", "--view", "blend", "--size", "64x48")
+    flight = ("--turntable", 90, "--freeze", 0, "--frames", "0:3")
+    run(*common, *flight, "--background", "0,255,0", "--preset", "cutout", "-o", tmp_path / "a.png")
+    for frame in range(3):
+        shown = (load_image(tmp_path / f"a_{frame:06}.png")[..., :3] != (0, 255, 0)).any(axis=2)
+        assert shown.any() and shown.sum() == shown[1:-1, 1:-1].sum()
+
+
+def test_keys_outside_the_frames_are_warned_of(figure, tmp_path):
+    path = save(tmp_path / "p.toml", key(50, (0, 0, 0), (0, 0, 2)) + key(60, (1, 0, 0), (0, 0, 2)))
+    words = ("--path", path, "--freeze", 0, "--frames", "0:2", "--size", "32x18", *LENS)
+    assert "frames 50 to 60" in run("render", figure, "-o", tmp_path / "a.png", *words).stderr
+
+
 GOOD = key(0, (0, 0, 0), (0, 0, 2))
 
 

@@ -29,6 +29,16 @@ Vec2 on_screen(const Orbit& orbit, Vec3 point) {
   return eye.project(eye.to_rig.inverse().apply(point));
 }
 
+TEST(Orbit, AtARigsCameraItTurnsAboutWhereTheirAxesMeet) {
+  DepthSurvey survey = demo_survey();
+  const float median_m = orbit_at_camera(survey).distance_m;
+  survey.other_cameras = {Pose{.translation = {1, 0, 0}}};
+  EXPECT_EQ(orbit_at_camera(survey).distance_m, median_m);
+  // It looks along -x, from beside the first one's axis.
+  survey.other_cameras = {Pose{{0, 0, -1}, {0, 1, 0}, {1, 0, 0}, {2, 0, 1.75F}}};
+  EXPECT_NEAR(orbit_at_camera(survey).pivot.z, 1.75F, 1e-4F);
+}
+
 TEST(Grid, LiesOnTheDemosFloorInRoundSteps) {
   const auto [up, camera_height_m] = demo::floor_plane();
   const Grid grid = floor_grid(demo_survey());

@@ -62,7 +62,7 @@ TEST(Stage, OpensOnWhatIsSeenAllAlongThePath) {
   Stage stage(FixedTo::world, {21, moved_by});
   ASSERT_TRUE(learn_wall(stage, moved_by(5)));
   const Size size{400, 300};
-  const CloudDrawing cloud{{0, 0, size}, stage.opening(size, Viewpoint::front, false).camera(size)};
+  const CloudDrawing cloud{{0, 0, size}, stage.opening(size, {Viewpoint::front}).camera(size)};
   const float start = cloud.to_canvas({0.5F, 0, 2}).value().x;
   const float end = cloud.to_canvas({20.5F, 0, 2}).value().x;
   EXPECT_NEAR(start, 40, 30);

@@ -56,7 +56,10 @@ class PlacingTest(unittest.TestCase):
             self.assertRegex(window[f"places/camera{camera}"], r"\d\d% overlap, \d+\.\d mm")
         self.assertNotEqual(window.picture("view 1/body"), heap)
         window.click("places/Level floor")
+        window.key("k")
+        window.click("Source")
         found = self.save("level.toml")
+        self.assertEqual(window["keyframes"], "0")
         np.testing.assert_allclose(np.linalg.inv(found[0]) @ found, truth, atol=0.01)
         self.assertAlmostEqual(found[0, 1, 3], -0.9, delta=0.02)
         self.assertEqual(window["errors"], "")
@@ -96,8 +99,8 @@ class PlacingTest(unittest.TestCase):
         clicked = self.save("clicked.toml")[1]
         np.testing.assert_allclose(clicked, truth, atol=0.05)
 
-        self.calibrate("Calibrate")
-        window.click("places/Discard")
+        self.calibrate("Adjust the places")
+        self.assertEqual(window["places/side"], "as the source has it")
         window.click("camera side/choose")
         eye = window["view 1/eye"]
         for hand in ("Move", "Turn"):

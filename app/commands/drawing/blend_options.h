@@ -17,13 +17,4 @@ struct BlendOptions {
   [[nodiscard]] std::optional<size_t> left_out_of(const Rig& rig) const;
 };
 
-// --eye and --lens, which take the place of the pose and the lens that a 3D view would choose.
-struct EyeOptions {
-  std::optional<Pose> pose;
-  std::optional<Camera> lens;
-
-  void add_to(Command& command);
-  [[nodiscard]] Camera applied_to(Camera eye) const;
-};
-
 }  // namespace depthscope

@@ -158,6 +158,10 @@ bool render_frames(const RenderOptions& options, const Interruption& interruptio
   const render::FlightSpan span = is_frozen
                                       ? frozen_span(flight, options.frames, rig.first().info().fps)
                                       : render::FlightSpan{frames.first, end};
+  if (flight.keys.size() > 1 && span.end - span.first > 1 &&
+      (flight.keys.back().frame <= span.first || flight.keys.front().frame >= span.end - 1))
+    warn(fmt::format("{}: its keys are at frames {} to {}, so the eye rests in those drawn",
+                     options.flight.path, flight.keys.front().frame, flight.keys.back().frame));
   PictureFiles files(options, rig, preset, span.first, span.end);
 
   const render::Instance instance;

@@ -72,16 +72,14 @@ void ViewComposer::survey() {
 }
 
 void ViewComposer::frame_orbit() {
-  const render::Viewpoint from = view_.viewpoint.value_or(render::Viewpoint::opening);
-  const bool is_at_camera =
-      view_.is_blend() && !view_.blend.background && from == render::Viewpoint::opening;
-  orbit_ = is_at_camera ? render::orbit_at_camera(stage_.survey())
-                        : stage_.opening(size_, from, view_.has_frusta);
+  const render::Framing framing{view_.viewpoint.value_or(render::Viewpoint::opening),
+                                view_.has_frusta, view_.is_blend() && !view_.blend.background};
+  orbit_ = stage_.opening(size_, framing);
   if (const auto turn = view_.turn_degrees) {
     orbit_.yaw -= turn->x * std::numbers::pi / 180;
     orbit_.pitch -= turn->y * std::numbers::pi / 180;
   }
-  if (flight_.turn_degrees != 0 && !is_at_camera) orbit_ = stage_.turntable(orbit_, size_);
+  if (flight_.turn_degrees != 0) orbit_ = stage_.turntable(orbit_, size_, framing);
   orbit_.distance_m /= view_.zoom;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/commands/command_line.h"
 #include "app/commands/drawing/blend_options.h"
+#include "app/commands/drawing/eye_options.h"
 #include "fusion/settings.h"
 #include "render/orbit.h"
 #include "render/scene.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/viewer/flight_export.h"
 #include "app/viewer/flights.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/panels/ruler.h"

@@ -67,7 +67,9 @@ void draw_banner(Workbench& bench, ImRect& area) {
           offer_units(bench);
           dismiss();
         });
-  const std::vector<std::string> warnings = stream.warnings();
+  std::vector<std::string> warnings = stream.warnings();
+  if (bench.opened.placing().has_changes())
+    std::erase_if(warnings, [](const std::string& one) { return contains(one, unplaced_words); });
   if (warnings.empty()) return;
   std::string words = warnings[0];
   if (words.starts_with(info.address + ": ")) words.erase(0, info.address.size() + 2);

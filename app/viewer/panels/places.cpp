@@ -9,18 +9,26 @@ namespace {
 
 using ui::px;
 
-void draw_standing(const std::string& name, const Placing::Member& member) {
-  using Standing = Placing::Standing;
+std::string standing_words(const Placing::Member& member) {
   const calibration::Placement& found = member.found;
-  if (member.standing == Standing::unplaced) return ui::fact(name, "no place", ui::color::warning);
-  if (member.standing == Standing::given) return ui::fact(name, "as the source has it");
-  if (member.standing == Standing::by_hand) return ui::fact(name, "by hand");
-  if (found.pose && found.is_refined)
-    return ui::fact(name, fmt::format("{:.0f}% overlap, {:.1f} mm", 100 * found.overlap,
-                                      1000 * found.residual_m));
-  ui::fact(name, found.pose ? "not refined" : "not placed", ui::color::warning);
+  if (member.standing == Placing::Standing::unplaced) return "no place";
+  if (member.standing == Placing::Standing::given) return "as the source has it";
+  if (member.standing == Placing::Standing::by_hand) return "by hand";
+  if (!found.pose) return "as before";
+  if (!found.is_refined) return "not refined";
+  if (found.overlap == 0) return "no overlap";
+  return fmt::format("{:.0f}% overlap, {:.1f} mm", 100 * found.overlap, 1000 * found.residual_m);
+}
+
+void draw_standing(const std::string& name, const Placing::Member& member) {
+  const calibration::Placement& found = member.found;
+  const bool is_doubted = found.doubt != calibration::Placement::Doubt::none;
+  const bool has_reason = is_doubted || !found.is_refined;
+  if (!has_reason && member.has_place()) return ui::fact(name, standing_words(member));
+  ui::fact(name, standing_words(member), ui::color::warning);
+  if (!has_reason) return;
   const std::string why = fmt::format(
-      "{} {}.", name, found.pose ? calibration::unrefined_words : words_for(found.doubt));
+      "{} {}.", name, is_doubted ? words_for(found.doubt) : calibration::unrefined_words);
   ui::paragraph(why, ui::color::warning);
   ui::report(name + " why", why);
 }
@@ -61,7 +69,7 @@ void offer_next_steps(Workbench& bench) {
   const float third = (ImGui::GetContentRegionAvail().x - px(12)) / 3;
   if (ui::button("Refine", false, third))
     bench.tasks.later([&bench] { start_calibrating(bench, true); });
-  ui::tip("Start from these places, and search only for the cameras that have none");
+  ui::tip("Take these places as rough ones, and improve on them");
   ImGui::SameLine();
   if (ui::button("Discard", false, third)) bench.tasks.later([&bench] { discard_places(bench); });
   ui::tip("Go back to the places that the source has");
@@ -86,7 +94,11 @@ void offer_calibration(Workbench& bench) {
 
 void draw_places(Workbench& bench) {
   const std::vector<Placing::Member>& members = bench.opened.placing().members();
-  if (members.empty()) return;
+  if (members.empty()) {
+    if (ui::button("Adjust the places", false, -1))
+      bench.tasks.later([&bench] { discard_places(bench); });
+    return ui::tip("Place cameras by hand, or refine the places that they have");
+  }
   ui::heading("Places");
   const ui::Scope scope("places");
   ui::report("busy", is_calibrating(bench) ? "yes" : "no");

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "app/viewer/state/preferences.h"
 #include "render/stage.h"
 
 namespace depthscope::viewer {
@@ -15,6 +16,7 @@ struct Look {
     render::Orbit orbit;
     Size framed_for;  // until it is moved, it is framed again for each size
     bool is_moved = false;
+    render::Framing framing;
   };
   // A camera that blends are compared with.
   struct LeftOut {
@@ -29,6 +31,10 @@ struct Look {
     std::optional<Range> range;
   };
 
+  // As `render` would frame that view.
+  [[nodiscard]] render::Framing framing(const Pane& pane, const Eye& eye) const {
+    return {.from = eye.from, .is_whole_blend = pane.shows == Pane::Shows::blend && !background};
+  }
   // Has it look at the next frame afresh.
   void survey_again() {
     needs_survey = needs_world_survey = true;

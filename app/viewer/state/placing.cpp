@@ -38,10 +38,10 @@ void Placing::calibrate(std::span<const calibration::Sight> sights, bool refines
   const std::vector<calibration::Placement> found = calibration::calibrate(sights, starts);
   for (size_t camera = 0; camera < sights.size(); ++camera) {
     Member& member = members_[camera];
-    member.standing = Standing::calibrated;
     member.found = found[camera];
-    if (camera > 0 && member.found.pose)
-      member.motion = place_of(0) * *member.found.pose * place_of(camera).inverse();
+    if (!member.found.pose) continue;  // it keeps any place that it had
+    member.standing = Standing::calibrated;
+    if (camera > 0) member.motion = place_of(0) * *member.found.pose * place_of(camera).inverse();
   }
   levelling_ = calibration::levelling(sights, found);
   if (levelling_) levelling_ = *levelling_ * place_of(0).inverse();

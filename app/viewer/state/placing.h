@@ -18,12 +18,9 @@ class Placing {
   struct Member {
     Standing standing = Standing::unplaced;
     Pose motion;
-    calibration::Placement found;  // while it stands as calibrated
+    calibration::Placement found;  // by the last calibration, which may have doubted it
 
-    [[nodiscard]] bool has_place() const {
-      return standing == Standing::calibrated ? found.pose.has_value()
-                                              : standing != Standing::unplaced;
-    }
+    [[nodiscard]] bool has_place() const { return standing != Standing::unplaced; }
   };
   // The moments of a live rig, on their way to being calibrated.
   struct Gathering {

@@ -125,7 +125,7 @@ void draw_cloud_view(const View& view) {
                                  : "");
 
   Look::Eye& eye = bench.look.eyes[view.index];
-  frame_eye(stage, cloud.area.size, eye, is_blend && !bench.look.background);
+  frame_eye(view, stage, cloud.area.size, eye);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   view.take_mouse(!cloud.before.empty());
   if (is_blend) choose_blend_form(view, cloud);

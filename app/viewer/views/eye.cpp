@@ -4,20 +4,19 @@
 
 namespace depthscope::viewer {
 
-void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool opens_at_camera) {
+void frame_eye(const View& view, const render::Stage& stage, Size size, Look::Eye& eye) {
   if (eye.fixed_to != stage.fixed_to()) eye = {eye.from, stage.fixed_to()};
-  // A camera's place does not depend on the size.
-  if (opens_at_camera && !eye.is_moved && eye.from == render::Viewpoint::opening) {
-    if (std::exchange(eye.framed_for, Size{1, 1}) != Size{1, 1})
-      eye.orbit = render::orbit_at_camera(stage.survey());
-    return;
-  }
-  if (eye.is_moved || std::exchange(eye.framed_for, size) == size) return;
+  if (eye.is_moved) return;
+  render::Framing framing = view.bench.look.framing(view.pane, eye);
   // Stepping back to take in a lone camera that never moves would make the opening view small.
   const bool is_beside_camera = eye.from == render::Viewpoint::opening &&
                                 stage.fixed_to() == render::FixedTo::rig &&
                                 stage.survey().landmarks.size() == 1;
-  eye.orbit = stage.opening(size, eye.from, !is_beside_camera);
+  framing.holds_cameras = !is_beside_camera && view.pane.shows != Pane::Shows::blend;
+  if (eye.framed_for == size && eye.framing == framing) return;
+  eye.framed_for = size;
+  eye.framing = framing;
+  eye.orbit = stage.opening(size, framing);
 }
 
 bool steer_eye(const View& view, Size size, Look::Eye& eye) {

@@ -42,7 +42,7 @@ void draw_model_view(const View& view) {
   // Depth from the eye would change with every turn, so it paints nothing here.
   render::CloudDrawing cloud{
       .area = to_rect(view.body), .paint = render::Paint::clay, .line_width = px(1)};
-  frame_eye(stage, cloud.area.size, eye);
+  frame_eye(view, stage, cloud.area.size, eye);
   view.take_mouse(false);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   if (steer_eye(view, cloud.area.size, eye) && bench.modelling.model())

@@ -46,7 +46,7 @@ void draw_view_header(const View& view, const ImRect& area,
                       const std::optional<render::PlaneDrawing>& drawing);
 
 // Frames a 3D view's eye on the stage, unless the user has moved it.
-void frame_eye(const render::Stage& stage, Size size, Look::Eye& eye, bool opens_at_camera = false);
+void frame_eye(const View& view, const render::Stage& stage, Size size, Look::Eye& eye);
 // Moves it with the mouse, over the last item. Returns whether a double click asks for a new pivot.
 bool steer_eye(const View& view, Size size, Look::Eye& eye);
 
