@@ -85,7 +85,7 @@ check_aarch64() {
     apt-get update -qq
     apt-get install -y -qq --no-install-recommends cmake ninja-build g++-aarch64-linux-gnu glslc \
       qemu-user fonts-inter nlohmann-json3-dev python3 \
-      {pkg-config,libgmock-dev,libvulkan1}:arm64 $(sed -n -E "/^(lib|cyclonedds)/s/$/:arm64/p" scripts/packages/build-*.txt |
+      {pkg-config,libfastrtps-dev,libgmock-dev,libvulkan1}:arm64 $(sed -n -E "/^(lib|cyclonedds)/s/$/:arm64/p" scripts/packages/build-*.txt |
         sed -E "s/(cli11|glm|volk|plugin-1)(-dev|-cairo):arm64/\1\2/") >/dev/null
     cmake -S . -B build -G Ninja --toolchain cmake/aarch64.cmake -DCMAKE_UNITY_BUILD=ON \
       -DDEPTHSCOPE_TESTS=ON -DDEPTHSCOPE_WERROR=ON

@@ -5,14 +5,11 @@
 //   message TOPIC TIME_NS BYTES, then the bytes     sent TOPIC TIME_NS STAMP_NS
 //   matched TOPIC COUNT     participant GUID USER_DATA
 //   writer|reader TOPIC TYPE GUID RELIABLE LATCHED USER_DATA
-#include <fastdds/rtps/transport/UDPv4TransportDescriptor.h>
-
 #include <atomic>
 #include <chrono>
 #include <cstring>
 #include <fastdds/dds/domain/DomainParticipant.hpp>
 #include <fastdds/dds/domain/DomainParticipantFactory.hpp>
-#include <fastdds/dds/domain/DomainParticipantListener.hpp>
 #include <fastdds/dds/publisher/DataWriter.hpp>
 #include <fastdds/dds/publisher/Publisher.hpp>
 #include <fastdds/dds/subscriber/DataReader.hpp>
@@ -23,39 +20,11 @@
 #include <mutex>
 #include <sstream>
 
+#include "fast_dds_versions.h"
+
 namespace {
 
-using namespace eprosima::fastdds::dds;
-namespace rtps = eprosima::fastrtps::rtps;
-
-// NOLINTBEGIN(readability-identifier-naming): Fast DDS's names
-class SerialisedType final : public TopicDataType {
- public:
-  explicit SerialisedType(const std::string& name) {
-    setName(name.c_str());
-    m_typeSize = 64;
-    m_isGetKeyDefined = false;
-    auto_fill_type_object(false);
-    auto_fill_type_information(false);
-  }
-  bool serialize(void* data, rtps::SerializedPayload_t* payload) override {
-    const std::string& bytes = *static_cast<std::string*>(data);
-    payload->length = bytes.copy(reinterpret_cast<char*>(payload->data), payload->max_size);
-    return true;
-  }
-  bool deserialize(rtps::SerializedPayload_t* payload, void* data) override {
-    static_cast<std::string*>(data)->assign(reinterpret_cast<char*>(payload->data),
-                                            payload->length);
-    return true;
-  }
-  std::function<uint32_t()> getSerializedSizeProvider(void* data) override {
-    return [data] { return static_cast<uint32_t>(static_cast<std::string*>(data)->size()); };
-  }
-  void* createData() override { return new std::string; }
-  void deleteData(void* data) override { delete static_cast<std::string*>(data); }
-  bool getKey(void*, rtps::InstanceHandle_t*, bool) override { return false; }
-};
-// NOLINTEND(readability-identifier-naming)
+using namespace peer;
 
 int64_t now_ns() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
 
@@ -71,7 +40,7 @@ std::string text_of(const std::vector<uint8_t>& data) {
   return data.empty() ? "-" : std::string(data.begin(), data.end());
 }
 
-class Events final : public DomainParticipantListener {
+class Events final : public DiscoveryListener {
  public:
   template <class... Words>
   void tell(std::string_view bytes, const Words&... words) {
@@ -82,23 +51,13 @@ class Events final : public DomainParticipantListener {
   std::atomic<bool> is_brief = false;  // only the start of a message is told, with its stamp
 
  private:
-  using DomainParticipantListener::on_participant_discovery;
-  void on_participant_discovery(DomainParticipant*, rtps::ParticipantDiscoveryInfo&& one) override {
-    if (one.status == rtps::ParticipantDiscoveryInfo::DISCOVERED_PARTICIPANT)
-      tell("", "participant", hex_of(one.info.m_guid), text_of(one.info.m_userData.data_vec()));
+  void found(const rtps::GUID_t& participant, const UserDataQosPolicy& user_data) override {
+    tell("", "participant", hex_of(participant), text_of(user_data.data_vec()));
   }
-  void on_publisher_discovery(DomainParticipant*, rtps::WriterDiscoveryInfo&& one) override {
-    if (one.status == rtps::WriterDiscoveryInfo::DISCOVERED_WRITER) describe("writer", one.info);
-  }
-  void on_subscriber_discovery(DomainParticipant*, rtps::ReaderDiscoveryInfo&& one) override {
-    if (one.status == rtps::ReaderDiscoveryInfo::DISCOVERED_READER) describe("reader", one.info);
-  }
-  template <class Endpoint>
-  void describe(const char* kind, const Endpoint& one) {
-    tell("", kind, one.topicName().c_str(), one.typeName().c_str(), hex_of(one.guid()),
-         one.m_qos.m_reliability.kind == RELIABLE_RELIABILITY_QOS,
-         one.m_qos.m_durability.kind != VOLATILE_DURABILITY_QOS,
-         text_of(one.m_qos.m_userData.data_vec()));
+  void found(const char* kind, const Endpoint& one) override {
+    tell("", kind, one.topic, one.type, hex_of(one.guid),
+         one.reliability.kind == RELIABLE_RELIABILITY_QOS,
+         one.durability.kind != VOLATILE_DURABILITY_QOS, text_of(one.user_data.data_vec()));
   }
   void on_publication_matched(DataWriter* writer, const PublicationMatchedStatus& now) override {
     tell("", "matched", writer->get_topic()->get_name(), now.current_count);
@@ -108,7 +67,7 @@ class Events final : public DomainParticipantListener {
   }
   void on_data_available(DataReader* reader) override {
     thread_local std::string bytes;
-    for (SampleInfo info; reader->take_next_sample(&bytes, &info) == ReturnCode_t::RETCODE_OK;) {
+    for (SampleInfo info; reader->take_next_sample(&bytes, &info) == success;) {
       const std::string_view told = std::string_view(bytes).substr(0, is_brief ? 12 : bytes.size());
       if (info.valid_data)
         tell(told, "message", reader->get_topicdescription()->get_name(), now_ns(), told.size());

@@ -39,7 +39,7 @@ class Network:
         self.environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("ROS_", "RMW_", "CYCLONEDDS_", "FASTRTPS_"))
+            if not name.startswith(("ROS_", "RMW_", "CYCLONEDDS_", "FASTRTPS_", "FASTDDS_"))
         }
         self.holder = subprocess.Popen(
             ["unshare", "--map-root-user", "--net", "sh", "-c", WIRING],
