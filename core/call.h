@@ -11,7 +11,7 @@ namespace depthscope {
 // A step bound to one backend's memory: all that a kernel needs for one frame. Planes have padded
 // rows (see row_padding), start 256-byte aligned, and never overlap one another.
 struct Call {
-  std::array<PlaneView, 3> in;  // `in`, then the pass's other inputs; null where absent
+  std::array<PlaneView, 4> in;  // `in`, then the pass's other inputs; null where absent
   // Inside a fusion, `data` is null when no one else reads the plane. Otherwise it must be written.
   PlaneView out;
   // A stateful step reads `before` and writes all of `after`, so running it twice changes nothing.

@@ -21,7 +21,8 @@ struct Motion {
   Pose rig_to_world;      // the last that was tracked where it is lost, and else the identity
   bool is_known = false;  // as the frame's pose: the source gave it, or asked for it to be tracked
   Movement movement = Movement::started;
-  Pose to_last;  // from the rig's coordinates now to those at the frame before
+  Pose to_last;       // from the rig's coordinates now to those at the frame before
+  int32_t frame = 0;  // its number in its source
 
   [[nodiscard]] DS_PIXEL bool is_lost() const {
     return movement == Movement::unseen || movement == Movement::lost;

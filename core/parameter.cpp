@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/click.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "core/toml_text.h"
@@ -44,6 +45,7 @@ bool is_accepted(const Parameter& declared, const Value& value) {
     case ParameterType::colors:
       return numbers->size() % 3 == 0 && numbers->size() <= 3 * max_colors &&
              std::ranges::all_of(*numbers, is_level);
+    case ParameterType::clicks: return are_clicks(*numbers);
   }
   return false;
 }
@@ -57,6 +59,11 @@ Parameter&& Parameter::in(std::string unit_name) && {
 
 Parameter&& Parameter::slides(float low, float high) && {
   slider = {low, high};
+  return std::move(*this);
+}
+
+Parameter&& Parameter::of(std::vector<std::string> part_names) && {
+  parts = std::move(part_names);
   return std::move(*this);
 }
 
@@ -81,6 +88,10 @@ std::string Parameter::accepted() const {
     case ParameterType::colors:
       return fmt::format("a list of up to {} [R, G, B] in whole numbers {}", max_colors, bounds);
     case ParameterType::path: return "a path in quotes";
+    case ParameterType::clicks:
+      return fmt::format(
+          "a list of up to {} [column, row], [column, row, frame] or [x, y, z, R, G, B, frame]",
+          max_clicks);
   }
   return {};
 }
@@ -91,8 +102,13 @@ std::string Parameter::to_toml(const Value& value) const {
   if (const auto* whole = std::get_if<int>(&value)) return fmt::format("{}", *whole);
   if (const auto* real = std::get_if<float>(&value)) return fmt::format("{}", *real);
   const std::span<const float> numbers = std::get<Numbers>(value);
-  if (type != ParameterType::colors || numbers.size() % 3 != 0) return list_of(numbers);
   std::string text;
+  if (type == ParameterType::clicks && are_clicks(numbers)) {
+    for (const Click& click : clicks_in(numbers))
+      text += (text.empty() ? "" : ", ") + list_of(written_numbers(click));
+    return "[" + text + "]";
+  }
+  if (type != ParameterType::colors || numbers.size() % 3 != 0) return list_of(numbers);
   for (size_t i = 0; i < numbers.size(); i += 3)
     text += (i == 0 ? "" : ", ") + list_of(numbers.subspan(i, 3));
   return "[" + text + "]";
@@ -134,6 +150,10 @@ Parameter colors(std::string key, std::string help) {
 
 Parameter path(std::string key, std::string help) {
   return make(std::move(key), ParameterType::path, std::string{}, {}, std::move(help));
+}
+
+Parameter clicks(std::string key, std::string help) {
+  return make(std::move(key), ParameterType::clicks, Numbers{}, {}, std::move(help));
 }
 
 }  // namespace parameter

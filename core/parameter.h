@@ -15,6 +15,7 @@ enum class ParameterType {
   color,    // vector<float>: whole R, G, B
   colors,   // vector<float>: whole R, G, B, any number of times up to max_colors
   path,     // string: a file, or empty
+  clicks,   // vector<float>: see core/click.h
 };
 
 using Value = std::variant<bool, int, float, std::string, std::vector<float>>;
@@ -36,9 +37,11 @@ struct Parameter {
   std::string unit;
   std::string help;
   std::vector<std::string> choices;
+  std::vector<std::string> parts;  // of reals: what each number is
 
   Parameter&& in(std::string unit_name) &&;
   Parameter&& slides(float low, float high) &&;
+  Parameter&& of(std::vector<std::string> part_names) &&;
 
   // Throws Error, saying what is accepted, unless `value` is.
   void check(const Value& value) const;
@@ -61,6 +64,7 @@ Parameter reals(std::string key, std::vector<float> initial, Range range, std::s
 Parameter color(std::string key, std::vector<float> initial, std::string help);
 Parameter colors(std::string key, std::string help);
 Parameter path(std::string key, std::string help);
+Parameter clicks(std::string key, std::string help);
 }  // namespace parameter
 
 }  // namespace depthscope

@@ -46,6 +46,9 @@ struct Pass {
   // Turns settings and input cameras into what a kernel needs. Throws Error when they cannot work.
   void (*prepare)(StepSetup&) = nullptr;
 
+  // Set for those in core/objects, which run on the host and have no kernel.
+  bool is_object = false;
+
   // What `in` reads when no plane is named.
   [[nodiscard]] std::string initial_in() const { return kind_name(signatures.front().in); }
   [[nodiscard]] std::vector<Kind> kinds_taken() const;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/click.h"
 #include "core/embedded.h"
 #include "core/error.h"
 #include "core/preset.h"
@@ -51,6 +52,10 @@ std::optional<Value> as_value(ParameterType type, const toml::node& node) {
   const auto append_color = [&](const toml::node& item) {
     return append_numbers(item, numbers) && item.as_array()->size() == 3;
   };
+  const auto append_click = [&](const toml::node& item) {
+    std::vector<float> written;
+    return append_numbers(item, written) && append_written_click(written, numbers);
+  };
   switch (type) {
     case ParameterType::flag: return node.value_exact<bool>();
     case ParameterType::real: return number;
@@ -68,6 +73,11 @@ std::optional<Value> as_value(ParameterType type, const toml::node& node) {
       break;
     case ParameterType::colors:
       if (node.is_array() && std::ranges::all_of(*node.as_array(), append_color)) return numbers;
+      break;
+    case ParameterType::clicks:
+      if (!node.is_array()) break;
+      // A lone click needs no list round it.
+      if (std::ranges::all_of(*node.as_array(), append_click) || append_click(node)) return numbers;
       break;
   }
   return std::nullopt;

@@ -58,7 +58,7 @@ class CpuBackend final : public Backend {
     for (size_t i = 0; i < steps.size(); ++i) {
       Call& call = binding_.calls()[i];
       if (const RawView* image = ingested_image(steps[i], frame)) call.raw = *image;
-      if (steps[i].reads_motion) call.motion = &motion();
+      if (steps[i].reads_motion || steps[i].object) call.motion = &motion();
     }
     times_.clear();
     for (const Stage& stage : binding_.stages()) {

@@ -57,6 +57,12 @@ void CameraChain::close_frame() {
   if (std::exchange(has_open_frame_, false)) backend_->advance();
 }
 
+void CameraChain::follow(const Frame& frame, bool tracks) {
+  Motion motion = odometer_.advance(frame, tracks);
+  motion.frame = static_cast<int32_t>(frame.index);
+  backend_->set_motion(motion);
+}
+
 void CameraChain::stage_next(const Frame& frame) {
   close_frame();
   load(prepare(frame));
@@ -73,7 +79,7 @@ void CameraChain::stage_next(const Frame& frame) {
       odometer_.state.tracker.forget_view();
     }
   }
-  backend_->set_motion(odometer_.advance(frame, plan_->tracks()));
+  follow(frame, plan_->tracks());
   last_shape_ = shape;
   last_stamp_ns_ = frame.stamp_ns();
   has_open_frame_ = true;
@@ -82,8 +88,7 @@ void CameraChain::stage_next(const Frame& frame) {
 void CameraChain::stage_again(const Frame& frame) {
   load(prepare(frame));
   // An edit may have made tracking necessary, which then starts here.
-  if (!frame.pose && plan_->tracks() && !odometer_.state.tracker.has_started)
-    backend_->set_motion(odometer_.advance(frame, true));
+  if (!frame.pose && plan_->tracks() && !odometer_.state.tracker.has_started) follow(frame, true);
 }
 
 History CameraChain::save() {

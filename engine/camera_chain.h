@@ -59,6 +59,7 @@ class CameraChain {
  private:
   void load(const Plan& prepared);
   void close_frame();
+  void follow(const Frame& frame, bool tracks);
 
   std::shared_ptr<Backend> backend_;
   Preset preset_;

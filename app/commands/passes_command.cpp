@@ -31,8 +31,8 @@ Json default_json(const Parameter& parameter) {
 }
 
 Json parameter_json(const Parameter& parameter) {
-  constexpr const char* types[] = {"flag",  "integer", "real",   "choice",
-                                   "reals", "color",   "colors", "path"};
+  constexpr const char* types[] = {"flag",  "integer", "real", "choice", "reals",
+                                   "color", "colors",  "path", "clicks"};
   Json json{{"key", parameter.key},
             {"type", types[static_cast<int>(parameter.type)]},
             {"default", default_json(parameter)},

@@ -48,12 +48,15 @@ Pass declare_box_mask() {
       .parameters =
           {
               reals("center", {0, 0, 1.5F}, any_metres, "The middle of the box")
+                  .of({"x", "y", "z"})
                   .in("m")
                   .slides(-5, 5),
               reals("size", {1, 2, 1}, positive_metres, "The box's whole width, height and depth")
+                  .of({"width", "height", "depth"})
                   .in("m")
                   .slides(0, 6),
               reals("rotation", {0, 0, 0}, {-360, 360}, "Turns about x, y and z")
+                  .of({"pitch", "turn", "roll"})
                   .in("degrees")
                   .slides(-180, 180),
               choice("fixed_to", "rig", {"rig", "world"},

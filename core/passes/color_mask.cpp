@@ -122,9 +122,10 @@ Pass declare_color_mask() {
       .parameters =
           {
               reals("hue", {90, 150}, {0, 360}, "From and to; wraps when the first is greater")
+                  .of({"from", "to"})
                   .in("degrees"),
-              reals("saturation", {0.3F, 1}, {0, 1}, "From and to"),
-              reals("value", {0.2F, 1}, {0, 1}, "From and to"),
+              reals("saturation", {0.3F, 1}, {0, 1}, "From and to").of({"from", "to"}),
+              reals("value", {0.2F, 1}, {0, 1}, "From and to").of({"from", "to"}),
               flag("ranges", true, "Use the three ranges; off selects by picked colours alone"),
               colors("include", "Picked colours to select as well"),
               colors("exclude", "Picked colours never to select"),

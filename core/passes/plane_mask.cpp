@@ -51,6 +51,7 @@ Where no plane is found, every reading counts as 1 m high.)",
                   .in("m")
                   .slides(0.002F, 0.1F),
               reals("up", {0, -1, 0}, {-1000, 1000}, "Roughly which way is up, in the world")
+                  .of({"x", "y", "z"})
                   .slides(-1, 1),
               real("max_tilt", 60, {0, 180}, "How far the plane's normal may be from `up`")
                   .in("degrees"),

@@ -30,7 +30,8 @@ TEST_F(SameBytes, TheCasesUseEveryPass) {
   std::set<const Pass*> used;
   for (const ChainCase& chain : chain_cases())
     for (const PassEntry& entry : chain.preset.passes) used.insert(entry.pass);
-  for (const Pass& pass : all_passes()) EXPECT_TRUE(used.contains(&pass)) << pass.type;
+  for (const Pass& pass : all_passes())
+    EXPECT_TRUE(pass.is_object || used.contains(&pass)) << pass.type;
 }
 
 TEST_F(SameBytes, AtAnyThreadCount) {

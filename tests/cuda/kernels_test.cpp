@@ -11,7 +11,8 @@ namespace {
 
 TEST(KernelList, HasEveryPass) {
   std::vector<std::string> types{"ingest_depth", "ingest_color", "ingest_mask", "ingest_field"};
-  for (const Pass& pass : all_passes()) types.push_back(pass.type);
+  for (const Pass& pass : all_passes())
+    if (!pass.is_object) types.push_back(pass.type);
   for (const std::string& type : types) {
     EXPECT_EQ(std::ranges::count(kernel_table().types, StepTypes{type}), 1) << type;
   }

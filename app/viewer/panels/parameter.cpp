@@ -37,6 +37,7 @@ class Control {
       case ParameterType::color:
       case ParameterType::colors: colors(); break;
       case ParameterType::path: path(); break;
+      case ParameterType::clicks: break;
     }
     ImGui::EndGroup();
     ui::tip(help_);

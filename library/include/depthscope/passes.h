@@ -14,6 +14,7 @@ enum class SettingType {
   color,   // whole R, G, B
   colors,  // any number of those
   path,
+  clicks,  // places that were pointed at
 };
 
 struct SettingDeclaration {
