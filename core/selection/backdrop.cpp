@@ -1,0 +1,139 @@
+#include "core/selection/backdrop.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/length.h"
+#include "core/passes/plane_mask.h"
+
+namespace depthscope::selection {
+namespace {
+
+constexpr int most_flats = 7, guesses = 48, sample_step = 4;
+constexpr float widest_tolerance = 0.016F, tightest_tolerance = 0.003F;  // in 1/m
+constexpr int tilt_reach = 2;                                            // in cells
+constexpr float least_share = 0.015F;                                    // of the picture
+
+}  // namespace
+
+Backdrop::Backdrop(const Cells& cells)
+    : cells_(cells),
+      inverse_(cells.count()),
+      surface_(cells.count()),
+      seen_in_(cells.count()),
+      samples_(reserved<int>(cells.count())),
+      region_(reserved<int>(cells.count())) {}
+
+bool Backdrop::is_on(const Flat& flat, int cell) const {
+  return inverse_[cell] > 0 && std::abs(lead(flat, cell)) < flat.tolerance;
+}
+
+// Without this a plane would take a slice of everything that it passes through.
+bool Backdrop::lies_along(const Flat& flat, int cell) const {
+  if (!is_on(flat, cell)) return false;
+  const auto agrees = [&](int right, int down) {
+    const int a = cells_.beside(cell, right, down), b = cells_.beside(cell, -right, -down);
+    if (a < 0 || b < 0 || inverse_[a] == 0 || inverse_[b] == 0) return true;
+    return std::abs(lead(flat, a) - lead(flat, b)) < TUNE(ALONG, 0.7) * flat.tolerance;
+  };
+  return agrees(tilt_reach, 0) && agrees(0, tilt_reach);
+}
+
+Backdrop::Flat Backdrop::best_flat(int round) const {
+  Flat best;
+  ptrdiff_t most = 0;
+  for (int guess = 0; guess < guesses; ++guess) {
+    const int a = samples_[(guess * samples_.size() + round) / guesses % samples_.size()];
+    const int reach = (guess % 2 == 0 ? 6 : -6) * (1 + guess % 3);
+    const int b = cells_.beside(a, reach, 0), c = cells_.beside(a, reach / 2, guess % 4 < 2 ? 8 : -8);
+    if (b < 0 || c < 0 || inverse_[b] == 0 || inverse_[c] == 0) continue;
+    const Vec3 start = cells_.point(a);
+    const Vec3 normal = cross(cells_.point(b) - start, cells_.point(c) - start);
+    const Flat flat{normal * (1 / dot(normal, start)), widest_tolerance / 2};
+    const auto count = std::ranges::count_if(samples_, [&](int cell) { return is_on(flat, cell); });
+    if (count > most) most = count, best = flat;
+  }
+  return best;
+}
+
+// Its tolerance follows the sensor's noise, which is seen in how the points scatter.
+Backdrop::Flat Backdrop::refitted(const Flat& flat) const {
+  PlaneSums sums{};
+  for (const int cell : samples_)
+    if (lies_along(flat, cell)) sums.add(cells_.point(cell));
+  const Ground ground = sums.solve();
+  if (!ground.exists()) return {};
+  Flat better{ground.normal * (-1 / ground.offset), flat.tolerance};
+  float scatter = 0;
+  int count = 0;
+  for (const int cell : samples_)
+    if (lies_along(better, cell)) scatter += std::abs(lead(better, cell)), ++count;
+  better.tolerance = clamped(TUNE(SCAT, 4.5) * scatter / greater(count, 1), tightest_tolerance, widest_tolerance);
+  return better;
+}
+
+bool Backdrop::is_stage(const Flat& flat) const {
+  if (region_.size() < least_share * cells_.count()) return false;
+  float area = 0;
+  int border = 0, in_front = 0;
+  for (const int cell : region_) {
+    const float depth = cells_[cell].depth, span = cells_.span_m(depth);
+    area += span * span * depth * length(flat.weights);
+    for (const auto& [right, down] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+      const int beyond = cells_.beside(cell, 6 * right, 6 * down);
+      if (beyond >= 0 && is_on(flat, beyond)) continue;
+      ++border;
+      if (beyond >= 0 && !holds(beyond) && lead(flat, beyond) < 0) ++in_front;
+    }
+  }
+  const bool is_level = cells_.camera.to_rig.rotate(unit(flat.weights)).y > 0.5F;
+  return area > TUNE(AREA, 0.25) && (is_level || in_front < TUNE(FRONT, 0.35) * border);
+}
+
+void Backdrop::claim(const Flat& flat, int16_t surface) {
+  for (const int cell : region_) surface_[cell] = surface;
+  // Its rim fails the test of tilt, which reads past the edge.
+  size_t next = 0;
+  for (int ring = 0; ring <= tilt_reach; ++ring) {
+    for (const size_t end = region_.size(); next < end; ++next) {
+      cells_.for_neighbours(region_[next], [&](int other) {
+        if (holds(other) || !is_on(flat, other)) return;
+        surface_[other] = surface;
+        region_.push_back(other);
+      });
+    }
+  }
+}
+
+void Backdrop::find() {
+  std::ranges::fill(surface_, 0);
+  std::ranges::fill(seen_in_, 0);
+  samples_.clear();
+  for (int cell = 0; cell < cells_.count(); ++cell) {
+    inverse_[cell] = cells_[cell].depth > 0 ? 1 / cells_[cell].depth : 0;
+    const int column = cell % cells_.size.width, row = cell / cells_.size.width;
+    if (inverse_[cell] > 0 && column % sample_step == 1 && row % sample_step == 1)
+      samples_.push_back(cell);
+  }
+  int16_t surfaces = 0;
+  for (uint8_t round = 1; round <= most_flats && !samples_.empty(); ++round) {
+    const Flat flat = refitted(refitted(refitted(best_flat(round))));
+    const auto takes = [&](int /*from*/, int cell) {
+      if (seen_in_[cell] == round || holds(cell) || !lies_along(flat, cell)) return false;
+      seen_in_[cell] = round;
+      return true;
+    };
+    for (const int start : samples_) {
+      if (!takes(start, start)) continue;
+      cells_.flood(start, region_, takes);
+      if (is_stage(flat)) claim(flat, ++surfaces);
+    }
+    std::erase_if(samples_, [&](int cell) { return holds(cell) || seen_in_[cell] == round; });
+  }
+}
+
+void Backdrop::release(int cell) {
+  if (const int16_t surface = surface_[cell]; surface > 0) std::ranges::replace(surface_, surface, 0);
+}
+
+}  // namespace depthscope::selection

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/selection/cells.h"
+
+namespace depthscope::selection {
+
+// Finds the stage: the floor, tables and walls. They are large and flat, and either level or
+// behind most of what borders on them.
+class Backdrop {
+ public:
+  explicit Backdrop(const Cells& cells);
+
+  void find();
+  // Takes the surface that holds this cell for a thing after all.
+  void release(int cell);
+  [[nodiscard]] bool holds(int cell) const { return surface_[cell] > 0; }
+
+ private:
+  // Inverse depth is linear in the ray on a plane, and a stereo camera's noise is even in it.
+  struct Flat {
+    Vec3 weights;
+    float tolerance = 0;
+
+    [[nodiscard]] float at(Vec2 ray) const { return dot(weights, {ray.x, ray.y, 1}); }
+  };
+
+  // Above 0 in front of it.
+  [[nodiscard]] float lead(const Flat& flat, int cell) const {
+    return inverse_[cell] - flat.at(cells_.ray(cell));
+  }
+  [[nodiscard]] bool is_on(const Flat& flat, int cell) const;
+  [[nodiscard]] bool lies_along(const Flat& flat, int cell) const;
+  [[nodiscard]] Flat best_flat(int round) const;
+  [[nodiscard]] Flat refitted(const Flat& flat) const;
+  [[nodiscard]] bool is_stage(const Flat& flat) const;
+  void claim(const Flat& flat, int16_t surface);
+
+  const Cells& cells_;
+  std::vector<float> inverse_;
+  std::vector<int16_t> surface_;  // from 1; 0 for none
+  std::vector<uint8_t> seen_in_;  // the last round that looked at it
+  std::vector<int> samples_, region_;
+};
+
+}  // namespace depthscope::selection

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/selection/seeds.h"
+#include "core/selection/things.h"
+
+namespace depthscope::selection {
+
+// A first opinion on each cell, from -1 for dropped to 1 for kept, before colours are learnt and
+// edges are weighed.
+class Beliefs {
+ public:
+  explicit Beliefs(const Cells& cells);
+
+  void form(const Backdrop& backdrop, std::span<const Seed> seeds, std::span<const uint8_t> was_kept);
+  [[nodiscard]] float operator[](int cell) const { return beliefs_[cell]; }
+
+ private:
+  struct Visit {
+    float distance;
+    int cell;
+    auto operator<=>(const Visit&) const = default;
+  };
+
+  // The length of the easiest way to each cell from those whose distance is 0.
+  void travel(std::vector<float>& distances);
+  [[nodiscard]] float from_hint(const Backdrop& backdrop, int cell) const;
+
+  const Cells& cells_;
+  Things things_;
+  std::vector<float> beliefs_, from_kept_, from_dropped_;
+  std::vector<Visit> frontier_;
+};
+
+}  // namespace depthscope::selection

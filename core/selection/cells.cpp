@@ -1,0 +1,106 @@
+#include "core/selection/cells.h"
+
+#include <cfloat>
+#include <cmath>
+
+#include "core/parallel.h"
+#include "core/passes/masks.h"
+
+namespace depthscope::selection {
+namespace {
+
+constexpr float wanted_cells = 160 * 120;
+
+int side_for(Size pixels) {
+  return greater(1, static_cast<int>(std::sqrt(pixels.area() / wanted_cells) + 0.5F));
+}
+
+}  // namespace
+
+Tone Tone::of(float r, float g, float b) {
+  const float root = std::sqrt((r + 2 * g + b) / 4 + 8);
+  // Faint tints are told apart finely, as between dark clothes and a dark seat.
+  const auto tint = [&](float difference) { return difference / (root + std::abs(difference) / 5); };
+  return {root, TUNE(TR, 1.6) * tint(r - g), TUNE(TB, 1.6) * tint(b - g)};
+}
+
+float distance(Tone a, Tone b) {
+  const Vec3 apart{a.light - b.light, a.red - b.red, a.blue - b.blue};
+  return std::sqrt(dot(apart, apart));
+}
+
+Cells::Cells(const Camera& its_camera)
+    : camera(its_camera),
+      side(side_for(camera.size)),
+      size{divide_up(camera.size.width, side), divide_up(camera.size.height, side)},
+      span_at_1_m_(side / lesser(std::abs(camera.fx), std::abs(camera.fy))),
+      rays_(count()),
+      cells_(count()) {
+  const float middle = (side - 1) / 2.0F;
+  for (int cell = 0; cell < count(); ++cell) {
+    const int column = cell % size.width, row = cell / size.width;
+    rays_[cell] = camera.ray({column * side + middle, row * side + middle});
+  }
+}
+
+void Cells::read(const Call& call, std::span<const Cell> last) {
+  has_color = static_cast<bool>(call.in[1]);
+  has_hint = static_cast<bool>(call.in[3]);
+  parallel_for(size.height, [&](int row, int /*worker*/) {
+    for (int column = 0; column < size.width; ++column) read_cell(call, column, row);
+    for (int cell = row * size.width; !last.empty() && cell < (row + 1) * size.width; ++cell)
+      steady_cell(cells_[cell], last[cell]);
+  });
+}
+
+void Cells::steady_cell(Cell& cell, const Cell& last) const {
+  cell.is_unchanged = std::abs(last.depth - cell.depth) <= TUNE(TD, 4) * span_m(cell.depth) &&
+                      distance(last.tone, cell.tone) < TUNE(TC, 0.9);
+  if (!cell.is_unchanged) return;
+  const float memory = lesser(TUNE(TM, 0.6), 0.9F);
+  cell.tone = {between(cell.tone.light, last.tone.light, memory), between(cell.tone.red, last.tone.red, memory),
+               between(cell.tone.blue, last.tone.blue, memory)};
+  cell.hint = between(cell.hint, last.hint, lesser(TUNE(HM, 0.7), 0.9F));
+}
+
+void Cells::read_cell(const Call& call, int column, int row) {
+  const auto depth = call.in[0].as<const float>();
+  const auto color = call.in[1].as<const Rgba>();
+  const auto within = call.in[2].as<const uint8_t>(), hint = call.in[3].as<const uint8_t>();
+  const int left = column * side, right = lesser(left + side, depth.width);
+  const int top = row * side, bottom = lesser(top + side, depth.height);
+  const int step = divide_up(side, 4), at = row * size.width + column;
+  const auto for_pixels = [&](const auto& visit) {
+    for (int y = top; y < bottom; y += step)
+      for (int x = left; x < right; x += step) visit(x, y, depth.at(x, y));
+  };
+  float nearest = FLT_MAX;
+  for_pixels([&](int, int, float metres) { nearest = metres > 0 ? lesser(nearest, metres) : nearest; });
+  const bool is_read = nearest < FLT_MAX;
+  const float farthest = is_read ? nearest + 8 * span_m(nearest) : 0;
+  float depths = 0;
+  int pixels = 0, red = 0, green = 0, blue = 0, allowed = 0, hinted = 0;
+  for_pixels([&](int x, int y, float metres) {
+    if (metres > farthest || (is_read && metres == 0)) return;
+    ++pixels;
+    depths += metres;
+    if (has_color) red += color.at(x, y).r, green += color.at(x, y).g, blue += color.at(x, y).b;
+    if (within.data == nullptr || is_inside(within.at(x, y))) ++allowed;
+    if (has_hint) hinted += hint.at(x, y);
+  });
+  const float share = 1.0F / pixels;
+  // A lens model may have no ray for a corner.
+  cells_[at] = {std::isnan(rays_[at].x) ? 0 : depths * share,
+                Tone::of(red * share, green * share, blue * share), hinted * share / 255, !is_read || allowed > 0};
+}
+
+float Cells::slope(int a, int b) const {
+  return std::abs(cells_[a].depth - cells_[b].depth) /
+         span_m(lesser(cells_[a].depth, cells_[b].depth));
+}
+
+bool Cells::touch(int a, int b) const {
+  return cells_[a].depth > 0 && cells_[b].depth > 0 && slope(a, b) < TUNE(TOUCH, 7);
+}
+
+}  // namespace depthscope::selection

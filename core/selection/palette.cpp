@@ -1,0 +1,30 @@
+#include "core/selection/palette.h"
+
+#include <cmath>
+
+namespace depthscope::selection {
+
+// The outermost steps stay empty, so that spreading needs no care at the ends.
+int Palette::bin(Tone tone) {
+  const auto step = [](float position) { return static_cast<int>(clamped(position, 1.0F, steps - 2.0F)); };
+  return (step(tone.light * 1.2F - 2) * steps + step(tone.red * 1.4F + steps / 2.0F)) * steps +
+         step(tone.blue * 1.4F + steps / 2.0F);
+}
+
+void Palette::spread() {
+  for (Counts& counts : counts_) {
+    for (const size_t stride : {1, steps, steps * steps}) {
+      const Counts before = counts;
+      for (size_t i = stride; i + stride < counts.size(); ++i)
+        counts[i] += TUNE(SPREAD, 0.25) * (before[i - stride] + before[i + stride]);
+    }
+  }
+}
+
+float Palette::lean(Tone tone) const {
+  const int at = bin(tone);
+  const float kept = counts_[0][at], dropped = counts_[1][at] * TUNE(DROPW, 1);
+  return (kept - dropped) / (kept + dropped + TUNE(PK, 4));
+}
+
+}  // namespace depthscope::selection

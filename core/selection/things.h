@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/selection/backdrop.h"
+
+namespace depthscope::selection {
+
+// What stands on the stage, in pieces that do not touch one another.
+class Things {
+ public:
+  struct Thing {
+    float prominence = 0;  // large, central, near and in front of its surroundings
+    float depth = 0;
+    int heart = 0;  // its most prominent cell
+    bool is_kept = false, is_dropped = false;
+  };
+
+  explicit Things(const Cells& cells);
+
+  // What was kept in the last frame counts for more. `was_kept` may be empty.
+  void find(const Backdrop& backdrop, std::span<const uint8_t> was_kept);
+  // Null on the stage, in a hole, or where nothing is allowed.
+  [[nodiscard]] Thing* at(int cell) { return number_[cell] < 0 ? nullptr : &things_[number_[cell]]; }
+  // Keeps the most prominent, and its equals at about the same distance. Where those are all
+  // dropped, it gives the heart of the first, which is to be parted from what it touches; else -1.
+  int keep_subjects();
+
+ private:
+  [[nodiscard]] Thing weigh(const Backdrop& backdrop, std::span<const uint8_t> was_kept) const;
+
+  const Cells& cells_;
+  std::vector<int> number_, piece_;
+  std::vector<Thing> things_;
+};
+
+}  // namespace depthscope::selection
