@@ -95,7 +95,7 @@ Plan ChainCase::plan(const FrameShape& shape, bool fuse) const {
         depth.at(x, y) = (x + y) % 7 == 0 ? 0 : 1 + 2.0F * x / depth.width;
     return scene;
   };
-  Plan made = make_plan(preset, shape, {wanted(), fuse}, nullptr, slope_with_holes);
+  Plan made = make_plan(preset, shape, {wanted(), fuse}, nullptr, {slope_with_holes});
   require_runnable(preset, made);
   if (made.steps.empty()) fail("{} runs nothing", name);
   return made;

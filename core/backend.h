@@ -35,9 +35,13 @@ class Backend {
   // For the runs from now on.
   void set_motion(const Motion& motion) { motion_ = motion; }
   [[nodiscard]] const Motion& motion() const { return motion_; }
+  void set_pace(const Pace& pace) { pace_ = pace; }
+  [[nodiscard]] const Pace& pace() const { return pace_; }
   // Starts on a frame of the plan's shape. The frame is not needed after the call. Running again
   // without advance() starts from the same history.
   virtual void run(const Frame& frame) = 0;
+  // The furthest along of the last run's objects that lag.
+  [[nodiscard]] virtual Lag lag() const { return Lag::none; }
   // Waits for all that was started.
   virtual void finish() = 0;
   // A wanted plane of the last run, whose pixels are there after finish(). Only a backend on a GPU
@@ -63,6 +67,7 @@ class Backend {
 
  private:
   Motion motion_;
+  Pace pace_;
 };
 
 // Gives a new backend each time, all of one kind. Any thread may call it.

@@ -152,12 +152,21 @@ void Binding::replace_lent(int history_side) {
   bind(1);
 }
 
-RawView Binding::run_object(int step, const Call& on_host) {
-  const RawView image = objects_.at(plan_->steps[step].entry_id).object->run(on_host);
+RawView Binding::run_object(int step, const Call& on_host, const Pace& pace) {
+  StageObject& object = *objects_.at(plan_->steps[step].entry_id).object;
+  object.set_pace(pace);
+  const RawView image = object.run(on_host);
   if (image.size != on_host.out.size)
     fail("a pass gave an image of {}x{} in place of {}x{}", image.size.width, image.size.height,
          on_host.out.size.width, on_host.out.size.height);
   return image;
+}
+
+Lag Binding::lag() const {
+  Lag most = Lag::none;
+  for (const auto& [id, placed] : objects_)
+    if (placed.object) most = std::max(most, placed.object->lag());
+  return most;
 }
 
 void Binding::advance() {

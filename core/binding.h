@@ -45,7 +45,8 @@ class Binding {
   // to and a caller still holds.
   void replace_lent_buffers();
   // `on_host` is the step's call, with its inputs in host memory. Throws Error.
-  RawView run_object(int step, const Call& on_host);
+  RawView run_object(int step, const Call& on_host, const Pace& pace);
+  [[nodiscard]] Lag lag() const;
 
   void advance();
   [[nodiscard]] std::vector<StepHistory> save_history() const;

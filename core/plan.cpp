@@ -117,9 +117,16 @@ bool Plan::can_checkpoint() const {
   });
 }
 
+bool Plan::history_can_lag() const {
+  return std::ranges::any_of(steps,
+                             [](const Step& step) { return step.is_stateful() && step.can_lag; });
+}
+
+bool Plan::is_loading() const { return std::ranges::any_of(steps, &Step::is_loading); }
+
 Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest& request,
-               const Plan* previous, const SceneLoader& load_scene) {
-  Plan plan = wire_chain(preset, shape, load_scene);
+               const Plan* previous, const Loaders& loaders) {
+  Plan plan = wire_chain(preset, shape, loaders);
   plan.request = request;
   const std::vector<bool> needed = needed_planes(plan);
   for (PassStatus& status : plan.passes)

@@ -49,6 +49,8 @@ struct Step {
   bool reads_motion = false;
   bool follows_camera = false;  // so its motion is tracked where there are no poses
   std::optional<ObjectDeclaration> object;
+  bool can_lag = false;     // its object can, or one upstream
+  bool is_loading = false;  // its file is on its way, and until then its plane is blank
 
   [[nodiscard]] bool is_stateful() const {
     return !history.empty() || (object && object->replay != Replay::needless);
@@ -102,15 +104,26 @@ struct Plan {
   [[nodiscard]] bool tracks() const;
   // Whether all of its history can be saved.
   [[nodiscard]] bool can_checkpoint() const;
+  // Whether an object that lags would leave its mark on history.
+  [[nodiscard]] bool history_can_lag() const;
+  [[nodiscard]] bool is_loading() const;
 };
 
 // The depth of a saved scene that a pass names. Throws Error.
 using SceneLoader = std::function<std::shared_ptr<const OwnedPlane>(const std::string& address)>;
 
+class Models;
+
+// What opens the files that passes name. Without `models` a network is wired, but cannot run.
+struct Loaders {
+  SceneLoader scene;
+  std::shared_ptr<Models> models;
+};
+
 // Never throws over a chain that cannot run: see Plan::passes. Tables that `previous` already
 // holds are not computed again.
 Plan make_plan(const Preset& preset, const FrameShape& shape, const PlanRequest& request,
-               const Plan* previous = nullptr, const SceneLoader& load_scene = {});
+               const Plan* previous = nullptr, const Loaders& loaders = {});
 
 // Extends `needed`, a flag for each plane, to all that those planes are made from.
 void add_upstream(const std::vector<Step>& steps, std::vector<bool>& needed);

@@ -6,6 +6,24 @@
 #include "core/passes/rays.h"
 
 namespace depthscope {
+namespace {
+
+class BlankObject final : public StageObject {
+ public:
+  RawView run(const Call& call) override {
+    zeros_.resize(call.out.size.area());
+    return {zeros_.data(), call.out.size, static_cast<size_t>(call.out.size.width), {}};
+  }
+  void set_pace(const Pace& pace) override {
+    if (!pace.may_lag) fail("this chain was planned without its files, so it cannot run");
+  }
+  [[nodiscard]] Lag lag() const override { return Lag::behind; }
+
+ private:
+  std::vector<std::byte> zeros_;
+};
+
+}  // namespace
 
 bool StepSetup::flag(std::string_view key) const { return std::get<bool>(entry_.value(key)); }
 int StepSetup::integer(std::string_view key) const { return std::get<int>(entry_.value(key)); }
@@ -38,8 +56,8 @@ void StepSetup::ignore_input(std::string_view key) {
 }
 
 std::shared_ptr<const OwnedPlane> StepSetup::load_scene(const std::string& address) {
-  if (!load_scene_) fail("{}: saved scenes cannot be opened here", address);
-  std::shared_ptr<const OwnedPlane> scene = load_scene_(address);
+  if (!loaders_.scene) fail("{}: saved scenes cannot be opened here", address);
+  std::shared_ptr<const OwnedPlane> scene = loaders_.scene(address);
   const PlaneView pixels = scene->view();
   step_.fingerprint = Hash()
                           .add(step_.fingerprint)
@@ -47,6 +65,10 @@ std::shared_ptr<const OwnedPlane> StepSetup::load_scene(const std::string& addre
                           .add_text({static_cast<const char*>(pixels.data), pixels.bytes()})
                           .value();
   return scene;
+}
+
+void StepSetup::add_to_fingerprint(uint64_t digest) {
+  step_.fingerprint = Hash().add(step_.fingerprint).add(digest).value();
 }
 
 void StepSetup::add_ray_table(const Camera& camera) {
@@ -66,6 +88,11 @@ void StepSetup::add_ray_table(const Camera& camera) {
 void StepSetup::run_object(ObjectDeclaration object) {
   step_.type = std::string("ingest_") + kind_name(output_.kind);
   step_.object = std::move(object);
+}
+
+void StepSetup::await_file() {
+  run_object({.make = [] { return std::make_unique<BlankObject>(); }, .can_lag = true});
+  step_.is_loading = true;
 }
 
 void StepSetup::keep_history(std::vector<Kind> kinds, bool first_is_output) {

@@ -25,11 +25,12 @@ inline constexpr Range positive_metres{0, 1000};
 class StepSetup {
  public:
   // `inputs` holds `in`, then the pass's other inputs, null where there is none.
-  StepSetup(const PassEntry& entry, std::vector<const PlaneInfo*> inputs,
-            const SceneLoader& load_scene, Step& step, PlaneInfo& output)
+  StepSetup(const PassEntry& entry, std::string label, std::vector<const PlaneInfo*> inputs,
+            const Loaders& loaders, Step& step, PlaneInfo& output)
       : entry_(entry),
+        label_(std::move(label)),
         inputs_(std::move(inputs)),
-        load_scene_(load_scene),
+        loaders_(loaders),
         step_(step),
         output_(output) {}
 
@@ -51,7 +52,17 @@ class StepSetup {
   void ignore_input(std::string_view key);
   // What it holds joins the step's fingerprint.
   [[nodiscard]] std::shared_ptr<const OwnedPlane> load_scene(const std::string& address);
+  // Null where no file may be opened.
+  [[nodiscard]] Models* models() const { return loaders_.models.get(); }
+  // For what the step depends on besides its settings and inputs.
+  void add_to_fingerprint(uint64_t digest);
   [[nodiscard]] uint64_t fingerprint() const { return step_.fingerprint; }
+
+  // What --set calls the pass.
+  [[nodiscard]] const std::string& label() const { return label_; }
+  // The key at fault, should an Error be thrown from here on.
+  void blame(std::string key) { culprit_ = std::move(key); }
+  [[nodiscard]] const std::string& culprit() const { return culprit_; }
 
   template <class Block>
   void set_parameters(const Block& block) {
@@ -80,6 +91,8 @@ class StepSetup {
   void follow_camera() { step_.reads_motion = step_.follows_camera = true; }
   // An object does the work, in place of a kernel. Its output cannot be a tensor.
   void run_object(ObjectDeclaration object);
+  // In place of that, while a file is on its way: the output is blank, and lags.
+  void await_file();
   // There is nothing to do: the output is `in` itself.
   void hand_on(std::string reason) { handed_on_ = std::move(reason); }
   [[nodiscard]] const std::string& handed_on() const { return handed_on_; }
@@ -88,11 +101,12 @@ class StepSetup {
   [[nodiscard]] int choice_position(std::string_view key) const;
 
   const PassEntry& entry_;
+  std::string label_;
   std::vector<const PlaneInfo*> inputs_;
-  const SceneLoader& load_scene_;
+  const Loaders& loaders_;
   Step& step_;
   PlaneInfo& output_;
-  std::string handed_on_;
+  std::string handed_on_, culprit_;
 };
 
 }  // namespace depthscope

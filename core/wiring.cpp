@@ -26,7 +26,7 @@ std::string kinds_text(std::span<const Kind> kinds) {
 
 class Wiring {
  public:
-  Wiring(const FrameShape& shape, const SceneLoader& load_scene) : load_scene_(load_scene) {
+  Wiring(const FrameShape& shape, const Loaders& loaders) : loaders_(loaders) {
     plan_.shape = shape;
     for (size_t stream = 0; stream < shape.streams.size(); ++stream) ingest(stream);
   }
@@ -37,7 +37,7 @@ class Wiring {
     PassStatus status;
     status.available = present();
     status.input = plan_.find(in_name);
-    const Signature kinds = signature(pass, in_name);
+    const Signature kinds = signature(entry, in_name);
     status.out_name = !entry.out.empty()          ? entry.out
                       : !pass.initial_out.empty() ? pass.initial_out
                       : kinds.in != kinds.out     ? kind_name(kinds.out)
@@ -45,7 +45,7 @@ class Wiring {
     std::optional<Obstacle> obstacle = Obstacle{State::disabled};
     const bool is_for_camera = entry.is_for(plan_.shape.camera_name);
     if (!is_for_camera) obstacle = Obstacle{State::bypassed, "it is not for this camera"};
-    if (entry.enabled && is_for_camera) obstacle = add_step(entry, in_name, status);
+    if (entry.enabled && is_for_camera) obstacle = add_step(entry, label, in_name, status);
     if (obstacle) {
       status.state = obstacle->state;
       status.reason = obstacle->reason;
@@ -115,10 +115,15 @@ class Wiring {
   }
 
   // What the pass would take and give, also where its input is missing or of the wrong kind.
-  [[nodiscard]] Signature signature(const Pass& pass, const std::string& in_name) const {
+  [[nodiscard]] Signature signature(const PassEntry& entry, const std::string& in_name) const {
+    const Pass& pass = *entry.pass;
     Kind in = pass.signatures.front().in;
     if (const PlaneId plane = plan_.find(in_name); plane != no_plane) in = plan_.planes[plane].kind;
     if (absent_.contains(in_name)) in = absent_.at(in_name).kind;
+    // Where one kind can become several, the setting `gives` chooses.
+    if (pass.find_parameter("gives") >= 0)
+      for (const Signature& each : pass.signatures)
+        if (entry.value("gives") == Value(std::string(kind_name(each.out)))) return {in, each.out};
     return {in, pass.gives(in).value_or(pass.signatures.front().out)};
   }
 
@@ -215,8 +220,8 @@ class Wiring {
     return hash.value();
   }
 
-  std::optional<Obstacle> add_step(const PassEntry& entry, const std::string& in_name,
-                                   PassStatus& status) {
+  std::optional<Obstacle> add_step(const PassEntry& entry, const std::string& label,
+                                   const std::string& in_name, PassStatus& status) {
     const Pass& pass = *entry.pass;
     Step step{pass.type, entry.id};
     if (auto obstacle = connect(entry, in_name, step)) return obstacle;
@@ -225,23 +230,27 @@ class Wiring {
     inputs.reserve(step.inputs.size());
     for (const PlaneId input : step.inputs)
       inputs.push_back(input == no_plane ? nullptr : &plan_.planes[input]);
-    PlaneInfo output{*pass.gives(inputs.front()->kind), inputs.front()->camera};
-    StepSetup setup(entry, inputs, load_scene_, step, output);
+    PlaneInfo output{signature(entry, in_name).out, inputs.front()->camera};
+    StepSetup setup(entry, label, inputs, loaders_, step, output);
     try {
       check_plane_name(status.out_name);
       for (size_t i = 0; i < entry.values.size(); ++i) pass.parameters[i].check(entry.values[i]);
       pass.prepare(setup);
     } catch (const Error& error) {
-      return Obstacle{State::broken, error.what()};
+      return Obstacle{State::broken, error.what(), setup.culprit()};
     }
     if (!setup.handed_on().empty()) return Obstacle{State::free, setup.handed_on()};
     for (size_t i = 0; i < pass.inputs.size(); ++i)
       if (pass.inputs[i].use == Input::Use::camera_only) step.inputs[i + 1] = no_plane;
+    step.can_lag = (step.object && step.object->can_lag) ||
+                   std::ranges::any_of(step.inputs, [&](PlaneId input) {
+                     return input != no_plane && plan_.steps[input].can_lag;
+                   });
     status.output = append(std::move(step), output);
     return std::nullopt;
   }
 
-  const SceneLoader& load_scene_;
+  const Loaders& loaders_;
   Plan plan_;
   std::map<std::string, Absence> absent_;
   std::string last_cause_;  // of the absence that check_input last met
@@ -249,8 +258,8 @@ class Wiring {
 
 }  // namespace
 
-Plan wire_chain(const Preset& preset, const FrameShape& shape, const SceneLoader& load_scene) {
-  Wiring wiring(shape, load_scene);
+Plan wire_chain(const Preset& preset, const FrameShape& shape, const Loaders& loaders) {
+  Wiring wiring(shape, loaders);
   for (size_t i = 0; i < preset.passes.size(); ++i) wiring.add(preset.passes[i], preset.label(i));
   return wiring.take();
 }

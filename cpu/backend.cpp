@@ -64,7 +64,7 @@ class CpuBackend final : public Backend {
     for (const Stage& stage : binding_.stages()) {
       const Clock::time_point start = Clock::now();
       if (Call& first = binding_.calls()[stage.first_step]; steps[stage.first_step].object)
-        first.raw = binding_.run_object(stage.first_step, first);
+        first.raw = binding_.run_object(stage.first_step, first, pace());
       workspace_.release_all();
       kernels_.kernels[stage.kernel](binding_.calls(stage), workspace_);
       const std::chrono::duration<float, std::milli> took = Clock::now() - start;
@@ -72,6 +72,7 @@ class CpuBackend final : public Backend {
     }
   }
 
+  [[nodiscard]] Lag lag() const override { return binding_.lag(); }
   void finish() override {}
   Result take(PlaneId plane, Place place) override {
     if (place == Place::device)

@@ -59,6 +59,8 @@ class GraphBackend final : public Backend {
     graphs_.clear();
   }
 
+  [[nodiscard]] Lag lag() const override { return binding_.lag(); }
+
   void finish() override {
     use_device(device_.ordinal);
     synchronize(stream(), idle_);
@@ -110,7 +112,7 @@ class GraphBackend final : public Backend {
         on_host.in[i] = copies_.take(inputs[i], call.in[i], Place::host).view();
     }
     finish();
-    const RawView image = binding_.run_object(step, on_host);
+    const RawView image = binding_.run_object(step, on_host, pace());
 
     Allocation& buffer = object_images_[step];
     const size_t pitch = staged_pitch(image), bytes = pitch * image.size.height;

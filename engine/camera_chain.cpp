@@ -34,7 +34,7 @@ void CameraChain::keep_history_only(bool history_only) {
 const Plan& CameraChain::prepare(const FrameShape& shape) {
   if (needs_planning_ || plan_->shape != shape) {
     auto plan =
-        std::make_shared<const Plan>(make_plan(preset_, shape, request_, plan_.get(), load_scene_));
+        std::make_shared<const Plan>(make_plan(preset_, shape, request_, plan_.get(), loaders_));
     if (!plan_ || plan->history_key() != plan_->history_key()) ++history_edits_;
     plan_ = std::move(plan);
     needs_planning_ = false;

@@ -22,11 +22,12 @@ bool carries_history(const FrameShape& before, const FrameShape& after);
 // One camera's plan and history within an Engine.
 class CameraChain {
  public:
-  explicit CameraChain(SceneLoader load_scene) : load_scene_(std::move(load_scene)) {}
+  explicit CameraChain(Loaders loaders) : loaders_(std::move(loaders)) {}
 
-  // Both take effect with the next frame. History is kept.
+  // These take effect with the next frame. History is kept.
   void configure(Preset preset, PlanRequest request);
   void keep_history_only(bool history_only);
+  void plan_again() { needs_planning_ = true; }
   // Plans for frames of this shape, unless that is already done. It leaves the backend alone.
   const Plan& prepare(const FrameShape& shape);
   const Plan& prepare(const Frame& frame);
@@ -52,6 +53,10 @@ class CameraChain {
   [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
   // Whether the last frame staged can be read, or run again.
   [[nodiscard]] bool has_open_frame() const { return has_open_frame_; }
+  // Whether that frame ran on an older one's image, so that going on from it would spoil history.
+  [[nodiscard]] bool spoils_history() const {
+    return has_open_frame_ && loaded_ && loaded_->history_can_lag() && backend_->lag() != Lag::none;
+  }
   [[nodiscard]] uint64_t history_losses() const { return history_losses_; }
   // Counts those, and the plans that changed what history means.
   [[nodiscard]] uint64_t history_edits() const { return history_edits_ + history_losses_; }
@@ -64,7 +69,7 @@ class CameraChain {
   std::shared_ptr<Backend> backend_;
   Preset preset_;
   PlanRequest request_;
-  SceneLoader load_scene_;
+  Loaders loaders_;
   std::shared_ptr<const Plan> plan_, loaded_;
   uint64_t history_edits_ = 0, history_losses_ = 0;
   bool needs_planning_ = true;

@@ -23,7 +23,8 @@ struct CameraResult {
   Motion motion;             // as this camera found it; tracked if Plan::tracks
   // So that the user should be told. An unchanging blank wall counts only where a pose is wanted.
   bool is_lost = false;
-  bool is_exact = true;  // its history is that of playing from frame 0
+  bool is_exact = true;  // it is what playing from frame 0 gives
+  bool lags = false;     // it is not, as a slow pass gave an older frame's image
   float depth_unit = 0;  // metres between the levels of its raw depth; 0 where that is floats
   std::vector<DeliveredPlane> planes;
   std::vector<StageTime> times;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/network/models.h"
 #include "core/text.h"
 #include "cpu/backend.h"
+#include "cuda/backend.h"
 #include "engine/saved_scene.h"
 #include "io/sink.h"
 
@@ -19,16 +21,39 @@ std::string label_of(const Preset& preset, const Step& step) {
 }  // namespace
 
 Engine::Engine(const BackendMaker& make_backend, size_t cameras, WarningListener on_warning)
-    : arrivals_(cameras), delivery_(cameras), on_warning_(std::move(on_warning)) {
+    : models_(std::make_shared<Models>()),
+      arrivals_(cameras),
+      delivery_(cameras),
+      on_warning_(std::move(on_warning)) {
   // Shared, so that a rig reads a scene once.
   const auto load_scene = [loader = std::make_shared<SceneLoader>(make_scene_loader())](
                               const std::string& address) { return (*loader)(address); };
   cameras_.reserve(cameras);
-  while (cameras_.size() < cameras) cameras_.push_back({CameraChain(load_scene)});
+  while (cameras_.size() < cameras) cameras_.push_back({CameraChain({load_scene, models_})});
   recovering([&] {
     for (Member& camera : cameras_)
       if (!camera.chain.backend()) camera.chain.move_to(make_backend());
   });
+  if (cameras > 0)
+    if (const auto* on_gpu = dynamic_cast<const cuda::Backend*>(&backend()))
+      models_->use_gpu(on_gpu->gpu().ordinal);
+}
+
+void Engine::set_pace(const Pace& pace) {
+  pace_ = pace;
+  models_->set_pace(pace);
+  for (Member& camera : cameras_) camera.chain.backend()->set_pace(pace);
+}
+
+Lag Engine::lag() const {
+  Lag most = models_->lag();
+  for (size_t position = 0; position < cameras_.size(); ++position) {
+    if (!delivery_[position]) continue;
+    const Member& camera = cameras_[position];
+    most =
+        std::max(most, camera.has_just_caught_up ? Lag::has_news : camera.chain.backend()->lag());
+  }
+  return most;
 }
 
 void Engine::configure(const Preset& preset, const PlanRequest& request) {
@@ -64,6 +89,8 @@ void Engine::queue_cameras() {
   progress_ = Progress::none;
   Playhead& playhead = playhead_ != nullptr ? *playhead_ : arrivals_;
   bool has_new_plan = false;
+  if (models_->take_news())
+    for (Member& camera : cameras_) camera.chain.plan_again();
   for (size_t position = 0; position < cameras_.size(); ++position) {
     Member& camera = cameras_[position];
     CameraResult& result = delivery_[position];
@@ -87,16 +114,20 @@ void Engine::queue_cameras() {
     const bool is_float = stored.sample == Sample::f32 || stored.sample == Sample::f64;
     result.depth_unit = is_float ? 0 : stored.metres_per_unit;
     if (frame.tracks_pose && !staged.is_exact) result.pose.reset();
-    result.is_exact = staged.is_exact;
     // An approximation starts with a jump, which is not the camera's.
     result.is_lost =
         staged.is_exact &&
         (frame.tracks_pose ? result.motion.is_lost() : result.motion.movement == Movement::lost);
     has_new_plan = has_new_plan || result.plan != last_plan;
-    warn_of_shortfalls(camera, result, result.plan != last_plan);
+    warn_of_shortfalls(camera, result);
     backend->measure_stages(is_measuring_);
     receiver_ != nullptr ? receiver_->start(position, backend, *result.plan, frame)
                          : backend->run(frame);
+    result.lags = backend->lag() != Lag::none;
+    result.is_exact = staged.is_exact && !result.lags;
+    // The playhead puts off its replay while a pass lags.
+    camera.has_just_caught_up =
+        std::exchange(camera.lagged, result.lags) && !result.lags && !staged.is_exact;
   }
   progress_ = Progress::queued;
   if (has_new_plan && cameras_.size() > 1) warn_of_unknown_cameras();
@@ -173,16 +204,13 @@ DeliveredPlane Engine::deliver_plane(std::string_view name, size_t camera, Place
   return plane;
 }
 
-void Engine::warn_of_shortfalls(Member& camera, const CameraResult& result, bool is_new_plan) {
+void Engine::warn_of_shortfalls(Member& camera, const CameraResult& result) {
   const Preset& preset = camera.chain.preset();
   const bool is_tracked = camera.frame->tracks_pose;
   if (result.is_lost && !std::exchange(camera.has_warned_of_loss, true))
     tell(fmt::format("tracking is lost at frame {}, so it gets no {}", result.index,
                      is_tracked ? "pose" : "history"));
   for (const Step& step : camera.chain.plan()->steps) {
-    if (is_new_plan && step.object && !step.object->is_exact)
-      tell(fmt::format("{} is not exact, so its bytes may differ from one machine to another",
-                       label_of(preset, step)));
     if (step.reads_motion && !step.follows_camera && !result.motion.is_known && !is_tracked &&
         !camera.has_warned_of_pose) {
       camera.has_warned_of_pose = true;
@@ -198,7 +226,12 @@ void Engine::tell(const std::string& warning) {
 
 void Engine::move_to_cpu(const cuda::Failure& failure) {
   gpu_fault_ = failure.what();
-  for (Member& camera : cameras_) camera.chain.move_to(cpu::make_backend());
+  models_->use_gpu(std::nullopt);
+  for (Member& camera : cameras_) {
+    camera.chain.move_to(cpu::make_backend());
+    camera.chain.plan_again();
+  }
+  set_pace(pace_);
   if (progress_ != Progress::none) progress_ = Progress::lost;
   tell("the passes have moved to the CPU, because " + gpu_fault_);
 }

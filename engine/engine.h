@@ -22,6 +22,8 @@ class Engine {
   void configure(const Preset& preset, const PlanRequest& request);
   // Asks for CameraResult::times. It may cost a little speed.
   void measure_stages(bool enabled) { is_measuring_ = enabled; }
+  // Unless this allows a lag, every pass runs on every frame and files load before the first.
+  void set_pace(const Pace& pace);
   // A resting camera sits out whatever it is given.
   void rest(size_t camera, bool is_resting) { cameras_.at(camera).is_resting = is_resting; }
   // Forgets the moments so far.
@@ -71,6 +73,8 @@ class Engine {
     return std::ranges::any_of(delivery_,
                                [](const CameraResult& one) { return one && one.is_lost; });
   }
+  // With Lag::has_news, pushing the same moment again brings it nearer to exact. It never waits.
+  [[nodiscard]] Lag lag() const;
   // What made the passes move to the CPU; empty unless they have.
   [[nodiscard]] const std::string& gpu_fault() const { return gpu_fault_; }
 
@@ -80,6 +84,7 @@ class Engine {
     bool is_resting = false;
     const Frame* frame = nullptr;  // of the moment
     bool has_warned_of_pose = false, has_warned_of_loss = false;
+    bool lagged = false, has_just_caught_up = false;
   };
   enum class Progress { none, lost, queued, collected };
 
@@ -87,11 +92,13 @@ class Engine {
   void queue_cameras();
   template <class Choose>
   void collect(const Choose& is_chosen, Place place);
-  void warn_of_shortfalls(Member& camera, const CameraResult& result, bool is_new_plan);
+  void warn_of_shortfalls(Member& camera, const CameraResult& result);
   void warn_of_unknown_cameras();
   void tell(const std::string& warning);
   void move_to_cpu(const cuda::Failure& failure);
 
+  std::shared_ptr<Models> models_;
+  Pace pace_;
   std::vector<Member> cameras_;
   Arrivals arrivals_;
   Playhead* playhead_ = nullptr;  // null for arrivals_

@@ -19,9 +19,12 @@ constexpr int64_t margin = 3;
 class Replayer::Rerun {
  public:
   // The engine that plays has the same to warn of.
-  Rerun(const BackendMaker& make_backend, const std::shared_ptr<const Source>& source)
+  Rerun(const BackendMaker& make_backend, const std::shared_ptr<const Source>& source,
+        const std::stop_token& stop)
       : engine(make_backend, 1, nullptr),
-        cache(source, {.budget_bytes = 24 << 20, .frames_ahead = 4}) {}
+        cache(source, {.budget_bytes = 24 << 20, .frames_ahead = 4}) {
+    engine.set_pace({.stop = stop});
+  }
 
   void run_next() {
     std::optional<Frame> frame;
@@ -79,7 +82,8 @@ void Replayer::work(const std::stop_token& stop) {
     std::exception_ptr failure;
     bool has_more = false;
     try {
-      if (job.settings && !replay) replay = std::make_unique<Rerun>(options_.make_backend, source_);
+      if (job.settings && !replay)
+        replay = std::make_unique<Rerun>(options_.make_backend, source_, stop);
       if (job.settings) replay->engine.recovering([&] { has_more = step(job, *replay); });
     } catch (...) {
       failure = std::current_exception();

@@ -17,11 +17,12 @@ bool Seeker::stage(CameraChain& chain, const Frame& frame) {
   Checkpoints& checkpoints = replayer_->checkpoints();
   is_exact_ = true;
   const bool is_again = index == staged_ && chain.has_open_frame();
+  const bool follows_lag = index == next_ && chain.spoils_history();
   if (was_exact && is_again) {
     chain.stage_again(frame);
   } else if (key == 0) {
     chain.stage_next(frame);
-  } else if (was_exact && index == next_) {
+  } else if (was_exact && index == next_ && !follows_lag) {
     if (can_checkpoint && index % Checkpoints::interval == 0 &&
         checkpoints.nearest(key, index).index != index)
       checkpoints.add(key, index, chain.save(), index);
@@ -37,7 +38,8 @@ bool Seeker::stage(CameraChain& chain, const Frame& frame) {
   staged_ = index;
   next_ = index + 1;
   history_edits_ = chain.history_edits();
-  if (is_exact_ || !can_checkpoint) {
+  // A replay could not overtake a pass that is too slow to play, so it waits for a pause.
+  if (is_exact_ || !can_checkpoint || follows_lag || chain.plan()->is_loading()) {
     replayer_->cancel();
   } else {
     replayer_->request(chain, key, index);

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/error.h"
+#include "core/network/background.h"
 #include "core/text.h"
 
 namespace depthscope {
@@ -100,7 +101,9 @@ void Command::refuse(std::function<void()> say_why) {
   on_run(std::move(say_why));
 }
 
-int run_command_line(int argc, const char* const* argv) {
+namespace {
+
+int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("depthscope: view, tune and process RGB-D streams", "depthscope");
   try {
     app.set_version_flag("--version", "depthscope " DEPTHSCOPE_VERSION);
@@ -128,6 +131,14 @@ int run_command_line(int argc, const char* const* argv) {
   } catch (const std::exception& error) {
     return report(message_of(error), 1);
   }
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  const int status = parse_and_run(argc, argv);
+  end_background_work();
+  return status;
 }
 
 }  // namespace depthscope

@@ -1,6 +1,7 @@
 #include "app/commands/examine_drawing.h"
 #include "app/commands/options.h"
 #include "app/commands/printing.h"
+#include "core/network/runtime.h"
 #include "core/parallel.h"
 #include "cpu/backend.h"
 #include "cuda/device.h"
@@ -33,13 +34,24 @@ Json examine_cuda() {
           {"problem", text_or_null(survey.problem)}};
 }
 
+Json examine_onnx_runtime() try {
+  const onnx::Runtime& found = onnx::runtime();
+  return {{"version", found.version},
+          {"file", found.file},
+          {"cuda", found.has_cuda},
+          {"problem", nullptr}};
+} catch (const Error& error) {
+  return {{"version", nullptr}, {"file", nullptr}, {"cuda", false}, {"problem", error.what()}};
+}
+
 Json examine(const std::string& vulkan_device) {
   const BackendChoice choice = choose_backend(BackendRequest::automatic);
   Json report{{"version", DEPTHSCOPE_VERSION},
               {"backend", choice.name},
               {"reason", choice.reason},
               {"cpu", {{"name", cpu::make_backend()->device()}, {"threads", thread_count()}}},
-              {"cuda", examine_cuda()}};
+              {"cuda", examine_cuda()},
+              {"onnxruntime", examine_onnx_runtime()}};
   report["vulkan"] = {{"devices", Json::array()}, {"problem", nullptr}};
   report["screen"] = nullptr;
   try {
@@ -70,6 +82,13 @@ void print_text(const Json& report) {
                fmt::format("{} ({}), UUID {}", text(device["name"]), text(device["type"]),
                            text(device["uuid"])));
   }
+  const Json& networks = report["onnxruntime"];
+  print_line(
+      "networks",
+      networks["problem"].is_null()
+          ? fmt::format("ONNX Runtime {} {} CUDA, from {}", text(networks["version"]),
+                        networks["cuda"].get<bool>() ? "with" : "without", text(networks["file"]))
+          : "none, because " + text(networks["problem"]));
   fmt::print("\n");
   print_line("backend",
              fmt::format("{}, because {}", text(report["backend"]), text(report["reason"])));

@@ -6,7 +6,7 @@ for frame in recording:
     depth = pipeline(frame)["depth"]
 """
 
-from . import _native
+from . import _native, _onnx_runtime
 from ._arrays import DeviceArray
 from ._camera import Camera
 from ._errors import DepthscopeWarning, Error
@@ -43,6 +43,8 @@ __all__ = [
     "show",
     "track",
 ]
+
+_onnx_runtime.offer_own()
 
 # So that pickles and tracebacks use the public names.
 for _name in __all__:

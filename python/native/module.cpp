@@ -2,6 +2,7 @@
 
 #include "app/commands/command_line.h"
 #include "core/error.h"
+#include "core/network/runtime.h"
 #include "core/warning.h"
 #include "python/native/binding.h"
 
@@ -67,6 +68,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("version") = DEPTHSCOPE_VERSION;
   module.def("take_warnings", take_warnings);
   module.def("run_command", run_command, WithoutGil());
+  module.def("offer_onnx_runtime", depthscope::onnx::offer_runtime);
   module.def("abandon", [](const py::object& object) { object.inc_ref(); });
   add_errors(module);
   add_arrays(module);

@@ -81,7 +81,10 @@ TEST(Planning, BuiltInPresetsRunWhetherOrNotColourIsRegistered) {
   EXPECT_THAT(built_in_presets(), ::testing::IsSupersetOf({"default", "portrait", "green-screen",
                                                            "outline", "tensor"}));
   for (const std::string& name : built_in_presets()) {
-    const Preset preset = load_preset(name);
+    Preset preset = load_preset(name);
+    // No weights are shipped, and planning without loaders opens no file.
+    for (PassEntry& entry : preset.passes)
+      if (entry.pass->type == "network") entry.set("model", std::string("/any.onnx"));
     for (const bool is_registered : {true, false}) {
       const FrameShape shape = shape_of(is_registered);
       const Plan plan = make_plan(preset, shape, {default_outputs(preset, shape)});

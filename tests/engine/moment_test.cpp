@@ -121,19 +121,18 @@ TEST(Objects, SeeTheirInputAndThePoseAndAdvanceOnceForEachFrame) {
   }
 }
 
-TEST(Objects, TheEngineSaysOnceWhatIsInexactAndWhatLacksAPose) {
+TEST(Objects, TheEngineSaysOnceWhatLacksAPose) {
   const Clip clip;
   std::vector<std::string> warnings;
   Engine engine(cpu::make_backend, 1, [&](const std::string& text) { warnings.push_back(text); });
-  engine.configure(counting("needless", false), {{"depth"}});
+  engine.configure(counting("needless"), {{"depth"}});
   for (int index = 0; index < 6; ++index) {
     Frame frame = clip.read(index);
     frame.pose = index < 3 ? std::optional(Pose{}) : std::nullopt;
     engine.push(frame);
   }
-  ASSERT_EQ(warnings.size(), 2U);
-  EXPECT_TRUE(warnings[0].starts_with("counter is not exact")) << warnings[0];
-  EXPECT_TRUE(warnings[1].starts_with("counter needs the rig's pose, and frame 3")) << warnings[1];
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_TRUE(warnings[0].starts_with("counter needs the rig's pose, and frame 3")) << warnings[0];
 }
 
 }  // namespace

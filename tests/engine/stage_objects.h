@@ -34,24 +34,21 @@ class Counter final : public StageObject {
 };
 
 // The counter between kernels, the later of which fuse with its image's ingest.
-inline Preset counting(const char* replay = "from_checkpoint", bool is_exact = true) {
+inline Preset counting(const char* replay = "from_checkpoint") {
   static const Pass counter{
       .type = "counter",
       .signatures = {{Kind::depth, Kind::depth}},
       .parameters = {parameter::choice("replay", "needless",
-                                       {"needless", "from_checkpoint", "from_start"}, ""),
-                     parameter::flag("exact", true, "")},
+                                       {"needless", "from_checkpoint", "from_start"}, "")},
       .prepare = [](StepSetup& step) {
         step.read_motion();
         step.run_object({.make = [] { return std::make_unique<Counter>(); },
-                         .replay = step.choice<Replay>("replay"),
-                         .is_exact = step.flag("exact")});
+                         .replay = step.choice<Replay>("replay")});
       }};
   Preset preset =
       parse_preset("pass = [{type = 'median'}, {type = 'scale_offset', scale = 2}]", "test");
   PassEntry& entry = *preset.passes.emplace(preset.passes.begin() + 1, counter);
   entry.set("replay", std::string(replay));
-  entry.set("exact", is_exact);
   return preset;
 }
 

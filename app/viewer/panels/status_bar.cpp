@@ -40,6 +40,16 @@ void draw_jobs(Tasks& tasks, Notices& notices) {
   }
 }
 
+// Empty while every camera's networks keep up.
+std::string lag_text(const Opened& opened, const Selection& selection) {
+  for (size_t camera = 0; camera < opened.stream()->camera_count(); ++camera) {
+    const std::shared_ptr<const Snapshot>& shot = opened.snapshot(camera);
+    if (shot && shot->lags && !opened.status().sits_out[camera] && selection.is_in_use(camera))
+      return shot->plan->is_loading() ? "loading the model" : "the network lags";
+  }
+  return {};
+}
+
 }  // namespace
 
 void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_second) {
@@ -65,7 +75,15 @@ void draw_status_bar(Workbench& bench, const ImRect& area, float frames_per_seco
     note("publishing to " + address, "Stop it in the Export tab", ui::color::accent);
   ui::report("publishing", bench.opened.ros2_address());
   const std::optional<float> progress = bench.opened.settling(bench.selection);
-  if (progress) {
+  const std::string lag = lag_text(bench.opened, bench.selection);
+  ui::report("lag", lag);
+  if (!lag.empty()) {
+    note(
+        "approximate, " + lag,
+        "The network's latest result is shown. A paused frame catches up, and an export runs it on "
+        "every frame",
+        ui::color::warning);
+  } else if (progress) {
     note(fmt::format("approximate, settling {:.0f}%", *progress * 100),
          "Earlier frames are being replayed. When that is done, this frame is exactly what process "
          "gives",

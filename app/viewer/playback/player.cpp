@@ -14,6 +14,8 @@ using namespace std::chrono_literals;
 constexpr auto longest_lag = 200ms;
 // A longer gap in a recording is not sat through.
 constexpr double longest_gap_s = 1;
+// How often a pass that lags is looked in on.
+constexpr auto lag_period = 10ms;
 constexpr size_t checkpoint_bytes = size_t{64} << 20;
 
 }  // namespace
@@ -170,7 +172,8 @@ void Player::show_live(Status& status, bool has_new_orders) {
     publish(status);
     record_filtered();
     broadcast_.send(engine_, *obeyed_, *stream_);
-  } else if (has_live_moment_ && (has_new_orders || !is_playing)) {
+  } else if (has_live_moment_ &&
+             (has_new_orders || !is_playing || engine_.lag() == Lag::has_news)) {
     engine_.push_again(handoff_.get());
     publish(status);
     // While it plays, the next frame will do, and no stamp is sent twice.
@@ -196,8 +199,9 @@ void Player::record_filtered() {
   const auto is_wanted = [&](const OutputPlane& plane) {
     return std::ranges::count(obeyed_->wanted, plane.name) > 0;
   };
-  // The orders that ask for its planes may still be on their way.
-  if (!frame || !std::ranges::all_of(recorder_->planes, is_wanted)) return;
+  // The orders that ask for its planes may still be on their way, or the frame may have begun
+  // before the recording.
+  if (!frame || frame.lags || !std::ranges::all_of(recorder_->planes, is_wanted)) return;
   RecordingStatus progress = recording();
   try {
     progress.lost += recorder_->write(engine_, frame);
@@ -215,6 +219,7 @@ void Player::record_filtered() {
 void Player::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   Status now;
+  bool awaits_pass = false;
   while (true) {
     const auto is_timed = [&] {
       return orders_ && status_.transport.is_playing && !stream_->is_live();
@@ -222,6 +227,9 @@ void Player::work(const std::stop_token& stop) {
     const auto is_asked = [&] { return is_asked_ && orders_; };
     if (is_timed()) {
       changed_.wait_until(lock, stop, due_, is_asked);
+    } else if (awaits_pass) {
+      while (engine_.lag() == Lag::behind && !stop.stop_requested())
+        if (changed_.wait_for(lock, stop, lag_period, is_asked)) break;
     } else {
       changed_.wait(lock, stop, is_asked);
     }
@@ -232,6 +240,8 @@ void Player::work(const std::stop_token& stop) {
     is_asked_ = false;
     const std::shared_ptr<const Orders> orders = orders_;
     now = status_;
+    // What leaves the window is never of an older frame.
+    engine_.set_pace({.may_lag = !recording_.is_on && orders->ros2_address.empty(), .stop = stop});
     lock.unlock();
 
     now.problem.clear();
@@ -241,6 +251,7 @@ void Player::work(const std::stop_token& stop) {
     } catch (const std::exception& error) {
       now.problem = message_of(error);
     }
+    awaits_pass = now.problem.empty() && engine_.lag() != Lag::none;
 
     lock.lock();
     if (!stream_->is_live() && has_jumped) due_ = Clock::now() + time_on_show(now.position);
