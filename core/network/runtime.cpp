@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -120,6 +121,10 @@ Runtime::Runtime(std::string its_file, void* api_base)
   has_cuda = std::ranges::count(std::span(providers, count),
                                 std::string_view("CUDAExecutionProvider")) > 0;
   check(release_available_providers(providers, count));
+  // Some builds list CUDA, and leave out the library beside them that does the work.
+  std::error_code absent;
+  const std::filesystem::path folder = std::filesystem::path(file).parent_path();
+  has_cuda = has_cuda && exists(folder / "libonnxruntime_providers_cuda.so", absent);
 }
 
 std::string Runtime::problem(Status status) const {
