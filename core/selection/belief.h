@@ -21,13 +21,17 @@ class Beliefs {
     auto operator<=>(const Visit&) const = default;
   };
 
-  // The length of the easiest way to each cell from those whose distance is 0.
-  void travel(std::vector<float>& distances);
+  void start_from(int cell, bool keeps);
+  void compare_tones();
+  // The length of the easiest way to each cell from where one side starts: 1 or -1.
+  void travel(std::vector<float>& distances, float side);
   [[nodiscard]] float from_hint(const Backdrop& backdrop, int cell) const;
 
   const Cells& cells_;
   Things things_;
   std::vector<float> beliefs_, from_kept_, from_dropped_;
+  std::vector<Tone> kept_tones_, dropped_tones_;
+  std::vector<float> likeness_;  // to the first of those, rather than the second
   std::vector<Visit> frontier_;
 };
 

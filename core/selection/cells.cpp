@@ -21,7 +21,7 @@ Tone Tone::of(float r, float g, float b) {
   const float root = std::sqrt((r + 2 * g + b) / 4 + 8);
   // Faint tints are told apart finely, as between dark clothes and a dark seat.
   const auto tint = [&](float difference) { return difference / (root + std::abs(difference) / 5); };
-  return {root, TUNE(TR, 1.6) * tint(r - g), TUNE(TB, 1.6) * tint(b - g)};
+  return {TUNE(TL, 1) * root, TUNE(TR, 1.6) * tint(r - g), TUNE(TB, 1.6) * tint(b - g)};
 }
 
 float distance(Tone a, Tone b) {
@@ -92,6 +92,20 @@ void Cells::read_cell(const Call& call, int column, int row) {
   // A lens model may have no ray for a corner.
   cells_[at] = {std::isnan(rays_[at].x) ? 0 : depths * share,
                 Tone::of(red * share, green * share, blue * share), hinted * share / 255, !is_read || allowed > 0};
+}
+
+Tone Cells::tone_around(int cell) const {
+  Vec3 sum;
+  int alike = 0;
+  for (int down = -2; down <= 2; ++down) {
+    for (int right = -2; right <= 2; ++right) {
+      const int other = beside(cell, right, down);
+      if (other < 0 || distance(cells_[other].tone, cells_[cell].tone) > 1.5F) continue;
+      sum = sum + Vec3{cells_[other].tone.light, cells_[other].tone.red, cells_[other].tone.blue};
+      ++alike;
+    }
+  }
+  return {sum.x / alike, sum.y / alike, sum.z / alike};
 }
 
 float Cells::slope(int a, int b) const {

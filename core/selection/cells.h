@@ -47,6 +47,8 @@ class Cells {
   [[nodiscard]] float slope(int a, int b) const;
   // Whether two neighbours lie on one surface.
   [[nodiscard]] bool touch(int a, int b) const;
+  // Averaged with those round it that are alike, against noise.
+  [[nodiscard]] Tone tone_around(int cell) const;
   // The cell that far away, or -1 off the picture.
   [[nodiscard]] int beside(int cell, int right, int down) const {
     const int x = cell % size.width + right, y = cell / size.width + down;

@@ -50,16 +50,17 @@ class Painter {
   [[nodiscard]] bool takes(int x, int y) const {
     const float depth = depth_.at(x, y);
     const Tone tone = cells_.has_color ? Tone::of(color_.at(x, y)) : Tone::of(0, 0, 0);
-    // What shows through a narrow gap is like no cell.
-    float least = depth > 0 ? TUNE(PMAX, 60) : FLT_MAX;
+    float least = FLT_MAX;
     bool is_kept = false;
     for (const auto& [cell, column, row] : std::span(around_).first(count_)) {
       const float across = (x + 0.5F) / cells_.side - column - 0.5F;
       const float down = (y + 0.5F) / cells_.side - row - 0.5F;
       const float other = cells_[cell].depth;
       const float step = depth > 0 && other > 0 ? (depth - other) / cells_.span_m(other) : depth == other ? 0 : TUNE(PH, 3);
-      const float change = lesser(distance(tone, cells_[cell].tone), TUNE(PCM, 4));
-      const float unlike = across * across + down * down + TUNE(PD, 0.3) * step * step + TUNE(PC, 1) * change * change;
+      // Beyond an edge, or through a gap that is too narrow to have a cell.
+      if (is_kept_[cell] != 0 && std::abs(step) > 16) continue;
+      const float change = distance(tone, cells_[cell].tone);
+      const float unlike = across * across + down * down + TUNE(PD, 0.3) * lesser(step * step, TUNE(PDM, 256)) + TUNE(PC, 1) * change;
       if (unlike < least) least = unlike, is_kept = is_kept_[cell] != 0;
     }
     return is_kept;

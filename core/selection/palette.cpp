@@ -7,8 +7,8 @@ namespace depthscope::selection {
 // The outermost steps stay empty, so that spreading needs no care at the ends.
 int Palette::bin(Tone tone) {
   const auto step = [](float position) { return static_cast<int>(clamped(position, 1.0F, steps - 2.0F)); };
-  return (step(tone.light * 1.2F - 2) * steps + step(tone.red * 1.4F + steps / 2.0F)) * steps +
-         step(tone.blue * 1.4F + steps / 2.0F);
+  return (step(tone.light / TUNE(TL, 1) * 1.2F - 2) * steps + step(tone.red * TUNE(PB, 1.4) + steps / 2.0F)) * steps +
+         step(tone.blue * TUNE(PB, 1.4) + steps / 2.0F);
 }
 
 void Palette::spread() {

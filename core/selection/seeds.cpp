@@ -83,7 +83,7 @@ void follow(Seed& seed, const Cells& cells, const Backdrop& backdrop, const Moti
   const Pose& to_rig = cells.camera.to_rig;
   seed.cell = clicked_cell(seed, cells, motion);
   if (seed.cell >= 0) {
-    seed.tone = cells[seed.cell].tone;
+    seed.tone = cells.tone_around(seed.cell);
     seed.is_guess = false;
   } else if (seed.is_found) {
     if (motion.movement == Movement::moved)

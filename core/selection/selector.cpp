@@ -62,6 +62,7 @@ class Selector final : public StageObject {
     }
     beliefs_.form(backdrop_, now_.seeds(), was_kept_);
     bond_neighbours();
+    mark_surroundings();
     for (int round = 0; round < TUNE(ROUNDS, 2); ++round) {
       learn_colors(round > 0);
       cut();
@@ -154,12 +155,32 @@ class Selector final : public StageObject {
     for (int cell = 0; cell < cells_.count(); ++cell) bonds_[cell] = {bond(cell, 1, 0), bond(cell, 0, 1)};
   }
 
+  // Marks what could be confused with the subject, as it touches it not far off.
+  void mark_surroundings() {
+    piece_.clear();
+    for (int cell = 0; cell < cells_.count(); ++cell) {
+      is_seen_[cell] = beliefs_[cell] > 0 ? 1 : 0;
+      if (beliefs_[cell] > 0) piece_.push_back(cell);
+    }
+    size_t next = 0;
+    for (int ring = 0; ring < TUNE(SR, 40); ++ring) {
+      for (const size_t end = piece_.size(); next < end; ++next) {
+        const int from = piece_[next];
+        cells_.for_neighbours(from, [&](int to) {
+          if (is_seen_[to] != 0 || !cells_.touch(from, to) || (backdrop_.holds(to) && ring > TUNE(SB, 6))) return;
+          is_seen_[to] = 1;
+          piece_.push_back(to);
+        });
+      }
+    }
+  }
+
   void learn_colors(bool has_cut) {
     palette_.clear();
     for (int cell = 0; cells_.has_color && cell < cells_.count(); ++cell) {
       const float belief = beliefs_[cell];
       const float side = !has_cut ? belief : now_.is_kept[cell] != 0 ? 1 : -1;
-      palette_.add(cells_[cell].tone, (backdrop_.holds(cell) ? TUNE(BW, 0.3) : 1) * (has_cut ? side * TUNE(CUTW, 0.3) + (side * belief > 0 ? belief : 0) : belief * std::abs(belief)));
+      palette_.add(cells_[cell].tone, (is_seen_[cell] == 0 ? TUNE(BW, 0.03) : 1) * (has_cut ? side * TUNE(CUTW, 0.3) + (side * belief > 0 ? belief : 0) : belief * std::abs(belief)));
     }
     palette_.spread();
   }

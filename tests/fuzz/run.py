@@ -61,7 +61,7 @@ def sow(parser, corpus, scratch):
             fuzzer, write = SEEDS[name]
             shutil.copy(write(scratch, name), corpus)
         if fuzzer == "preset":
-            shutil.copytree(TESTS / "cases", corpus, dirs_exist_ok=True)
+            shutil.copytree(TESTS.parent / "checks/cases", corpus, dirs_exist_ok=True)
         return fuzzer, {}
     addresses = dict(write_cases(scratch))
     for name in names:
