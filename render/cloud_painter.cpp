@@ -19,6 +19,7 @@ bool has_parallax(const CloudLayer& layer) {
 
 uint32_t variant_for(const CloudDrawing& cloud, const CloudLayer& layer) {
   uint32_t variant = cloud.surface == Surface::points ? DS_POINTS : DS_SHADED;
+  if (layer.is_dim) variant |= DS_DROPPED;
   if (cloud.paint == Paint::clay) return variant | DS_SHADED;
   if (!is_photographed(cloud, layer)) return variant | DS_DEPTH;
   if (layer.color.camera.is_distorted()) variant |= DS_LENS;

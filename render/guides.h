@@ -9,6 +9,8 @@ namespace depthscope::render {
 struct Line {
   Vec3 from, to;
   Rgba color;
+  float weight = 1;            // times the view's usual width
+  bool shows_through = false;  // whatever is in front of it
 };
 
 // Squares on the floor, with a corner below the camera.

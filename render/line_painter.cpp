@@ -59,11 +59,12 @@ void LinePainter::draw(VkCommandBuffer commands, const CloudDrawing& cloud, cons
   set_viewport(commands, cloud.area);
   for (const Line& line : cloud.lines) {
     Vec3 from = to_eye.apply(line.from), to = to_eye.apply(line.to);
-    if (!clip(from, to, eye, cloud.line_width + 1)) continue;
+    const float width = cloud.line_width * line.weight;
+    if (!clip(from, to, eye, width + 1)) continue;
     const End start = end_of(from, eye), end = end_of(to, eye);
     if (!(std::hypot(end.x - start.x, end.y - start.y) > 0.01F)) continue;
-    pipelines_.push(commands, LineConstants{start, end, viewport, corner, scale,
-                                            cloud.line_width / 2, lift, line.color});
+    pipelines_.push(commands, LineConstants{start, end, viewport, corner, scale, width / 2,
+                                            line.shows_through ? 1 : lift, line.color});
     vkCmdDraw(commands, 6, 1, 0, 0);
   }
 }

@@ -20,9 +20,9 @@ struct Candidate {
 }  // namespace
 
 std::optional<Pick> pick(const CloudDrawing& cloud, std::span<const HostDepth> layers,
-                         Vec2 on_canvas) {
-  constexpr float reach_pixels = 8;
+                         Vec2 on_canvas, float reach_pixels) {
   const Camera& eye = cloud.eye;
+  const float ray_limit_squared = eye.is_distorted() ? eye.ray_limit_squared() : INFINITY;
   const Vec2 cursor{on_canvas.x - cloud.area.x - 0.5F, on_canvas.y - cloud.area.y - 0.5F};
   Candidate best;
   for (size_t layer = 0; layer < layers.size(); ++layer) {
@@ -37,7 +37,9 @@ std::optional<Pick> pick(const CloudDrawing& cloud, std::span<const HostDepth> l
         const Vec3 point =
             camera.unproject({static_cast<float>(x), static_cast<float>(y)}, depth.at(x, y));
         const Vec3 seen = to_eye.apply(point);
-        if (!(seen.z > 0)) continue;
+        if (!(seen.z > 0) ||
+            seen.x * seen.x + seen.y * seen.y > ray_limit_squared * seen.z * seen.z)
+          continue;
         const Vec2 at = eye.project(seen);
         const float off = std::max(std::abs(at.x - cursor.x), std::abs(at.y - cursor.y));
         const float miss = std::max(0.0F, off - std::max(0.5F, spread * point.z / seen.z));

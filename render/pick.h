@@ -16,9 +16,9 @@ struct Pick {
   Pixel pixel;  // of that layer's depth
 };
 
-// The reading that is drawn at a canvas position, or else the closest within a few pixels of it.
+// The reading that is drawn at a canvas position, or else the closest within reach of it.
 // Needs only the cloud's `area` and `eye`. It visits every reading, so it suits a click.
 std::optional<Pick> pick(const CloudDrawing& cloud, std::span<const HostDepth> layers,
-                         Vec2 on_canvas);
+                         Vec2 on_canvas, float reach_pixels = 8);
 
 }  // namespace depthscope::render

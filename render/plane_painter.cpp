@@ -58,6 +58,12 @@ PlanePainter::Draw PlanePainter::plain(const Submission& submission, ColorTables
     variant = variant_of(drawing.under);
     draw.bindings.second = {(drawing.under ? drawing.under : drawing.plane).image};
   }
+  if (kind == Kind::color || kind == Kind::depth) {
+    const bool is_cut = drawing.under && drawing.under.kind == kind;
+    if (is_cut) variant |= DS_DROPPED;
+    draw.bindings.second = {(is_cut ? drawing.under : drawing.plane).image,
+                            draw.bindings.first.filter};
+  }
   if (drawing.plane.brightness) variant = DS_BRIGHTNESS;
   draw.pipeline = &by_kind_[static_cast<size_t>(kind)][variant];
   if (kind == Kind::depth)
@@ -85,6 +91,7 @@ void PlanePainter::prepare(const Submission& submission, ColorTables& tables,
       const auto [left, right] = split_area(drawing.area, drawing.split);
       PlaneDrawing earlier = drawing;
       earlier.plane = drawing.before;
+      if (drawing.plane.kind != Kind::mask || earlier.plane.kind != Kind::mask) earlier.under = {};
       draws_.push_back(plain(submission, tables, earlier, left));
       draws_.push_back(plain(submission, tables, drawing, right));
     } else {

@@ -41,8 +41,10 @@ enum class Comparison {
 struct PlaneDrawing {
   Rect area;
   PlaneImage plane;
-  PlaneImage under;  // for a mask, optionally: registered colour or depth
-  Range range;       // of the colour map, for depth or a signed field
+  // Optionally, and registered: for a mask, the colour or depth that it tints. For colour or depth,
+  // the plane that it was cut from, which shows dimly where something is gone.
+  PlaneImage under;
+  Range range;  // of the colour map, for depth or a signed field
   Palette palette;
   Zoom zoom;
 
@@ -72,6 +74,7 @@ struct PlaneDrawing {
 // camera, with any lens.
 struct CloudLayer {
   PlaneImage depth, color;
+  bool is_dim = false;  // it shows only where no earlier layer has the same point
 };
 
 enum class Surface {

@@ -111,6 +111,10 @@ void Stage::fill(CloudDrawing& cloud, std::span<const CloudPart> parts, Guides g
       add_frustum(cloud.lines, cloud.layers.back().depth.camera, frustum_m,
                   camera_color(part.camera));
   }
+  for (const CloudPart& part : parts)
+    if (const std::optional<Pose> to_view = placing(part.pose);
+        to_view && part.uncut.depth && cloud.layers.size() < max_cloud_layers)
+      cloud.layers.push_back(placed_layer(part.uncut, *to_view));
 }
 
 }  // namespace depthscope::render

@@ -14,6 +14,7 @@ struct CloudPart {
   size_t camera = 0;         // in the rig
   std::optional<Pose> pose;  // rig to world
   CloudLayer layer, before;  // with cameras in the rig's coordinates; `before` may be absent
+  CloudLayer uncut;          // optionally, a dim one of all that `layer` was cut from
 };
 
 struct PosedDepth {

@@ -65,5 +65,5 @@ void main() {
     color = TEXEL(colors, vec2((point.z - range.x) / (range.y - range.x), 0.5)).rgb;
   // A photograph has its own shadows, so it takes less of ours.
   if (has(DS_SHADED)) color *= mix(has(DS_COLOR) ? 0.7 : 0.22, 1.05, light_at(pixel, z));
-  result = vec4(color, 1);
+  result = vec4(has(DS_DROPPED) ? dimmed(color) : color, 1);
 }

@@ -2,7 +2,7 @@
 #include "cover.glsl"
 
 layout(binding = 0) uniform sampler2D plane;
-// What lies under a mask, or what a plane is compared with.
+// What lies under a mask, or what a plane is compared with or was cut from.
 layout(binding = 1) uniform sampler2D other;
 layout(binding = 3) uniform sampler2D table;
 

@@ -34,6 +34,7 @@
 #define DS_BLENDED 256U     // colour is shrunk, so its pixels are blended
 #define DS_BRIGHTNESS 512U  // a field is read, and shown in grey
 #define DS_APART 1024U      // colour and depth come from different cameras
-#define DS_COUNT_SHIFT 11   // the bits from here on count a blend's cameras
+#define DS_DROPPED 2048U    // what a mask has cut away is shown, dimly
+#define DS_COUNT_SHIFT 12   // the bits from here on count a blend's cameras
 
 #endif

@@ -191,6 +191,7 @@ std::vector<Action> make_actions() {
       {"Window", "?", {"?"}, "List the keys", [](W& b) { b.requests.help ^= true; }},
       {"Window", "Quit", {"Ctrl+Q"}, "Quit", [](W& b) { b.requests.quit = true; }},
 
+      {"Tune", "Select", {"X"}, "Click things to keep or drop", take_tool<Tool::select>},
       {"Tune", "Undo", {"Ctrl+Z"}, "Undo", [](W& b) { b.document.undo(); }, repeats},
       {"Tune", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, "Redo", [](W& b) { b.document.redo(); }, repeats},
       {"Tune", "Load…", {"Ctrl+L"}, "Load a preset", ask_for_preset},

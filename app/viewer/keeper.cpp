@@ -15,16 +15,22 @@ Keeper::Keeper(Document& document, Notices& notices, std::function<void()> wake)
       wake_(std::move(wake)),
       first_toml_(document.toml()) {}
 
-void Keeper::reload_preset() {
+bool Keeper::reload_preset() {
   const Document::Origin& origin = document_.origin();
-  if (!origin.is_file) return watch_.reset();
+  if (!origin.is_file) {
+    watch_.reset();
+    return false;
+  }
   const bool is_new = !watch_ || watch_->file() != origin.name;
   if (is_new) watch_.emplace(origin.name, wake_);
-  if (!watch_->was_written() && !is_new) return;
+  if (!watch_->was_written() && !is_new) return false;
   try {
-    if (document_.reload_if_written()) notices_.tell("Reloaded " + origin.name);
+    if (!document_.reload_if_written()) return false;
+    notices_.tell("Reloaded " + origin.name);
+    return true;
   } catch (const Error& error) {
     notices_.tell(error.what(), true);
+    return false;
   }
 }
 

@@ -16,7 +16,8 @@ class Keeper {
   Keeper(Document& document, Notices& notices, std::function<void()> wake);
 
   // Takes in an edit that was made on disk.
-  void reload_preset();
+  // Returns whether the preset has changed.
+  bool reload_preset();
   // Has the chain planned again when a file that the preset names is written.
   void follow_named_files();
   // Writes what has changed. A failure is reported once.

@@ -69,7 +69,7 @@ Backdrop Layout::draw(Workbench& bench, std::span<const interop::Delivery* const
   // It comes with the tool, so that the picture does not move under a drag.
   std::optional<ImRect> strip;
   const Marks& marks = bench.selection.marks();
-  if (!marks.is_empty() || bench.selection.tool() != Tool::move) {
+  if (!marks.is_empty() || bench.selection.is_measuring()) {
     strip = ground(take_bottom(rest, std::min(px(158), std::floor(rest.GetHeight() / 2))),
                    ui::color::panel);
     take_bottom(rest, px(4));

@@ -9,6 +9,7 @@
 #include "app/viewer/calibrating.h"
 #include "app/viewer/keeper.h"
 #include "app/viewer/layout.h"
+#include "app/viewer/models.h"
 #include "app/viewer/opening.h"
 #include "app/viewer/saving.h"
 #include "app/viewer/screen/window.h"
@@ -79,11 +80,18 @@ class Viewer {
     if (!options.ros2_address.empty()) bench_.exports.ros2_address = options.ros2_address;
     if (options.starts_paused)
       bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
+    ask_for_model(bench_);
   }
 
   void offer(const ViewerOptions& options, std::vector<std::string> recordings) {
     bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
     offer_recordings(bench_, options.addresses[0], std::move(recordings), options.source);
+    // One dialog shows at a time, so a model is asked for after the recording.
+    auto& take = bench_.requests.file->take;
+    take = [this, open = take](const std::string& address) {
+      open(address);
+      ask_for_model(bench_);
+    };
   }
 
   void run(const std::stop_token& close) {
@@ -183,7 +191,7 @@ class Viewer {
     if (pixels.area() == 0) return;
     if (std::exchange(last_pixels_, pixels) != pixels) frames_owed_ = frames_after_change;
     take_input(pixels);
-    keeper_.reload_preset();
+    if (keeper_.reload_preset()) recall_models(bench_.preferences, bench_.document);
     keeper_.follow_named_files();
     const size_t notices = bench_.notices.all().size();
     if (bench_.begin_frame()) frames_owed_ = frames_after_change;
@@ -282,7 +290,9 @@ void run_viewer(const ViewerOptions& options) {
   std::vector<std::string> warnings = stream->warnings();
   if (const auto source = stream->source(0))
     if (const auto warning = rate_warning(preset, source->info().fps)) warnings.push_back(*warning);
-  Viewer viewer(options, std::move(document), read_preferences(preferences_file()),
+  Preferences preferences = read_preferences(preferences_file());
+  recall_models(preferences, document);
+  Viewer viewer(options, std::move(document), std::move(preferences),
                 std::exchange(stream, nullptr));
   if (!choices.empty()) viewer.offer(options, std::move(choices));
   std::ranges::for_each(warnings, warn);

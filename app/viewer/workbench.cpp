@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include "app/viewer/models.h"
 #include "app/viewer/state/chain_edits.h"
+#include "app/viewer/state/clicks.h"
+#include "app/viewer/state/shapes.h"
 #include "render/plane_choice.h"
 
 namespace depthscope::viewer {
@@ -33,6 +36,7 @@ bool Workbench::begin_frame() {
     panes.follow(*snapshot());
   panes.forget_removed(document.preset());
   selection.follow(document.preset());
+  remember_models(document, preferences);
   return had_work;
 }
 
@@ -99,15 +103,47 @@ std::optional<Range> Workbench::field_range(const std::string& plane, size_t cam
   return known.range;
 }
 
-std::string Workbench::dropper_plane() const {
-  const Dropper& dropper = *selection.dropper();
-  const Kind kind = dropper.key.empty() ? Kind::depth : Kind::color;
-  const std::optional<size_t> position = position_of(document.preset(), dropper.pass);
-  const PassStatus* pass = snapshot() != nullptr ? snapshot()->status(dropper.pass) : nullptr;
-  if (position && pass != nullptr && pass->input != no_plane &&
-      snapshot()->plan->planes[pass->input].kind == kind)
+std::string Workbench::input_of(uint64_t pass, Kind kind) const {
+  const std::optional<size_t> position = position_of(document.preset(), pass);
+  const PassStatus* status = snapshot() != nullptr ? snapshot()->status(pass) : nullptr;
+  if (position && status != nullptr && status->input != no_plane &&
+      snapshot()->plan->planes[status->input].kind == kind)
     return document.preset().label(*position) + ".in";
   return std::string("raw_") + kind_name(kind);
+}
+
+std::string Workbench::pointed_plane() const {
+  if (const std::optional<Dropper>& dropper = selection.dropper())
+    return input_of(dropper->pass,
+                    dropper->sets == Dropper::Sets::color ? Kind::color : Kind::depth);
+  if (!selection.is_selecting()) return {};
+  return select_pass() != nullptr ? input_of(select_pass()->id, Kind::depth) : "depth";
+}
+
+std::string Workbench::pointed_depth(const std::string& usual) const {
+  const std::optional<Dropper>& dropper = selection.dropper();
+  const bool reads_depth =
+      dropper ? dropper->sets != Dropper::Sets::color : selection.is_selecting();
+  return reads_depth ? pointed_plane() : usual;
+}
+
+const PassEntry* Workbench::select_pass() const {
+  return find_select(document.preset(), opened.stream()->camera_name(selection.camera()),
+                     selection.open_pass());
+}
+
+const PassEntry* Workbench::shaped_pass() const {
+  const std::optional<size_t> position = position_of(document.preset(), selection.open_pass());
+  if (!position || !preferences.shows_side || preferences.tab != Tab::passes) return nullptr;
+  const PassEntry& entry = document.preset().passes[*position];
+  return has_shape(*entry.pass) ? &entry : nullptr;
+}
+
+std::string Workbench::uncut(const std::string& plane, size_t camera) const {
+  const bool points = selection.dropper() || (selection.is_selecting() && select_pass() != nullptr);
+  const std::shared_ptr<const Snapshot>& seen = opened.snapshot(camera);
+  if (!seen || !(points || shaped_pass() != nullptr)) return {};
+  return uncut_plane(seen->orders->preset, *seen->plan, plane);
 }
 
 void Workbench::edit(const std::function<void(Preset&)>& change) {
@@ -124,15 +160,20 @@ void Workbench::edit_pass(uint64_t id, const std::function<void(PassEntry&)>& ch
   });
 }
 
+void Workbench::load_preset_now(const std::string& file_or_built_in_name,
+                                const std::function<void(Preset&)>& then) {
+  document.load(file_or_built_in_name, then);
+  recall_models(preferences, document);
+  ask_for_model(*this);
+  panes.reveal_outputs();
+  exports.planes.clear();
+  if (const auto source = opened.stream()->source(0))
+    if (const auto warning = rate_warning(document.preset(), source->info().fps))
+      notices.tell(*warning);
+}
+
 void Workbench::load_preset(const std::string& file_or_built_in_name) {
-  tasks.later([this, file_or_built_in_name] {
-    document.load(file_or_built_in_name);
-    panes.reveal_outputs();
-    exports.planes.clear();
-    if (const auto source = opened.stream()->source(0))
-      if (const auto warning = rate_warning(document.preset(), source->info().fps))
-        notices.tell(*warning);
-  });
+  tasks.later([this, file_or_built_in_name] { load_preset_now(file_or_built_in_name); });
 }
 
 }  // namespace depthscope::viewer

@@ -39,8 +39,18 @@ class Workbench {
   [[nodiscard]] const Snapshot* snapshot() const {
     return opened.snapshot(selection.camera()).get();
   }
-  // What the dropper in hand reads: its pass's input, where that is of the right kind.
-  [[nodiscard]] std::string dropper_plane() const;
+  // A pass's input where that is of this kind, and else the source's own plane.
+  [[nodiscard]] std::string input_of(uint64_t pass, Kind kind) const;
+  // What the dropper or the Select tool reads. Empty with any other tool.
+  [[nodiscard]] std::string pointed_plane() const;
+  // The depth that a click lands on: that plane where it is one, and else `usual`.
+  [[nodiscard]] std::string pointed_depth(const std::string& usual = "depth") const;
+  // The `select` that clicks go to; null where the chosen camera has none.
+  [[nodiscard]] const PassEntry* select_pass() const;
+  // The pass whose card can be seen open, if it has a box or planes to draw.
+  [[nodiscard]] const PassEntry* shaped_pass() const;
+  // What `plane` was before masks cut it, while that is to be seen; else empty.
+  [[nodiscard]] std::string uncut(const std::string& plane, size_t camera) const;
   [[nodiscard]] render::Palette palette() const { return {preferences.color_map, look.quantiles}; }
   // Infrared, or else raw depth, stands in for the colour that a source lacks.
   [[nodiscard]] std::string plane_of(const Pane& pane) const;
@@ -57,6 +67,9 @@ class Workbench {
   // Changes the preset. What `change` throws becomes a notice, and nothing changes.
   void edit(const std::function<void(Preset&)>& change);
   void edit_pass(uint64_t id, const std::function<void(PassEntry&)>& change);
+  // Between frames. `then` changes it within the same step. Throws Error.
+  void load_preset_now(const std::string& file_or_built_in_name,
+                       const std::function<void(Preset&)>& then = {});
   void load_preset(const std::string& file_or_built_in_name);
 
   const interop::ScreenPath& path;

@@ -5,7 +5,6 @@
 #include "core/step_setup.h"
 
 namespace depthscope {
-namespace {
 
 Pose box_pose(Vec3 center, Vec3 degrees) {
   const Vec3 turn = degrees * (std::numbers::pi_v<float> / 180);
@@ -16,6 +15,8 @@ Pose box_pose(Vec3 center, Vec3 degrees) {
   const Pose about_z{{c.z, -s.z, 0}, {s.z, c.z, 0}, {0, 0, 1}, center};
   return about_z * about_x * about_y;
 }
+
+namespace {
 
 void prepare_box_mask(StepSetup& step) {
   const Camera& camera = step.in().camera;

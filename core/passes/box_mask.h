@@ -8,6 +8,9 @@
 
 namespace depthscope {
 
+// From the box's own frame, for the settings `center` and `rotation`.
+Pose box_pose(Vec3 center, Vec3 degrees);
+
 // Table 0: the rays.
 struct BoxMask {
   enum class FixedTo { rig, world };

@@ -21,6 +21,50 @@ void prepare_plane_mask(StepSetup& step) {
 
 }  // namespace
 
+Ground fit_ground(const PassEntry& entry, View<const float> depth, const Camera& camera) {
+  const PlaneInfo input{Kind::depth, camera};
+  PlaneInfo output = input;
+  Step step;
+  const Loaders no_files;
+  StepSetup setup(entry, {}, {&input}, no_files, step, output);
+  prepare_plane_mask(setup);
+  PlaneMask pass{};
+  std::memcpy(&pass, step.parameters.data(), sizeof pass);
+
+  // The fit reads only its grid, so a picture of that alone spares the other pixels' rays.
+  constexpr int columns = PlaneMask::columns, rows = PlaneMask::rows, count = PlaneMask::samples;
+  static_assert(columns % row_padding == 0);
+  std::vector<float> readings(count), table(2 * count);
+  for (int i = 0; i < count; ++i) {
+    const int x = PlaneMask::column_of(i, depth.width), y = PlaneMask::row_of(i, depth.height);
+    const Vec2 ray = camera.ray({static_cast<float>(x), static_cast<float>(y)});
+    readings[i] = depth.at(x, y);
+    table[i] = ray.x;
+    table[count + i] = ray.y;
+  }
+  const View<const float> grid{readings.data(), columns, rows, columns};
+  const Rays rays{table.data(), {columns, rows}};
+  std::vector<Vec3> points(count);
+  for (int i = 0; i < count; ++i) points[i] = PlaneMask::sample(i, grid, rays);
+
+  int best_rank = 0;
+  for (int index = 0; index < PlaneMask::guesses; ++index) {
+    const Ground guess = pass.guess(index, grid, rays);
+    if (!guess.exists()) continue;
+    int score = 0;
+    for (const Vec3 point : points) score += pass.vote(guess.height(point));
+    best_rank = std::max(best_rank, PlaneMask::rank(index, score));
+  }
+  Ground ground = pass.winner(best_rank, grid, rays);
+  for (int round = 0; round < PlaneMask::refits && ground.exists(); ++round) {
+    PlaneSums sums{};
+    for (const Vec3 point : points)
+      if (pass.is_on(ground.height(point))) sums.add(point);
+    ground = sums.solve();
+  }
+  return ground;
+}
+
 Pass declare_plane_mask() {
   using namespace parameter;
   return {

@@ -54,6 +54,10 @@ struct PlaneSums {
   }
 };
 
+struct PassEntry;
+// The plane that a plane_mask finds, in the camera's frame, for those who draw it. Throws Error.
+Ground fit_ground(const PassEntry& entry, View<const float> depth, const Camera& camera);
+
 // Table 0: the rays.
 struct PlaneMask {
   enum class Surface { floor, table };
@@ -69,11 +73,16 @@ struct PlaneMask {
   int beneath_cost;
   float min_height_m, max_height_m;
 
+  [[nodiscard]] DS_PIXEL static int column_of(int index, int width) {
+    return (2 * (index % columns) + 1) * width / (2 * columns);
+  }
+  [[nodiscard]] DS_PIXEL static int row_of(int index, int height) {
+    return (2 * (index / columns) + 1) * height / (2 * rows);
+  }
   // NaN without a reading, which is then neither on a plane nor beneath it.
   [[nodiscard]] DS_PIXEL static Vec3 sample(int index, const View<const float>& in,
                                             const Rays& rays) {
-    const int x = (2 * (index % columns) + 1) * in.width / (2 * columns);
-    const int y = (2 * (index / columns) + 1) * in.height / (2 * rows);
+    const int x = column_of(index, in.width), y = row_of(index, in.height);
     return rays.point(x, y, in.at(x, y) > 0 ? in.at(x, y) : NAN);
   }
 

@@ -41,7 +41,8 @@ void FileDialog::enter(const Path& folder) {
   }
   if (request_.mode == Mode::folder) files_.clear();
   if (request_.mode == Mode::file || request_.mode == Mode::save)
-    std::erase_if(files_, [](const std::string& name) { return extension_of(name) != ".toml"; });
+    std::erase_if(
+        files_, [&](const std::string& name) { return extension_of(name) != request_.extension; });
   folder_ = folder.lexically_normal();
   if (!folder_.has_filename() && folder_.has_relative_path()) folder_ = folder_.parent_path();
   if (request_.mode != Mode::save) typed_.clear();
@@ -63,7 +64,7 @@ void FileDialog::accept() {
     return enter(path);
   }
   needs_focus_ = true;
-  if (request_.mode == Mode::save && !path.has_extension()) path += ".toml";
+  if (request_.mode == Mode::save && !path.has_extension()) path += request_.extension;
   if (request_.mode == Mode::save && fs::exists(path, absent) &&
       std::exchange(to_replace_, path) != path) {
     problem_ = path.filename().string() + " is already there. Save again to replace it";
@@ -154,6 +155,7 @@ void FileDialog::draw(std::optional<FileRequest> request, Tasks& tasks) {
     const ui::Scope scope("dialog");
     ui::heading(request_.title);
     ui::report("title", request_.title);
+    ui::paragraph(request_.note);
     if (ui::flat_button("Up", ui::Icon::up)) enter(folder_.parent_path());
     ui::tip("The folder above");
     ImGui::SameLine();

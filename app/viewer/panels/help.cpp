@@ -19,6 +19,7 @@ std::vector<KeyRow> key_rows() {
     rows.push_back({action.group, action.chords[0], action.help});
   rows.insert(rows.end(), {{"Mouse", "Drag", "Pan, or orbit in 3D"},
                            {"Mouse", "Right drag", "Pan, with any tool"},
+                           {"Mouse", "Right click", "With Select, drop a thing"},
                            {"Mouse", "Wheel", "Zoom about the cursor"},
                            {"Mouse", "Double click", "Fit, or set the pivot in 3D"}});
   return rows;

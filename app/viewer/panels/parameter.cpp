@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/viewer/models.h"
 #include "app/viewer/panels/panels.h"
+#include "core/click.h"
 #include "core/error.h"
+#include "core/length.h"
 
 namespace depthscope::viewer {
 namespace {
@@ -27,6 +30,12 @@ class Control {
     std::string label = declared_.key;
     std::ranges::replace(label, '_', ' ');
     ui::row(label, help_);
+    // The name of the first part shares the label's room, and may need more.
+    if (!declared_.parts.empty())
+      ImGui::SetCursorScreenPos({std::max(ImGui::GetCursorScreenPos().x,
+                                          ImGui::GetItemRectMax().x + px(8) +
+                                              ui::text_width(declared_.parts[0], ui::Font::small)),
+                                 ImGui::GetCursorScreenPos().y});
     ImGui::BeginGroup();
     switch (declared_.type) {
       case ParameterType::flag: flag(); break;
@@ -37,14 +46,16 @@ class Control {
       case ParameterType::color:
       case ParameterType::colors: colors(); break;
       case ParameterType::path: path(); break;
-      case ParameterType::clicks: break;
+      case ParameterType::clicks: clicks(); break;
     }
     ImGui::EndGroup();
-    ui::tip(help_);
+    if (declared_.type != ParameterType::clicks) ui::tip(help_);
     if (value_ == declared_.initial) return;
     ui::from_right(px(20));
     if (ui::flat_button(declared_.key + " reset", ui::Icon::reset)) set(declared_.initial);
-    ui::tip("Reset to " + declared_.to_toml(declared_.initial));
+    ui::tip(declared_.type == ParameterType::clicks
+                ? "Remove them all"
+                : "Reset to " + declared_.to_toml(declared_.initial));
   }
 
  private:
@@ -90,7 +101,14 @@ class Control {
   void reals() {
     Numbers numbers = std::get<Numbers>(value_);
     for (size_t i = 0; i < numbers.size(); ++i) {
-      const auto changed = number(fmt::format("{} {}", declared_.key, i), numbers[i]);
+      const std::string name = fmt::format("{} {}", declared_.key, i);
+      if (i < declared_.parts.size()) {
+        ui::draw_text(declared_.parts[i],
+                      ImGui::GetCursorScreenPos() + ImVec2(-px(2), ImGui::GetFrameHeight() / 2),
+                      {1, 0.5F}, ui::color::dim, ui::Font::small);
+        ui::report(name + " label", declared_.parts[i]);
+      }
+      const auto changed = number(name, numbers[i]);
       if (!changed) continue;
       numbers[i] = *changed;
       set(numbers);
@@ -114,11 +132,49 @@ class Control {
             entry.has_relative_paths = true;
           });
         }};
+    if (declared_.key == model_key)
+      list_models(*bench_.requests.file, std::get<std::string>(value_));
+  }
+
+  void clicks() {
+    std::vector<Click> all = clicks_in(std::get<Numbers>(value_));
+    ui::report(declared_.key, declared_.to_toml(value_));
+    if (all.empty()) ui::text("no clicks", ui::color::faint, ui::Font::small);
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (!click_row(fmt::format("{} {}", declared_.key, i), all[i])) continue;
+      all.erase(all.begin() + i);
+      return set(numbers_of(all));
+    }
+  }
+
+  // Returns whether it is to be removed.
+  bool click_row(const std::string& name, const Click& click) {
+    const bool has_frames = !bench_.opened.stream()->is_live();
+    const std::string place = click.is_pixel
+                                  ? fmt::format("pixel {}, {}", click.place.x, click.place.y)
+                                  : fmt::format("{:.2f} m", length(click.place));
+    const float width = ImGui::GetContentRegionAvail().x + rest() - ImGui::GetFrameHeight();
+    const std::string words = has_frames ? fmt::format("frame {}, {}", click.frame, place) : place;
+    if (ui::labelled_button(name, ui::shortened(words, width - px(27)), ui::Icon::record,
+                            click.is_pixel ? 0 : ui::packed(click.color), false, width) &&
+        has_frames) {
+      bench_.opened.steer([](Transport& transport) { transport.is_playing = false; });
+      bench_.opened.seek(click.frame);
+    }
+    // A dark colour would be lost on the card.
+    ImGui::GetWindowDrawList()->AddCircle(
+        ImFloor(ImGui::GetItemRectMin() + ImVec2(px(14), ImGui::GetFrameHeight() / 2)), px(6),
+        ui::color::dim, 20);
+    if (has_frames) ui::tip("Go to the frame that was clicked");
+    ImGui::SameLine(0, 0);
+    const bool goes = ui::flat_button(name + " remove", ui::Icon::close);
+    ui::tip("Remove this click");
+    return goes;
   }
 
   // Each swatch opens a picker. A list's can also be taken out there.
   void colors() {
-    const Dropper dropper{id_, declared_.key};
+    const Dropper dropper{id_, Dropper::Sets::color, declared_.key};
     const bool is_held = bench_.selection.dropper() == dropper,
                is_list = declared_.type == ParameterType::colors;
     if (ui::flat_button(declared_.key + " dropper", ui::Icon::dropper, is_held))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/viewer/fitting.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/state/chain_edits.h"
 #include "io/support/lines.h"
@@ -34,6 +35,8 @@ class Card {
     ui::paragraph(entry_.pass->help);
     const Pass& pass = *entry_.pass;
     if (pass.find_parameter("near") >= 0 && pass.find_parameter("far") >= 0) depth_dropper();
+    if (pass.type == "box_mask") box_buttons();
+    if (pass.type == "select") select_button();
     for (size_t i = 0; i < entry_.values.size(); ++i) draw_parameter(bench_, entry_, i);
     ImGui::Dummy({0, px(1)});
     wiring();
@@ -190,6 +193,26 @@ class Card {
     if (ui::labelled_button("Pick a depth", "Pick a depth", Icon::dropper, 0, is_held))
       bench_.selection.toggle_dropper(dropper);
     ui::tip("Click something in the picture to set near and far around it");
+  }
+
+  void box_buttons() {
+    bench_.opened.want(bench_.input_of(entry_.id, Kind::depth), true);  // ready for a click
+    if (ui::labelled_button("Fit to the scene", "Fit to the scene", Icon::rectangle, 0, false))
+      fit_box(bench_, entry_.id, std::nullopt);
+    ui::tip("Stand the box on the floor, round all that is seen");
+    ImGui::SameLine(0, px(2));
+    const Dropper dropper{entry_.id, Dropper::Sets::box};
+    if (ui::labelled_button("Pick a thing", "Pick a thing", Icon::dropper, 0,
+                            bench_.selection.dropper() == dropper))
+      bench_.selection.toggle_dropper(dropper);
+    ui::tip("Click something in the picture to stand the box on the floor round it");
+  }
+
+  void select_button() {
+    const bool is_held = bench_.selection.is_selecting();
+    if (ui::labelled_button("Select", "Click to keep or drop", Icon::wand, 0, is_held))
+      bench_.selection.take_tool(is_held ? Tool::move : Tool::select);
+    offer(bench_, "Select", false);
   }
 
   // `initial` is what is read when nothing is named; empty makes the input optional.

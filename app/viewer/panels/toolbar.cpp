@@ -70,21 +70,23 @@ void draw_toolbar(Workbench& bench, const ImRect& area) {
   add("Four views", Icon::four_views, views == 4);
   const auto add_tool = [&](const char* name, Icon icon, Tool tool) {
     ImGui::SameLine(0, std::exchange(gap, px(2)));
-    if (area.GetWidth() < px(1000))
+    if (area.GetWidth() < px(1120))
       return action_button(bench, name, icon, bench.selection.tool() == tool);
     offer(bench, name, ui::labelled_button(name, name, icon, 0, bench.selection.tool() == tool));
   };
   gap = px(20);
   add_tool("Move", Icon::pointer, Tool::move);
+  add_tool("Select", Icon::wand, Tool::select);
   add_tool("Probe", Icon::probe, Tool::probe);
   add_tool("Line", Icon::line, Tool::line);
   add_tool("Box", Icon::rectangle, Tool::box);
   ImGui::SameLine(0, px(20));
-  ui::labelled_button("Raw", "Hold for raw", Icon::eye, 0, bench.look.shows_raw);
+  ui::labelled_button("Raw", area.GetWidth() < px(900) ? "Raw" : "Hold for raw", Icon::eye, 0,
+                      bench.look.shows_raw);
   offer(bench, "Raw", false);
   if (ImGui::IsItemActive()) bench.look.shows_raw = true;
 
-  record_button(bench, area.GetWidth() < px(1100));
+  record_button(bench, area.GetWidth() < px(1160));
   ui::from_right(px(24));
   action_button(bench, "?");
 }

@@ -48,6 +48,7 @@ GLFWcursor* make_cursor(ImGuiMouseCursor shape) {
     case ImGuiMouseCursor_ResizeEW: return glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
     case ImGuiMouseCursor_ResizeNS: return glfwCreateStandardCursor(GLFW_VRESIZE_CURSOR);
     case ImGuiMouseCursor_ResizeAll: return glfwCreateStandardCursor(GLFW_CROSSHAIR_CURSOR);
+    case ImGuiMouseCursor_Hand: return glfwCreateStandardCursor(GLFW_HAND_CURSOR);
     default: return nullptr;
   }
 }

@@ -114,6 +114,46 @@ void switch_on_inputs(Preset& preset, size_t position, const FrameShape& shape) 
   }
 }
 
+size_t add_cutting_out(Preset& preset, const FrameShape& shape) {
+  const Plan plan = wire_chain(preset, shape, {});
+  const auto unused = [&](std::string name) {
+    while (std::ranges::count(plan.names, name, &NamedPlane::name) > 0) name.insert(0, "new_");
+    return name;
+  };
+  const auto append = [&](const char* type, const std::string& in, const std::string& out) {
+    insert_pass(preset, preset.passes.size(), PassEntry(*find_pass(type)));
+    preset.passes.back().in = in;
+    preset.passes.back().out = out;
+  };
+  const auto cut = [&](const std::string& plane, const std::string& mask) {
+    append("apply_mask", plane, "");
+    preset.passes.back().inputs[0] = mask;
+  };
+  const size_t position = preset.passes.size();
+  const std::string subject = unused("subject"), matte = unused("matte");
+  append("select", "", subject);
+  if (plan.find("color") != no_plane) {
+    append("align", subject, matte);
+    cut("color", matte);
+  }
+  cut("depth", subject);
+  return position;
+}
+
+std::string uncut_plane(const Preset& preset, const Plan& plan, const std::string& name) {
+  const PlaneId shown = plan.find(name);
+  std::string uncut;
+  PlaneId plane = shown;
+  for (size_t i = plan.passes.size(); i-- > 0 && plane != no_plane;) {
+    const PassStatus& pass = plan.passes[i];
+    if (pass.output != plane || pass.input == plane || pass.input == no_plane) continue;
+    plane = pass.input;
+    if (plan.planes[plane].kind != plan.planes[shown].kind) break;
+    if (preset.passes[i].pass->type == "apply_mask") uncut = preset.label(i) + ".in";
+  }
+  return uncut;
+}
+
 std::vector<std::string> names_of_kinds(const Plan& plan, std::span<const NamedPlane> planes,
                                         std::span<const Kind> kinds) {
   std::vector<std::string> names;

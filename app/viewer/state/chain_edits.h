@@ -20,6 +20,11 @@ void move_pass(Preset& preset, size_t from, size_t to);
 // Switches on the passes before it whose planes it lacks.
 void switch_on_inputs(Preset& preset, size_t position, const FrameShape& shape);
 
+// Adds a `select` at the end, and the passes that cut depth and colour by it. Returns its position.
+size_t add_cutting_out(Preset& preset, const FrameShape& shape);
+
+// The name of what a plane was before apply_mask passes cut it. Empty where none did.
+std::string uncut_plane(const Preset& preset, const Plan& plan, const std::string& name);
 // The names of those that are of one of these kinds.
 std::vector<std::string> names_of_kinds(const Plan& plan, std::span<const NamedPlane> planes,
                                         std::span<const Kind> kinds);

@@ -74,10 +74,21 @@ void Document::travel(std::vector<State>& from, std::vector<State>& to) {
   ++revision_;
 }
 
-void Document::load(const std::string& file_or_built_in_name) {
+void Document::complete(Preset filled) {
+  std::string text = state_text(filled);
+  if (!is_modified()) now_.origin->toml = text;
+  now_ = {std::move(filled), std::move(text), now_.origin};
+  ++revision_;
+}
+
+void Document::load(const std::string& file_or_built_in_name,
+                    const std::function<void(Preset&)>& then) {
   const auto loaded = std::make_shared<Origin>(read_origin(file_or_built_in_name));
+  Preset fresh = with_ids_of(preset(), loaded->preset);
+  if (then) then(fresh);
+  std::string text = state_text(fresh);
   end_gesture();
-  step_to({with_ids_of(preset(), loaded->preset), loaded->toml, loaded});
+  step_to({std::move(fresh), std::move(text), loaded});
   end_gesture();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "core/preset.h"
@@ -35,13 +36,17 @@ class Document {
   // All the edits up to the next end_gesture() are undone together.
   void edit(Preset changed);
   void end_gesture();
+  // Fills in what the origin leaves open. It is part of the last step, and is not unsaved work.
+  void complete(Preset filled);
   [[nodiscard]] bool can_undo() const { return !past_.empty(); }
   [[nodiscard]] bool can_redo() const { return !future_.empty(); }
   void undo() { travel(past_, future_); }
   void redo() { travel(future_, past_); }
 
   // Loading and reloading can be undone, so neither loses work.
-  void load(const std::string& file_or_built_in_name);
+  // `then` changes what was loaded, within the same step.
+  void load(const std::string& file_or_built_in_name,
+            const std::function<void(Preset&)>& then = {});
   bool reload_if_written();
   // `fps` is noted as the rate that it was tuned at.
   void save(const Path& file, std::optional<float> fps);

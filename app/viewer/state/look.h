@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "app/viewer/state/handle.h"
 #include "app/viewer/state/preferences.h"
 #include "render/stage.h"
 
@@ -25,6 +26,15 @@ struct Look {
         std::make_shared<std::optional<render::BlendScore>>();
     uint64_t scored = 0;  // a digest of what was last drawn
     int frames_to_wait = 0;
+  };
+  // The handle, the eye and the mouse are as they were when it was pressed.
+  struct HandleDrag {
+    size_t view = 0;
+    uint64_t pass = 0;
+    Handle handle;
+    float offset = 0;  // see Handle::shown_at
+    Camera eye;
+    Vec2 from;
   };
   struct FieldRange {
     uint64_t revision = 0;
@@ -54,7 +64,8 @@ struct Look {
   std::string cloud_depth = "depth", cloud_color = "color";
   std::optional<LeftOut> left_out;
   std::optional<Rgba> background;  // of a blend, for a cut-out subject
-  bool shows_raw = false;          // while its key or button is held
+  std::optional<HandleDrag> handle_drag;
+  bool shows_raw = false;  // while its key or button is held
 };
 
 }  // namespace depthscope::viewer

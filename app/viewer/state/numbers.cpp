@@ -51,6 +51,10 @@ std::string clock_text(double seconds) {
                      hundredths / 100 % 60, hundredths % 100);
 }
 
+float rounded_to(float value, int steps) {
+  return static_cast<float>(std::round(static_cast<double>(value) * steps) / steps + 0.0);
+}
+
 float slider_place(Range range, float value) {
   if (!(range.high > range.low)) return 0;
   value = std::clamp(value, range.low, range.high);

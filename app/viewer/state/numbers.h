@@ -16,6 +16,9 @@ std::string length_text(double metres);
 // "1:02.50"
 std::string clock_text(double seconds);
 
+// To the nearest of `steps` equal parts of 1, so that it is written with few digits. Never -0.
+float rounded_to(float value, int steps);
+
 // Between a value and its place along a slider, from 0 to 1. Values are round.
 float slider_place(Range range, float value);
 float slider_value(Range range, float place);

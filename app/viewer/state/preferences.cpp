@@ -40,6 +40,8 @@ void read_into(Preferences& all, const Node& root) {
   for (const Node& value : root["recent"].items)
     if (Recent source = Recent::from_toml(value); !source.addresses.empty())
       all.recent.push_back(std::move(source));
+  for (const Node& model : root["model"].items)
+    all.models[model.require("for").as_text()] = model.require("file").as_text();
   const std::vector<Node>& panes = root["view"].items;
   for (size_t i = 0; i < std::min(panes.size(), all.panes.size()); ++i) {
     Pane pane{static_cast<Pane::Shows>(panes[i].require("shows").as_integer(0, 4)),
@@ -79,6 +81,8 @@ std::string to_toml(const Preferences& preferences) {
   text += fmt::format("export_folder = {}\nrecent = [\n", toml_string(all.export_folder));
   for (const Recent& source : all.recent) text += fmt::format("  {},\n", source.to_toml());
   text += "]\n";
+  for (const auto& [key, file] : all.models)
+    text += fmt::format("\n[[model]]\nfor = {}\nfile = {}\n", toml_string(key), toml_string(file));
   for (const Pane& pane : all.panes) {
     text += fmt::format("\n[[view]]\nshows = {}\nplane = {}\n", static_cast<int>(pane.shows),
                         toml_string(pane.plane));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "app/viewer/state/recent.h"
 #include "io/support/file.h"
@@ -48,7 +49,8 @@ struct Preferences {
   bool shows_grid = true, shows_frusta = true;
   bool stays_in_world = true;  // where there are poses; else the 3D view rides with the camera
   std::string export_folder;
-  std::vector<Recent> recent;  // newest first
+  std::vector<Recent> recent;                 // newest first
+  std::map<std::string, std::string> models;  // see app/viewer/models.h
 
   // It replaces any with the same addresses.
   void add_recent(const Recent& source);

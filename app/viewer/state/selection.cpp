@@ -36,7 +36,7 @@ void Selection::toggle_dropper(const Dropper& dropper) {
 }
 
 void Selection::mark(const Spot& spot, bool starts) {
-  if (tool_ == Tool::move) return;
+  if (!is_measuring()) return;
   if (tool_ == Tool::probe) {
     choose_camera(spot.lane);
     marks_.probe = spot;

@@ -5,12 +5,15 @@
 
 namespace depthscope::viewer {
 
-enum class Tool { move, probe, line, box };
+enum class Tool { move, select, probe, line, box };
 
-// A click on the picture will set a parameter of this pass. No key means its near and far.
+// A click on the picture will change this pass's settings.
 struct Dropper {
+  enum class Sets { range, color, box };
+
   uint64_t pass = 0;
-  std::string key;
+  Sets sets = Sets::range;
+  std::string key;  // of the colour
   bool operator==(const Dropper&) const = default;
 };
 
@@ -37,8 +40,12 @@ class Selection {
   [[nodiscard]] const std::optional<Dropper>& dropper() const { return dropper_; }
   void toggle_dropper(const Dropper& dropper);
   void put_down_dropper() { dropper_.reset(); }
-  // Whether the left button moves the view.
+  // Whether the left button only moves the view.
   [[nodiscard]] bool is_moving() const { return tool_ == Tool::move && !dropper_; }
+  // Whether a click keeps or drops a thing.
+  [[nodiscard]] bool is_selecting() const { return tool_ == Tool::select && !dropper_; }
+  [[nodiscard]] bool drags_view() const { return is_moving() || is_selecting(); }
+  [[nodiscard]] bool is_measuring() const { return tool_ != Tool::move && tool_ != Tool::select; }
 
   [[nodiscard]] const Marks& marks() const { return marks_; }
   // Works the tool at the start of a drag, or further on. A probe chooses its camera, so this

@@ -13,7 +13,8 @@ struct Spot {
   size_t lane = 0;  // which camera of a rig
   Camera camera;
   Pixel pixel;
-  float depth_m = 1;  // at the time
+  float depth_m = 1;      // at the time
+  bool is_fixed = false;  // it stays at that depth, whatever the picture has there now
 
   [[nodiscard]] Vec3 in_rig() const;
   [[nodiscard]] Pixel in(const Camera& other) const;

@@ -71,6 +71,12 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 color) {
     case Icon::four_views:
       return boxes({{-7, -5, 0, 0}, {-7, 1, 0, 6}, {1, -5, 8, 0}, {1, 1, 8, 6}});
     case Icon::pointer: return pen.outline({{-4, -6}, {5, 2}, {0, 2.5F}, {-4, 6}});
+    case Icon::wand:
+      pen.line({{-6, 6}, {0.5F, -0.5F}});
+      pen.solid({{3, -8}, {4.2F, -3}, {3, 2}, {1.8F, -3}});
+      pen.solid({{-2, -3}, {3, -4.2F}, {8, -3}, {3, -1.8F}});
+      pen.dot({-4, -5}, 1);
+      return pen.dot({5, 4}, 1);
     case Icon::probe:
       pen.arc({}, 4.5F, 0, 1);
       return boxes({{-8, -1, -3, 1}, {3, -1, 8, 1}, {-1, -8, 1, -3}, {-1, 3, 1, 8}});

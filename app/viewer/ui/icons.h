@@ -17,6 +17,7 @@ enum class Icon {
   three_views,
   four_views,
   pointer,
+  wand,
   probe,
   line,
   rectangle,

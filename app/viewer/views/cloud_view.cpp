@@ -6,6 +6,7 @@
 #include "app/viewer/state/numbers.h"
 #include "app/viewer/views/blend_view.h"
 #include "app/viewer/views/placing_tools.h"
+#include "app/viewer/views/shape_tool.h"
 #include "render/plane_choice.h"
 
 namespace depthscope::viewer {
@@ -28,13 +29,22 @@ render::CloudLayer layer_of(const View& view, size_t camera, const std::string& 
   return layer;
 }
 
+render::CloudLayer uncut_layer(const View& view, size_t camera) {
+  const ViewPlanes& planes = view.planes;
+  render::CloudLayer layer = layer_of(
+      view, camera, planes.under, planes.color_under.empty() ? planes.color : planes.color_under);
+  layer.is_dim = true;
+  return layer;
+}
+
 std::vector<render::CloudPart> cloud_parts(const View& view) {
   std::vector<render::CloudPart> parts;
   for (const size_t camera : view.bench.cameras_in_cloud()) {
     const render::CloudLayer layer = layer_of(view, camera, view.planes.main, view.planes.color);
     if (!layer.depth || view.deliveries[camera]->sits_out) continue;
     parts.push_back({camera, view.deliveries[camera]->pose, layer,
-                     layer_of(view, camera, view.planes.before, view.planes.color_before)});
+                     layer_of(view, camera, view.planes.before, view.planes.color_before),
+                     uncut_layer(view, camera)});
   }
   return parts;
 }
@@ -54,10 +64,11 @@ struct CloudHit {
 };
 
 std::optional<CloudHit> hit_in_cloud(const View& view, const CloudDrawing& cloud) {
+  const std::string plane = view.bench.pointed_depth(view.planes.main);
   std::vector<size_t> cameras;
   std::vector<render::HostDepth> depths;
   for (const size_t camera : view.bench.cameras_in_cloud()) {
-    const HostPlane depth = view.bench.opened.inspect(view.planes.main, camera);
+    const HostPlane depth = view.bench.opened.inspect(plane, camera);
     const std::optional<Pose> placing = host_placing(view.bench, camera);
     if (!depth || depth.pixels.kind != Kind::depth || !placing) continue;
     cameras.push_back(camera);
@@ -66,7 +77,7 @@ std::optional<CloudHit> hit_in_cloud(const View& view, const CloudDrawing& cloud
   const auto pick = render::pick(cloud, depths, to_vec(ImGui::GetMousePos()));
   if (!pick) return std::nullopt;
   const size_t camera = cameras[pick->layer];
-  const HostPlane depth = view.bench.opened.inspect(view.planes.main, camera);
+  const HostPlane depth = view.bench.opened.inspect(plane, camera);
   return CloudHit{spot_at(camera, depth.camera, pick->pixel, depth, 1), pick->point};
 }
 
@@ -74,7 +85,7 @@ std::optional<Vec2> place_in_cloud(Workbench& bench, const CloudDrawing& cloud, 
   const HostPlane depth = bench.opened.inspect("depth", spot.lane);
   const std::optional<Pose> placing = host_placing(bench, spot.lane);
   if (!placing) return std::nullopt;
-  const std::optional<Vec3> point = spot.point(depth);
+  const std::optional<Vec3> point = spot.is_fixed ? std::nullopt : spot.point(depth);
   return cloud.to_canvas(placing->apply(point ? depth.camera.to_rig.apply(*point) : spot.in_rig()));
 }
 
@@ -129,12 +140,15 @@ void draw_cloud_view(const View& view) {
   cloud.eye = eye.orbit.camera(cloud.area.size);
   view.take_mouse(!cloud.before.empty());
   if (is_blend) choose_blend_form(view, cloud);
-  view.use_tool([&] {
-    const std::optional<CloudHit> hit = hit_in_cloud(view, cloud);
-    return hit ? std::optional(hit->spot) : std::nullopt;
-  });
+  ShapeTool shape(view);
+  const bool is_on_handle = shape.drag(cloud.eye);
+  if (!is_on_handle)
+    view.use_tool([&] {
+      const std::optional<CloudHit> hit = hit_in_cloud(view, cloud);
+      return hit ? std::optional(hit->spot) : std::nullopt;
+    });
   const bool asks_for_pivot =
-      !drag_camera(view, cloud.eye) && steer_eye(view, cloud.area.size, eye);
+      !is_on_handle && !drag_camera(view, cloud.eye) && steer_eye(view, cloud.area.size, eye);
   if (const auto hit = asks_for_pivot ? hit_in_cloud(view, cloud) : std::nullopt) {
     eye.orbit.set_pivot(hit->point);
     eye.is_moved = true;
@@ -150,6 +164,7 @@ void draw_cloud_view(const View& view) {
     ui::draw_tag("grid " + number_text(stage.grid().step_m, "m"),
                  view.body.GetBL() + ImVec2(ui::px(6), -ui::px(6)), {0, 1}, ui::color::dim);
   tag_missing_poses(view, parts);
+  shape.draw(cloud);
   view.draw_marks([&](const Spot& spot) { return place_in_cloud(bench, cloud, spot); });
   view.scene.clouds.push_back(std::move(cloud));
 }

@@ -22,9 +22,9 @@ void frame_eye(const View& view, const render::Stage& stage, Size size, Look::Ey
 bool steer_eye(const View& view, Size size, Look::Eye& eye) {
   const ImGuiIO& io = ImGui::GetIO();
   const Vec2 drag = to_vec(io.MouseDelta);
-  const bool left_moves = view.bench.selection.is_moving();
+  const Selection& selection = view.bench.selection;
   if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != Vec2{} &&
-      (left_moves || view.is_panning())) {
+      (selection.drags_view() || view.is_panning())) {
     view.is_panning() ? eye.orbit.pan(drag, size) : eye.orbit.turn(drag, size);
     eye.is_moved = true;
   }
@@ -34,7 +34,7 @@ bool steer_eye(const View& view, Size size, Look::Eye& eye) {
     eye.orbit.zoom(io.MouseWheel);
     eye.is_moved = true;
   }
-  return left_moves && ImGui::IsMouseDoubleClicked(0);
+  return selection.is_moving() && ImGui::IsMouseDoubleClicked(0);
 }
 
 }  // namespace depthscope::viewer

@@ -9,12 +9,6 @@
 namespace depthscope::viewer {
 namespace {
 
-void prompt(const View& view, const std::string& words) {
-  ui::draw_tag(words, {view.body.GetCenter().x, view.body.Min.y + ui::px(8)}, {0.5F, 0},
-               ui::color::accent);
-  ui::report("prompt", words);
-}
-
 // Then the flat views show the camera that the next point belongs in.
 void take_matching_point(Workbench& bench, const Spot& spot) {
   Placing& placing = bench.opened.placing();
@@ -28,14 +22,14 @@ void take_matching_point(Workbench& bench, const Spot& spot) {
 
 }  // namespace
 
-bool pick_matching_point(const View& view, const std::function<std::optional<Spot>()>& spot) {
+bool pick_matching_point(const View& view, const FindSpot& spot) {
   Workbench& bench = view.bench;
   const Placing& placing = bench.opened.placing();
   if (placing.hand() != Placing::Hand::points || view.pane.is_3d()) return false;
   const size_t count = placing.points().size(), camera = bench.selection.camera();
-  prompt(view,
-         fmt::format("Click point {} of 3{} in {}", count / 2 + 1, count % 2 == 0 ? "" : " again",
-                     bench.opened.stream()->camera_name(camera)));
+  view.prompt(fmt::format("Click point {} of 3{} in {}", count / 2 + 1,
+                          count % 2 == 0 ? "" : " again",
+                          bench.opened.stream()->camera_name(camera)));
   const HostPlane depth = bench.opened.inspect("depth", camera);
   const std::optional<Spot> here = ImGui::IsItemClicked() ? spot() : std::nullopt;
   if (here && here->point(depth)) {
@@ -46,8 +40,7 @@ bool pick_matching_point(const View& view, const std::function<std::optional<Spo
   return true;
 }
 
-void draw_matching_points(const View& view,
-                          const std::function<std::optional<Vec2>(const Spot&)>& place) {
+void draw_matching_points(const View& view, const PlaceSpot& place) {
   const std::vector<Spot>& points = view.bench.opened.placing().points();
   for (size_t i = 0; i < points.size(); ++i) {
     const std::optional<Vec2> at = place(points[i]);
@@ -63,8 +56,8 @@ bool drag_camera(const View& view, const Camera& eye) {
   const bool turns = placing.hand() == Placing::Hand::turn;
   if (!turns && placing.hand() != Placing::Hand::move) return false;
   const size_t camera = placing.camera_in_hand();
-  prompt(view, fmt::format("Drag to {} {}. With Ctrl, the view", turns ? "turn" : "move",
-                           bench.opened.stream()->camera_name(camera)));
+  view.prompt(fmt::format("Drag to {} {}. With Ctrl, the view", turns ? "turn" : "move",
+                          bench.opened.stream()->camera_name(camera)));
   const ImGuiIO& io = ImGui::GetIO();
   if (!ImGui::IsItemActive() || !io.MouseDown[ImGuiMouseButton_Left] || io.KeyCtrl) return false;
   const Vec2 drag = to_vec(io.MouseDelta);

@@ -89,11 +89,12 @@ class PlaneViewer {
 
   std::optional<Spot> spot_under_mouse() {
     const Vec2 mouse = to_vec(ImGui::GetMousePos()), place = drawing_.to_plane(mouse);
-    if (ImGui::IsItemActivated() && !drawing_.pixel_at(mouse)) return std::nullopt;
+    const bool is_drag = ImGui::IsItemActive() && !ImGui::IsItemActivated();
+    if (!is_drag && !drawing_.pixel_at(mouse)) return std::nullopt;
     const Pixel pixel{std::clamp<int>(std::lround(place.x), 0, camera().size.width - 1),
                       std::clamp<int>(std::lround(place.y), 0, camera().size.height - 1)};
     const Range range = bench_.look.in_rig.survey().range;
-    return spot_at(bench_.selection.camera(), camera(), pixel, host("depth"),
+    return spot_at(bench_.selection.camera(), camera(), pixel, host(bench_.pointed_depth()),
                    (range.low + range.high) / 2);
   }
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/viewer/state/chain_edits.h"
 #include "app/viewer/state/numbers.h"
+#include "app/viewer/views/dropper_tool.h"
 #include "app/viewer/views/placing_tools.h"
+#include "app/viewer/views/select_tool.h"
 #include "core/length.h"
 #include "render/plane_choice.h"
 
@@ -42,21 +43,6 @@ void draw_dot(ImVec2 centre, ImU32 color) {
   ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(3), color);
 }
 
-void set_range_around(PassEntry& entry, float metres) {
-  const float width = std::get<float>(entry.value("far")) - std::get<float>(entry.value("near"));
-  const float reach = std::clamp(width / 2, metres * 0.05F, metres * 0.2F);
-  entry.set("near", std::floor((metres - reach) * 100) / 100);
-  entry.set("far", std::ceil((metres + reach) * 100) / 100);
-}
-
-void take_color(PassEntry& entry, const std::string& key, Rgba color) {
-  const Parameter& declared = entry.pass->parameters[entry.pass->find_parameter(key)];
-  auto levels = std::get<std::vector<float>>(entry.value(key));
-  if (declared.type == ParameterType::color) levels.clear();
-  for (const uint8_t level : {color.r, color.g, color.b}) levels.push_back(level);
-  entry.set(key, levels);
-}
-
 }  // namespace
 
 render::PlaneImage View::image(const std::string& plane, size_t lane) const {
@@ -77,33 +63,35 @@ void View::take_mouse(bool is_split, std::array<const char*, 2> sides) const {
   ImGui::SetCursorScreenPos(body.Min);
   ImGui::InvisibleButton("body", body.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
   ui::report_item("body");
-  if (!ImGui::IsItemHovered()) return;
-  if (!bench.selection.is_moving()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
-  if (!bench.selection.dropper()) return;
-  bench.opened.want(bench.dropper_plane(), true);
-  ui::draw_tag(
-      bench.selection.dropper()->key.empty() ? "Click a depth" : "Click colours. Esc when done",
-      {body.GetCenter().x, body.Min.y + px(8)}, {0.5F, 0}, ui::color::accent);
+  if (ImGui::IsItemHovered() && !bench.selection.is_moving())
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
+}
+
+void View::prompt(std::string_view words) const {
+  ui::draw_tag(words, {body.GetCenter().x, body.Min.y + px(8)}, {0.5F, 0}, ui::color::accent);
+  ui::report("prompt", words);
 }
 
 bool View::is_panning() const {
   const ImGuiIO& io = ImGui::GetIO();
   if (!ImGui::IsItemActive() || ImGui::IsItemActivated()) return false;
   return !io.MouseDown[ImGuiMouseButton_Left] ||
-         (bench.selection.is_moving() && (io.KeyShift || !pane.is_3d()));
+         (bench.selection.drags_view() && (io.KeyShift || !pane.is_3d()));
 }
 
-void View::use_tool(const std::function<std::optional<Spot>()>& spot) const {
+void View::use_tool(const FindSpot& spot) const {
+  // A drag that began on nothing, or with the dropper, marks nothing.
+  bool& is_marking = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
+  if (ImGui::IsItemActivated()) is_marking = false;
   if (pick_matching_point(*this, spot)) return;
+  if (bench.selection.dropper()) return use_dropper(*this, spot);
+  if (bench.selection.is_selecting()) return use_select(*this, spot);
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
   const bool starts = ImGui::IsItemActivated();
   if (bench.selection.is_moving() || (!starts && ImLengthSqr(ImGui::GetIO().MouseDelta) == 0))
     return;
-  // A drag that began on nothing, or with the dropper, marks nothing.
-  bool& is_marking = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
   const std::optional<Spot> here = spot();
-  if (starts) is_marking = here && !bench.selection.dropper();
-  if (here && starts && bench.selection.dropper()) drop_at(bench, *here);
+  if (starts) is_marking = here.has_value();
   if (!here || !is_marking) return;
   if (bench.selection.tool() != Tool::box || !pane.is_3d()) {
     bench.notices.attempt([&] { bench.selection.mark(*here, starts); });
@@ -112,8 +100,9 @@ void View::use_tool(const std::function<std::optional<Spot>()>& spot) const {
   }
 }
 
-void View::draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& place) const {
+void View::draw_marks(const PlaceSpot& place) const {
   draw_matching_points(*this, place);
+  draw_clicks(*this, place);
   const Marks& marks = bench.selection.marks();
   if (marks.line) {
     const auto from = place((*marks.line)[0]), to = place((*marks.line)[1]);
@@ -143,23 +132,6 @@ void View::draw_message(std::string_view words) const {
   ImGui::GetWindowDrawList()->AddText(font, font->FontSize, ImFloor(body.GetCenter() - size / 2),
                                       ui::color::dim, words.begin(), words.end(), width);
   ui::report("message", words);
-}
-
-void drop_at(Workbench& bench, const Spot& spot) {
-  const Dropper dropper = *bench.selection.dropper();
-  const HostPlane plane = bench.opened.inspect(bench.dropper_plane(), spot.lane);
-  const Pixel pixel = spot.in(plane.camera);
-  if (!plane || !plane.pixels.as<Rgba>().contains(pixel.x, pixel.y))
-    return bench.notices.tell("The pass cannot see that place; pick another");
-  if (!dropper.key.empty()) {
-    const Rgba color = plane.pixels.as<Rgba>().at(pixel.x, pixel.y);
-    return bench.edit_pass(dropper.pass,
-                           [&](PassEntry& entry) { take_color(entry, dropper.key, color); });
-  }
-  const std::optional<Vec3> point = spot.point(plane);
-  if (!point) return bench.notices.tell("There is no reading there; pick another place");
-  bench.edit_pass(dropper.pass, [&](PassEntry& entry) { set_range_around(entry, point->z); });
-  bench.selection.put_down_dropper();
 }
 
 std::optional<float> line_length(Opened& opened, const std::array<Spot, 2>& line,

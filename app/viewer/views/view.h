@@ -7,13 +7,18 @@ namespace depthscope::viewer {
 // The names of the planes that a view draws. Those that it has no use for are empty.
 struct ViewPlanes {
   std::string main, before;
-  std::string under;                // beneath a mask
-  std::string color, color_before;  // of a cloud
+  std::string under;                             // beneath a mask, or what `main` was cut from
+  std::string color, color_before, color_under;  // of a cloud
 
-  [[nodiscard]] std::array<std::string, 5> all() const {
-    return {main, before, under, color, color_before};
+  [[nodiscard]] std::array<std::string, 6> all() const {
+    return {main, before, under, color, color_before, color_under};
   }
 };
+
+// What is under the mouse.
+using FindSpot = std::function<std::optional<Spot>()>;
+// Where a spot is on the canvas.
+using PlaceSpot = std::function<std::optional<Vec2>(const Spot&)>;
 
 // One view, for the length of one frame.
 struct View {
@@ -31,10 +36,11 @@ struct View {
   void take_mouse(bool is_split, std::array<const char*, 2> sides = {}) const;
   // Over the last item.
   [[nodiscard]] bool is_panning() const;
-  // Works the tool in hand with the left button. `spot` finds what is under the mouse.
-  void use_tool(const std::function<std::optional<Spot>()>& spot) const;
-  // `place` finds a spot on the canvas.
-  void draw_marks(const std::function<std::optional<Vec2>(const Spot&)>& place) const;
+  // Works the tool in hand.
+  void use_tool(const FindSpot& spot) const;
+  void draw_marks(const PlaceSpot& place) const;
+  // Says what the mouse will do.
+  void prompt(std::string_view words) const;
   void draw_message(std::string_view words) const;
 };
 
@@ -54,8 +60,6 @@ bool steer_eye(const View& view, Size size, Look::Eye& eye);
 // true. Pressing on the last item ends the preview.
 bool preview_flight(const View& view, render::CloudDrawing& cloud);
 
-// Sets what the dropper in hand is for from a place in the picture.
-void drop_at(Workbench& bench, const Spot& spot);
 // Between the line's ends as they are in this frame.
 std::optional<float> line_length(Opened& opened, const std::array<Spot, 2>& line,
                                  const std::string& plane);

@@ -18,6 +18,8 @@ ViewPlanes cloud_planes(const Workbench& bench, const Pane& pane, const Plan* pl
     planes.main = bench.look.cloud_depth;
   if (bench.look.shows_raw) planes.main = "raw_depth";
   if (pane.comparison && !bench.look.shows_raw) planes.before = "raw_depth";
+  const size_t camera = bench.selection.camera();
+  if (pane.shows != Pane::Shows::blend) planes.under = bench.uncut(planes.main, camera);
   if (bench.preferences.paint != render::Paint::color && pane.shows != Pane::Shows::blend)
     return planes;
   planes.color = bench.look.cloud_color;
@@ -25,6 +27,7 @@ ViewPlanes cloud_planes(const Workbench& bench, const Pane& pane, const Plan* pl
   const std::string raw = render::raw_paint_plane(*plan, planes.color);
   if (bench.look.shows_raw) planes.color = raw;
   if (!planes.before.empty()) planes.color_before = raw;
+  if (pane.shows != Pane::Shows::blend) planes.color_under = bench.uncut(planes.color, camera);
   return planes;
 }
 
@@ -44,6 +47,9 @@ ViewPlanes planes_of(const Workbench& bench, const Pane& pane) {
   if (bench.look.shows_raw && !raw.empty()) return {raw};
   if (pane.comparison) planes.before = position ? preset.label(*position) + ".in" : raw;
   if (info.kind == Kind::mask) planes.under = render::plane_under(*plan, info.camera);
+  // A shape is worked in 3D, and the flat views show what comes of it.
+  if ((info.kind == Kind::color || info.kind == Kind::depth) && !bench.pointed_plane().empty())
+    planes.under = bench.uncut(planes.main, bench.selection.camera());
   return planes;
 }
 
