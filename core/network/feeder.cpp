@@ -13,7 +13,7 @@ Floats levels_of(Rgba color) {
   return __builtin_convertvector(bytes, Floats);
 }
 
-constexpr Floats byte_weights{1, 0x1p-8F, 0x1p-16F, 0};
+constexpr Floats byte_weights{1.0F / 0xFF, 1.0F / 0xFF00, 1.0F / 0xFF0000, 0};
 
 template <class At>
 Floats color_between(const At& at, const Tap& x, const Tap& y) {
@@ -76,9 +76,8 @@ void Feeder::fill_color(const PlaneView& color, const Scaling& scaling, float* v
     const auto at = [pixels = color.as<const Rgba>()](int x, int y) {
       return levels_of(pixels.at(x, y));
     };
-    each_pixel(
-        [&](const Tap& x, const Tap& y) { return color_between(at, x, y) * byte_weights / 255; },
-        pad, write);
+    each_pixel([&](const Tap& x, const Tap& y) { return color_between(at, x, y) * byte_weights; },
+               pad, write);
   }
 }
 

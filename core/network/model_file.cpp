@@ -109,9 +109,9 @@ void refuse_other_files(std::string_view bytes, Message message, int depth,
   }
 }
 
-}  // namespace
-
 std::string vetted_model(std::string bytes, const std::string& path) {
+  if (bytes.size() >= 8 && bytes.compare(4, 4, "ORTM") == 0)
+    fail("{}: the .ort format is not read; name the .onnx file that it was made from", path);
   refuse_other_files(bytes, Message::model, 0, path);
   bool has_graph = false;
   size_t kept = 0;
@@ -128,6 +128,8 @@ std::string vetted_model(std::string bytes, const std::string& path) {
   bytes.resize(kept);
   return bytes;
 }
+
+}  // namespace
 
 std::string read_model_file(const std::string& path) {
   std::error_code error;

@@ -9,12 +9,13 @@
 #include "core/hash.h"
 #include "core/network/background.h"
 #include "core/parallel.h"
+#include "core/preset.h"
 
 namespace depthscope {
 namespace {
 
 // Kept though no plan uses them, so that undoing an edit loads nothing.
-constexpr size_t spare_outcomes = 4;
+constexpr size_t spare_loads = 3, spare_trials = max_passes;
 
 bool has_come(const auto& outcome, int wait_ms = 0) {
   return outcome->wait_for(std::chrono::milliseconds(wait_ms)) == std::future_status::ready;
@@ -22,7 +23,7 @@ bool has_come(const auto& outcome, int wait_ms = 0) {
 
 }  // namespace
 
-std::shared_ptr<const void> Models::once(uint64_t key, Kept& kept, Work work) {
+std::shared_ptr<const void> Models::once(uint64_t key, Kept& kept, size_t spares, Work work) {
   static std::mutex mutex;
   static std::map<uint64_t, std::weak_ptr<const Outcome>> known;
   using Task = std::packaged_task<std::shared_ptr<const void>(const std::stop_token&)>;
@@ -38,9 +39,9 @@ std::shared_ptr<const void> Models::once(uint64_t key, Kept& kept, Work work) {
   lock.unlock();
 
   std::erase(kept, outcome);
+  // Not while a plan is half loaded, as it would lose what it has.
+  if (task && awaited_.empty() && kept.size() > spares) kept.resize(spares);
   kept.push_front(outcome);
-  for (size_t i = kept.size(); i-- > spare_outcomes;)
-    if (awaited_.empty() && kept[i].use_count() == 1) kept.erase(kept.begin() + i);
 
   if (task && (pace_.may_lag || pace_.stop.stop_possible())) {
     in_background([task](const std::stop_token& stop) { (*task)(stop); });
@@ -63,7 +64,7 @@ std::shared_ptr<const onnx::Model> Models::open(const std::string& path) {
   key.add_text(path).add(file.st_ino).add(file.st_size).add(file.st_ctim);
   key.add(gpu_.value_or(-1)).add(thread_count());
   return std::static_pointer_cast<const onnx::Model>(
-      once(key.value(), loads_, [path, gpu = gpu_](const std::stop_token& /*stop*/) {
+      once(key.value(), loads_, spare_loads, [path, gpu = gpu_](const std::stop_token& /*stop*/) {
         return std::make_shared<const onnx::Model>(path, gpu);
       }));
 }
@@ -73,12 +74,13 @@ std::shared_ptr<const onnx::Tensor> Models::try_out(const std::shared_ptr<const 
                                                     size_t output) {
   Hash key;
   key.add_text(model->path()).add(model->digest()).add(output).add_text(tensors_text(inputs));
-  return std::static_pointer_cast<const onnx::Tensor>(once(
-      key.value(), trials_, [held = model, inputs, output](const std::stop_token& stop) mutable {
-        // The outcome outlives the work, and must not keep the model.
-        return std::make_shared<const onnx::Tensor>(
-            onnx::Inference::try_model(std::move(held), inputs, output, stop));
-      }));
+  return std::static_pointer_cast<const onnx::Tensor>(
+      once(key.value(), trials_, spare_trials,
+           [held = model, inputs, output](const std::stop_token& stop) mutable {
+             // The outcome outlives the work, and must not keep the model.
+             return std::make_shared<const onnx::Tensor>(
+                 onnx::Inference::try_model(std::move(held), inputs, output, stop));
+           }));
 }
 
 Lag Models::lag() const {

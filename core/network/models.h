@@ -34,7 +34,7 @@ class Models {
   using Kept = std::deque<std::shared_ptr<const Outcome>>;
 
   // Does the work, unless some engine has done or begun the same.
-  std::shared_ptr<const void> once(uint64_t key, Kept& kept, Work work);
+  std::shared_ptr<const void> once(uint64_t key, Kept& kept, size_t spares, Work work);
 
   std::optional<int> gpu_;
   Pace pace_;

@@ -15,6 +15,9 @@ std::vector<Tap> taps_back(int start, int length, int input, int output, int cou
   return make_taps(in_output(start), in_output(start + length), count);
 }
 
+using Shorts = int16_t __attribute__((vector_size(8)));
+using Bytes = uint8_t __attribute__((vector_size(4)));
+
 Wholes to_levels(Floats shares) {
   const Floats zero{}, one = zero + 1;
   const Floats above = shares > zero ? shares : zero;
@@ -133,9 +136,9 @@ void Reader::resize_smoothly() {
     } else if (kind_ == Kind::mask) {
       auto* levels = reinterpret_cast<std::byte*>(out);
       for (size_t x = 0; x < stride; ++x) {
-        const Wholes four = to_levels(at(x));
-        const int32_t packed = four[0] | four[1] << 8 | four[2] << 16 | four[3] << 24;
-        std::memcpy(levels + 4 * x, &packed, 4);
+        const Bytes four =
+            __builtin_convertvector(__builtin_convertvector(to_levels(at(x)), Shorts), Bytes);
+        std::memcpy(levels + 4 * x, &four, sizeof four);
       }
     } else {
       const size_t plane = height * stride;

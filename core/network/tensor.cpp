@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace depthscope::onnx {
@@ -91,7 +92,7 @@ std::string tensors_text(std::span<const Tensor> tensors) {
 
 void store_elements(std::span<const float> values, Element element, void* stored) {
   if (element == Element::f32) {
-    std::ranges::copy(values, static_cast<float*>(stored));
+    std::memcpy(stored, values.data(), values.size_bytes());
     return;
   }
   with_element(element, [&]<class T>(T) {
@@ -101,6 +102,10 @@ void store_elements(std::span<const float> values, Element element, void* stored
 }
 
 void load_elements(const void* stored, Element element, std::span<float> values) {
+  if (element == Element::f32) {
+    std::memcpy(values.data(), stored, values.size_bytes());
+    return;
+  }
   with_element(element, [&]<class T>(T) {
     std::ranges::transform(std::span(static_cast<const T*>(stored), values.size()), values.begin(),
                            [](T value) { return static_cast<float>(value); });

@@ -32,7 +32,9 @@ struct NetworkWiring {
   }
   [[nodiscard]] uint64_t key() const {
     Hash hash;
-    hash.add(model.get()).add_text(output->text()).add(layout.is_interleaved);
+    hash.add(std::hash<const void*>()(model.get()))
+        .add_text(output->text())
+        .add(layout.is_interleaved);
     for (const onnx::Feed& feed : feeds)
       hash.add_text(feed.tensor.text()).add(feed.layout.is_interleaved).add(feed.color_channels);
     return hash.add(picture).add(keeps_shape).add(gives).value();

@@ -6,6 +6,9 @@ for frame in recording:
     depth = pipeline(frame)["depth"]
 """
 
+# First, so that in a conda environment its newer C++ library is the one that is loaded.
+import numpy as _numpy  # noqa: F401
+
 from . import _native, _onnx_runtime
 from ._arrays import DeviceArray
 from ._camera import Camera

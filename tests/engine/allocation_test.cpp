@@ -6,6 +6,7 @@
 #include "checks/chain_cases.h"
 #include "cpu/backend.h"
 #include "engine/engine.h"
+#include "tests/engine/tiny_model.h"
 #include "tests/engine/walk.h"
 
 namespace {
@@ -51,6 +52,22 @@ TEST(Allocation, NothingIsAllocatedAfterTheFirstFrame) {
       for (const std::string& name : wanted) engine.read(name);
     }
     EXPECT_EQ(allocations - after_first, 0) << chain.name;
+  }
+}
+
+TEST_F(TinyModel, ANetworkAndItsFittingAllocateNothingPerFrame) {
+  const std::vector<Frame> frames = random_frames({.size = {70, 35}, .count = 12});
+  for (const bool may_lag : {false, true}) {
+    Engine engine(cpu::make_backend);
+    engine.set_pace({.may_lag = may_lag});
+    engine.configure(preset("Neg", ", {type = 'fit_depth'}"), {{"depth"}});
+    const auto settle_on = [&](const Frame& frame) {
+      for (engine.push(frame); engine.finish()[0].lags; engine.push_again()) await_news(engine);
+    };
+    for (int index = 0; index < 3; ++index) settle_on(frames[index]);
+    const int64_t when_warm = allocations;
+    std::ranges::for_each(frames, settle_on);
+    EXPECT_EQ(allocations - when_warm, 0) << may_lag;
   }
 }
 

@@ -1,4 +1,4 @@
-foreach(script window model blend placing fly pointing)
+foreach(script window model blend placing fly pointing network)
   set(name ${script}_window_tests)
   if(script STREQUAL window)
     set(name window_tests)
