@@ -24,6 +24,7 @@ void fit_box(Workbench& bench, uint64_t pass, const std::optional<Spot>& reading
                                                   reading->depth_m)
                                 : box_round_all(points, ground);
     box.write(entry);
+    for (Look::Eye& eye : bench.look.eyes) eye.must_hold_shape = true;
   });
 }
 

@@ -130,7 +130,10 @@ class PointingTest(unittest.TestCase):
         window = self.open_with(DEMO, '[[pass]]\ntype = "box_mask"\nsize = [100, 100, 100]\n')
         labels = [window[f"box_mask/size {i} label"] for i in range(3)]
         self.assertEqual(labels, ["width", "height", "depth"])
+        opening = window["view 1/eye"].split()
         window.click("box_mask/Fit to the scene")
+        self.assertGreater(float(window["view 1/eye"].split()[2]), float(opening[2]), "steps back")
+        window.key("f")
         self.assertTrue(all(1.5 < side < 5 for side in self.numbers("box_mask/size")))
         self.assertAlmostEqual(self.numbers("box_mask/rotation")[0], 12, delta=1)
         window.click("box_mask/Pick a thing")

@@ -33,7 +33,7 @@ class Control {
     // The name of the first part shares the label's room, and may need more.
     if (!declared_.parts.empty())
       ImGui::SetCursorScreenPos({std::max(ImGui::GetCursorScreenPos().x,
-                                          ImGui::GetItemRectMax().x + px(8) +
+                                          ImGui::GetItemRectMax().x + px(10) +
                                               ui::text_width(declared_.parts[0], ui::Font::small)),
                                  ImGui::GetCursorScreenPos().y});
     ImGui::BeginGroup();
@@ -104,7 +104,7 @@ class Control {
       const std::string name = fmt::format("{} {}", declared_.key, i);
       if (i < declared_.parts.size()) {
         ui::draw_text(declared_.parts[i],
-                      ImGui::GetCursorScreenPos() + ImVec2(-px(2), ImGui::GetFrameHeight() / 2),
+                      ImGui::GetCursorScreenPos() + ImVec2(-px(5), ImGui::GetFrameHeight() / 2),
                       {1, 0.5F}, ui::color::dim, ui::Font::small);
         ui::report(name + " label", declared_.parts[i]);
       }

@@ -18,6 +18,7 @@ struct Look {
     Size framed_for;  // until it is moved, it is framed again for each size
     bool is_moved = false;
     render::Framing framing;
+    bool must_hold_shape = false;  // once, for a box that has just been placed
   };
   // A camera that blends are compared with.
   struct LeftOut {

@@ -137,10 +137,11 @@ void draw_cloud_view(const View& view) {
 
   Look::Eye& eye = bench.look.eyes[view.index];
   frame_eye(view, stage, cloud.area.size, eye);
+  ShapeTool shape(view);
+  shape.make_room(eye, cloud.area.size);
   cloud.eye = eye.orbit.camera(cloud.area.size);
   view.take_mouse(!cloud.before.empty());
   if (is_blend) choose_blend_form(view, cloud);
-  ShapeTool shape(view);
   const bool is_on_handle = shape.drag(cloud.eye);
   if (!is_on_handle)
     view.use_tool([&] {

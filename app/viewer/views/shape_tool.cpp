@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/error.h"
 
@@ -88,6 +89,21 @@ Shape ShapeTool::shape(const Camera& eye) const {
   const render::Stage& stage = bench_.stage();
   return heights_shape(open, floor_, stage.survey().points, stage.grid().to_world.rotate({1, 0, 0}),
                        lit_);
+}
+
+void ShapeTool::make_room(Look::Eye& eye, Size size) const {
+  if (!std::exchange(eye.must_hold_shape, false) || entry() == nullptr) return;
+  constexpr int most_notches = 30;
+  for (int notch = 0; notch < most_notches; ++notch) {
+    const Camera own = own_eye(eye.orbit.camera(size));
+    const auto is_seen = [&](Vec3 point) { return Handle{.at = point}.shown_at(own, px(24)); };
+    const auto is_held = [&](const render::Line& line) {
+      return is_seen(line.from) && is_seen(line.to);
+    };
+    if (std::ranges::all_of(shape(own).lines, is_held)) return;
+    eye.orbit.zoom(-1);
+    eye.is_moved = true;
+  }
 }
 
 bool ShapeTool::is_dragging() const {

@@ -10,6 +10,8 @@ class ShapeTool {
  public:
   explicit ShapeTool(const View& view);
 
+  // Steps back until the whole shape is in view, where the eye is asked to.
+  void make_room(Look::Eye& eye, Size size) const;
   // Over the last item. Returns whether a handle has the mouse, which nothing else may then use.
   bool drag(const Camera& eye);
   // Once the eye has moved.
