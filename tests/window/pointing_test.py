@@ -130,6 +130,7 @@ class PointingTest(unittest.TestCase):
         window = self.open_with(DEMO, '[[pass]]\ntype = "box_mask"\nsize = [100, 100, 100]\n')
         labels = [window[f"box_mask/size {i} label"] for i in range(3)]
         self.assertEqual(labels, ["width", "height", "depth"])
+        self.assertIn("Fit to the scene", window["view 1/advice"])
         opening = window["view 1/eye"].split()
         window.click("box_mask/Fit to the scene")
         self.assertGreater(float(window["view 1/eye"].split()[2]), float(opening[2]), "steps back")

@@ -14,6 +14,14 @@ using ui::px;
 // From the middle of an eye's first pixel.
 ImVec2 eye_origin(const View& view) { return ImFloor(view.body.Min) + ImVec2(0.5F, 0.5F); }
 
+// At the bottom, as the tool in hand prompts at the top.
+void advise(const View& view, std::string_view words) {
+  if (words.empty()) return;
+  ui::draw_tag(words, {view.body.GetCenter().x, view.body.Max.y - px(32)}, {0.5F, 1},
+               ui::color::accent);
+  ui::report("advice", words);
+}
+
 void draw_arrow(ImVec2 base, ImVec2 tip, float size, ImU32 ink) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImVec2 way = (tip - base) * ImInvLength(tip - base, 0), side(-way.y, way.x);
@@ -191,7 +199,7 @@ void ShapeTool::draw_handle(const Shown& one, const Camera& eye) const {
 }
 
 void ShapeTool::draw(render::CloudDrawing& cloud) const {
-  if (!obstacle_.empty()) view_.prompt(obstacle_);
+  advise(view_, obstacle_);
   if (entry() == nullptr) return;
   const Camera own = own_eye(cloud.eye);
   const Shape now = shape(own);
@@ -200,9 +208,7 @@ void ShapeTool::draw(render::CloudDrawing& cloud) const {
     line.to = to_view_->apply(line.to);
     cloud.lines.push_back(line);
   }
-  if (!now.advice.empty() && bench_.selection.is_moving() && lit_.empty())
-    ui::draw_tag(now.advice, {view_.body.GetCenter().x, view_.body.Max.y - px(32)}, {0.5F, 1},
-                 ui::color::accent);
+  if (!bench_.selection.dropper()) advise(view_, now.advice);
   const std::vector<Shown> handles = shown(now, own);
   for (size_t i = handles.size(); i-- > 0;) draw_handle(handles[i], own);
   const auto lit = std::ranges::find(now.handles, lit_, &Handle::name);
