@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/call.h"
+#include "core/passes/color_adjust.h"
 #include "core/passes/masks.h"
 #include "core/passes/neighbours.h"
 #include "core/passes/tolerance.h"
@@ -28,9 +29,15 @@ struct SnapMask {
       const int top = static_cast<int>(row), bottom = lesser(top + 1, in.height - 1);
       const float upper = between(in.at(left, top), in.at(right, top), column - left);
       const float lower = between(in.at(left, bottom), in.at(right, bottom), column - left);
-      return static_cast<uint8_t>(between(upper, lower, row - top) + 0.5F);
+      return round_to_level(between(upper, lower, row - top));
     }
   };
+
+  [[nodiscard]] View<const uint8_t> enlarged(const auto& loops, const Call& call) const {
+    const auto in = call.in[0].as<const uint8_t>();
+    const bool fits = call.in[0].size == call.out.size && scale == Vec2{1, 1} && shift == Vec2{};
+    return fits ? in : loops.scratch_pixels(Enlarge{scale, shift}, in);
+  }
 
   // Whether the samples along a row are outside (1), inside (2) or some of each (3).
   struct Sides {
@@ -48,9 +55,6 @@ struct SnapMask {
     View<const uint8_t> mask, sides;
     View<const Rgba> color;
     View<const float> depth;
-    View<const uint8_t> last;
-    View<const Rgba> last_color;
-    View<Rgba> next_color;
   };
 
   // The share of the samples like this pixel that are inside.
@@ -67,7 +71,8 @@ struct SnapMask {
         const float other = depth > 0 ? planes.depth.at(column, row) : 0;
         const float change = color_distance(own, planes.color.at(column, row)) * per_level;
         const float gap = other > 0 ? lesser(fabsf(other - depth) * per_metre, 2.0F) : 0;
-        const float unlike = 1 + change * change + gap * gap, weight = 1 / (unlike * unlike * unlike);
+        const float unlike = 1 + change * change + gap * gap,
+                    weight = 1 / (unlike * unlike * unlike);
         inside += weight * planes.mask.at(column, row);
         total += weight;
       }
@@ -76,29 +81,52 @@ struct SnapMask {
   }
 
   [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const Planes& planes) const {
-    const Rgba color = planes.next_color.at(x, y) = planes.color.at(x, y);
     int sides = 0;
     for (int k = -rings; k <= rings; ++k)
       sides |= planes.sides.at(x, clamped(y + k * step, 0, planes.sides.height - 1));
     if (sides != 3) return mask_level(sides == 2);
-
-    const float level = 255 * clamped(2 * vote(x, y, planes) - 0.5F, 0.0F, 1.0F);
-    const Rgba was = planes.last_color.at(x, y);
-    // Alpha is 0 before the first frame.
-    const float kept = was.a == 0 ? 0 : steadiness * greater(1 - color_distance(color, was) / color_limit, 0.0F);
-    return static_cast<uint8_t>(between(level, planes.last.at(x, y), kept) + 0.5F);
+    return round_to_level(255 * vote(x, y, planes));
   }
+
+  // From the votes to the matte.
+  struct Settle {
+    float color_limit, steadiness;
+
+    [[nodiscard]] DS_PIXEL uint8_t at(int x, int y, const View<const uint8_t>& votes,
+                                      const View<const Rgba>& colors,
+                                      const View<const uint8_t>& last,
+                                      const View<const Rgba>& last_colors,
+                                      const View<Rgba>& next_colors) const {
+      const Rgba color = next_colors.at(x, y) = colors.at(x, y);
+      const int own = votes.at(x, y), left = greater(x - 1, 0),
+                right = lesser(x + 1, votes.width - 1);
+      const auto along = [&](int row) {
+        return votes.at(left, row) + 2 * votes.at(x, row) + votes.at(right, row);
+      };
+      const int sum =
+          along(greater(y - 1, 0)) + 2 * along(y) + along(lesser(y + 1, votes.height - 1));
+      if (sum == 0 || sum == 16 * 255) return static_cast<uint8_t>(own);
+
+      const float level = clamped(sum * (3.0F / 16) - 255, 0.0F, 255.0F);
+      const Rgba was = last_colors.at(x, y);
+      // Alpha is 0 before the first frame.
+      const float kept =
+          was.a == 0 ? 0 : steadiness * greater(1 - color_distance(color, was) / color_limit, 0.0F);
+      return round_to_level(between(level, last.at(x, y), kept));
+    }
+  };
 };
 
 void compute_snap_mask(const auto& loops, const Call& call) {
   const auto& pass = call.parameters<SnapMask>();
-  auto mask = call.in[0].as<const uint8_t>();
-  if (call.in[0].size != call.out.size || pass.scale != Vec2{1, 1} || pass.shift != Vec2{})
-    mask = loops.scratch_pixels(SnapMask::Enlarge{pass.scale, pass.shift}, mask);
+  const auto color = call.in[1].as<const Rgba>();
+  const View<const uint8_t> mask = pass.enlarged(loops, call);
   const auto sides = loops.scratch_pixels(SnapMask::Sides{pass.step}, mask);
-  loops.each_pixel(pass, SnapMask::Planes{mask, sides, call.in[1].as<const Rgba>(),
-                                          call.in[2].as<const float>(), call.before[0].as<const uint8_t>(),
-                                          call.before[1].as<const Rgba>(), call.after[1].as<Rgba>()});
+  const auto votes = loops.scratch_pixels(
+      pass, SnapMask::Planes{mask, sides, color, call.in[2].as<const float>()});
+  loops.each_pixel(SnapMask::Settle{pass.color_limit, pass.steadiness}, votes, color,
+                   call.before[0].as<const uint8_t>(), call.before[1].as<const Rgba>(),
+                   call.after[1].as<Rgba>());
 }
 
 }  // namespace depthscope

@@ -13,6 +13,9 @@ constexpr int most_flats = 7, guesses = 48, sample_step = 4;
 constexpr float widest_tolerance = 0.016F, tightest_tolerance = 0.003F;  // in 1/m
 constexpr int tilt_reach = 2;                                            // in cells
 constexpr float least_share = 0.015F;                                    // of the picture
+constexpr float telling_share = 0.12F, telling_area_m2 = 0.28F;          // either makes it large
+constexpr float most_in_front = 0.35F;                                   // of a wall's border
+constexpr float scatters_in_tolerance = 8;
 
 }  // namespace
 
@@ -34,7 +37,7 @@ bool Backdrop::lies_along(const Flat& flat, int cell) const {
   const auto agrees = [&](int right, int down) {
     const int a = cells_.beside(cell, right, down), b = cells_.beside(cell, -right, -down);
     if (a < 0 || b < 0 || inverse_[a] == 0 || inverse_[b] == 0) return true;
-    return std::abs(lead(flat, a) - lead(flat, b)) < TUNE(ALONG, 0.7) * flat.tolerance;
+    return std::abs(lead(flat, a) - lead(flat, b)) < 0.7F * flat.tolerance;
   };
   return agrees(tilt_reach, 0) && agrees(0, tilt_reach);
 }
@@ -45,7 +48,8 @@ Backdrop::Flat Backdrop::best_flat(int round) const {
   for (int guess = 0; guess < guesses; ++guess) {
     const int a = samples_[(guess * samples_.size() + round) / guesses % samples_.size()];
     const int reach = (guess % 2 == 0 ? 6 : -6) * (1 + guess % 3);
-    const int b = cells_.beside(a, reach, 0), c = cells_.beside(a, reach / 2, guess % 4 < 2 ? 8 : -8);
+    const int b = cells_.beside(a, reach, 0),
+              c = cells_.beside(a, reach / 2, guess % 4 < 2 ? 8 : -8);
     if (b < 0 || c < 0 || inverse_[b] == 0 || inverse_[c] == 0) continue;
     const Vec3 start = cells_.point(a);
     const Vec3 normal = cross(cells_.point(b) - start, cells_.point(c) - start);
@@ -68,26 +72,40 @@ Backdrop::Flat Backdrop::refitted(const Flat& flat) const {
   int count = 0;
   for (const int cell : samples_)
     if (lies_along(better, cell)) scatter += std::abs(lead(better, cell)), ++count;
-  better.tolerance = clamped(TUNE(SCAT, 4.5) * scatter / greater(count, 1), tightest_tolerance, widest_tolerance);
+  better.tolerance = clamped(scatters_in_tolerance * scatter / greater(count, 1),
+                             tightest_tolerance, widest_tolerance);
   return better;
+}
+
+float Backdrop::falls_away(const Flat& flat, int cell, int right, int down) const {
+  for (int reach = 1; reach <= 24; ++reach) {
+    const int beyond = cells_.beside(cell, reach * right, reach * down);
+    if (beyond < 0 || holds(beyond)) return 0;
+    // A wide hole is often something out of range.
+    if (inverse_[beyond] == 0 && reach > 8) return 0.7F;
+    if (inverse_[beyond] > 0 && std::abs(lead(flat, beyond)) > 3 * flat.tolerance)
+      return lead(flat, beyond) < 0 ? 1 : 0;
+  }
+  return 0;
 }
 
 bool Backdrop::is_stage(const Flat& flat) const {
   if (region_.size() < least_share * cells_.count()) return false;
   float area = 0;
-  int border = 0, in_front = 0;
+  float border = 0, in_front = 0;
   for (const int cell : region_) {
     const float depth = cells_[cell].depth, span = cells_.span_m(depth);
     area += span * span * depth * length(flat.weights);
     for (const auto& [right, down] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-      const int beyond = cells_.beside(cell, 6 * right, 6 * down);
-      if (beyond >= 0 && is_on(flat, beyond)) continue;
+      const int next = cells_.beside(cell, right, down);
+      if (next >= 0 && is_on(flat, next)) continue;
       ++border;
-      if (beyond >= 0 && !holds(beyond) && lead(flat, beyond) < 0) ++in_front;
+      in_front += falls_away(flat, cell, right, down);
     }
   }
   const bool is_level = cells_.camera.to_rig.rotate(unit(flat.weights)).y > 0.5F;
-  return area > TUNE(AREA, 0.25) && (is_level || in_front < TUNE(FRONT, 0.35) * border);
+  return (area > telling_area_m2 || region_.size() > telling_share * cells_.count()) &&
+         (is_level || in_front < most_in_front * border);
 }
 
 void Backdrop::claim(const Flat& flat, int16_t surface) {
@@ -133,7 +151,8 @@ void Backdrop::find() {
 }
 
 void Backdrop::release(int cell) {
-  if (const int16_t surface = surface_[cell]; surface > 0) std::ranges::replace(surface_, surface, 0);
+  if (const int16_t surface = surface_[cell]; surface > 0)
+    std::ranges::replace(surface_, surface, 0);
 }
 
 }  // namespace depthscope::selection

@@ -24,14 +24,17 @@ class Backdrop {
     [[nodiscard]] float at(Vec2 ray) const { return dot(weights, {ray.x, ray.y, 1}); }
   };
 
-  // Above 0 in front of it.
+  // Above 0 in front of it. Within a metre it is in metres, as no real wall is flatter than that.
   [[nodiscard]] float lead(const Flat& flat, int cell) const {
-    return inverse_[cell] - flat.at(cells_.ray(cell));
+    const float depth = lesser(cells_[cell].depth, 1.0F);
+    return (inverse_[cell] - flat.at(cells_.ray(cell))) * depth * depth;
   }
   [[nodiscard]] bool is_on(const Flat& flat, int cell) const;
   [[nodiscard]] bool lies_along(const Flat& flat, int cell) const;
   [[nodiscard]] Flat best_flat(int round) const;
   [[nodiscard]] Flat refitted(const Flat& flat) const;
+  // 1 where what comes next that way is behind it, as beside a body.
+  [[nodiscard]] float falls_away(const Flat& flat, int cell, int right, int down) const;
   [[nodiscard]] bool is_stage(const Flat& flat) const;
   void claim(const Flat& flat, int16_t surface);
 

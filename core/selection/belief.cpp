@@ -7,6 +7,16 @@ namespace depthscope::selection {
 namespace {
 
 constexpr float unreached = 1e9F;
+// What a step from one cell to the next costs: always, for each unit of slope over 1, and for a
+// colour that is the other side's.
+constexpr float step_toll = 0.01F, slope_toll = 0.8F, tone_toll = 3.3F;
+constexpr float farthest_tone = 2.7F;
+constexpr float unknown_tone = 0.8F;  // stands for the distance to a kept tone, where there is none
+constexpr float click_reach = 4, heart_reach = 15;  // in tolls
+constexpr float stage_belief = -0.5F, hole_belief = -0.1F;
+// A network is believed more where it denies, as its mask spreads onto seats.
+constexpr float undecided_hint = 0.45F, hinted_belief = 0.6F, unhinted_belief = -1.2F;
+constexpr float hinted_stage_doubt = 0.3F;
 
 }  // namespace
 
@@ -29,12 +39,13 @@ void Beliefs::start_from(int cell, bool keeps) {
 void Beliefs::compare_tones() {
   for (int cell = 0; cell < cells_.count(); ++cell) {
     const auto nearest = [&](const std::vector<Tone>& tones) {
-      float least = TUNE(LM, 4);
+      float least = farthest_tone;
       for (const Tone& tone : tones) least = lesser(least, distance(tone, cells_[cell].tone));
       return least;
     };
-    const float kept = nearest(kept_tones_), dropped = nearest(dropped_tones_);
-    likeness_[cell] = (dropped - kept) / (dropped + kept + TUNE(LE, 0.5));
+    const float kept = kept_tones_.empty() ? unknown_tone : nearest(kept_tones_),
+                dropped = nearest(dropped_tones_);
+    likeness_[cell] = (dropped - kept) / (dropped + kept + 0.5F);
   }
 }
 
@@ -49,9 +60,9 @@ void Beliefs::travel(std::vector<float>& distances, float side) {
     if (from.distance > distances[from.cell]) continue;
     cells_.for_neighbours(from.cell, [&](int to) {
       if (distances[to] <= from.distance || things_.at(to) != things_.at(from.cell)) return;
-      const float change = distance(cells_[from.cell].tone, cells_[to].tone);
-      const float steepness = greater(cells_.slope(from.cell, to) - TUNE(GS0, 1), 0.0F);
-      const float further = from.distance + TUNE(GB, 0.05) + clamped(change - TUNE(GC0, 1), 0.0F, TUNE(GCM, 0.3)) + TUNE(GS, 0.5) * steepness + TUNE(GA, 5) * greater(-side * likeness_[to], 0.0F);
+      const float further = from.distance + step_toll +
+                            slope_toll * greater(cells_.slope(from.cell, to) - 1, 0.0F) +
+                            tone_toll * greater(-side * likeness_[to], 0.0F);
       if (further >= distances[to]) return;
       distances[to] = further;
       frontier_.push_back({further, to});
@@ -60,11 +71,42 @@ void Beliefs::travel(std::vector<float>& distances, float side) {
   }
 }
 
+void Beliefs::start_from_heart() {
+  compare_tones();
+  std::ranges::copy(from_dropped_, from_kept_.begin());
+  travel(from_kept_, -1);
+  // One in each band of rows, as a body has several colours.
+  struct Heart {
+    float claim = 0;
+    int cell = 0;
+  };
+  std::array<Heart, 6> hearts;
+  for (int cell = 0; cell < cells_.count(); ++cell) {
+    const Things::Thing* thing = things_.at(cell);
+    if (thing == nullptr || !thing->is_kept || !thing->is_dropped) continue;
+    // Neither a speck nor a stripe, whose colour would say little of the rest.
+    int alike = 0;
+    for (int i = 0; i < 9; ++i) {
+      const int other = cells_.beside(cell, 3 * (i % 3 - 1), 3 * (i / 3 - 1));
+      if (other >= 0 && distance(cells_[other].tone, cells_[cell].tone) < 1) ++alike;
+    }
+    const float claim =
+        alike * things_.prominence(cell) * from_kept_[cell] / (from_kept_[cell] + heart_reach);
+    if (Heart& heart = hearts[cell * hearts.size() / cells_.count()]; claim > heart.claim)
+      heart = {claim, cell};
+  }
+  std::ranges::fill(from_kept_, unreached);
+  const float most = std::ranges::max(hearts, {}, &Heart::claim).claim;
+  for (const Heart& heart : hearts)
+    if (heart.claim > 0.4F * most) start_from(heart.cell, true);
+}
+
 float Beliefs::from_hint(const Backdrop& backdrop, int cell) const {
   const float hint = cells_[cell].hint;
-  const float h0 = 1 - TUNE(H1, 0.3);
-  const float belief = hint > h0 ? (hint - h0) / (1 - h0) : hint / h0 - 1;
-  return (belief > 0 ? TUNE(HW, 0.6) : TUNE(HN, 0.6)) * belief * std::abs(belief) - (backdrop.holds(cell) ? TUNE(HB, 0.4) : 0);
+  const bool is_in = hint > undecided_hint;
+  const float sureness = (hint - undecided_hint) / (is_in ? 1 - undecided_hint : undecided_hint);
+  return (is_in ? hinted_belief : unhinted_belief) * sureness * sureness -
+         (backdrop.holds(cell) ? hinted_stage_doubt : 0);
 }
 
 void Beliefs::form(const Backdrop& backdrop, std::span<const Seed> seeds,
@@ -80,17 +122,11 @@ void Beliefs::form(const Backdrop& backdrop, std::span<const Seed> seeds,
     (seed.keeps ? thing->is_kept : thing->is_dropped) = true;
     start_from(seed.cell, seed.keeps);
   }
-  if (!cells_.has_hint && std::ranges::none_of(seeds, &Seed::keeps))
-    if (const int heart = things_.keep_subjects(); heart >= 0) start_from(heart, true);
-  for (int cell = 0; cell < cells_.count(); ++cell) {
-    const Things::Thing* thing = things_.at(cell);
-    if (thing == nullptr || !thing->is_dropped) continue;
-    cells_.for_neighbours(cell, [&](int other) {
-      if (backdrop.holds(other) && cells_.touch(cell, other))
-        from_dropped_[cell] = lesser(from_dropped_[cell], TUNE(GO, 20) + TUNE(GOC, 1) * distance(cells_[cell].tone, cells_[other].tone));
-    });
+  if (!cells_.has_hint && std::ranges::none_of(seeds, &Seed::keeps)) {
+    things_.keep_subjects();
+    if (!dropped_tones_.empty()) start_from_heart();
   }
-  if (cells_.has_hint || !std::ranges::all_of(seeds, &Seed::keeps)) {
+  if (!dropped_tones_.empty() || (cells_.has_hint && !kept_tones_.empty())) {
     compare_tones();
     travel(from_kept_, 1);
     travel(from_dropped_, -1);
@@ -100,14 +136,15 @@ void Beliefs::form(const Backdrop& backdrop, std::span<const Seed> seeds,
     const float kept = from_kept_[cell], dropped = from_dropped_[cell];
     float& belief = beliefs_[cell];
     if (thing == nullptr) {
-      belief = cells_[cell].depth == 0 ? TUNE(HOLE, -0.1) : TUNE(BACK, -0.7);
+      belief = cells_[cell].depth == 0 ? hole_belief : stage_belief;
     } else if (thing->is_kept && thing->is_dropped) {
-      belief = TUNE(GW, 1) * (dropped - kept) / (dropped + kept + TUNE(GE, 0.5));
+      belief = (dropped - kept) / (dropped + kept + 0.5F);
     } else {
       belief = thing->is_kept ? 1 : -1;
     }
     if (!cells_.has_hint) continue;
-    const float near_click = 1 / (1 + lesser(kept, dropped) * lesser(kept, dropped) / TUNE(CR, 16));
+    const float near_click =
+        1 / (1 + lesser(kept, dropped) * lesser(kept, dropped) / (click_reach * click_reach));
     belief = near_click * belief + (1 - near_click) * from_hint(backdrop, cell);
   }
 }

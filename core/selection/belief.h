@@ -5,13 +5,14 @@
 
 namespace depthscope::selection {
 
-// A first opinion on each cell, from -1 for dropped to 1 for kept, before colours are learnt and
-// edges are weighed.
+// A first opinion on each cell, from about -1 for dropped to 1 for kept, before colours are learnt
+// and edges are weighed.
 class Beliefs {
  public:
   explicit Beliefs(const Cells& cells);
 
-  void form(const Backdrop& backdrop, std::span<const Seed> seeds, std::span<const uint8_t> was_kept);
+  void form(const Backdrop& backdrop, std::span<const Seed> seeds,
+            std::span<const uint8_t> was_kept);
   [[nodiscard]] float operator[](int cell) const { return beliefs_[cell]; }
 
  private:
@@ -22,6 +23,8 @@ class Beliefs {
   };
 
   void start_from(int cell, bool keeps);
+  // Stands in for a click on the subject: a prominent place, far from what is dropped.
+  void start_from_heart();
   void compare_tones();
   // The length of the easiest way to each cell from where one side starts: 1 or -1.
   void travel(std::vector<float>& distances, float side);

@@ -10,24 +10,14 @@ namespace depthscope::selection {
 namespace {
 
 constexpr float wanted_cells = 160 * 120;
+constexpr float steepest_slope = 7;  // of one surface
+constexpr float still_spans = 4, still_tone = 0.55F;
 
 int side_for(Size pixels) {
   return greater(1, static_cast<int>(std::sqrt(pixels.area() / wanted_cells) + 0.5F));
 }
 
 }  // namespace
-
-Tone Tone::of(float r, float g, float b) {
-  const float root = std::sqrt((r + 2 * g + b) / 4 + 8);
-  // Faint tints are told apart finely, as between dark clothes and a dark seat.
-  const auto tint = [&](float difference) { return difference / (root + std::abs(difference) / 5); };
-  return {TUNE(TL, 1) * root, TUNE(TR, 1.6) * tint(r - g), TUNE(TB, 1.6) * tint(b - g)};
-}
-
-float distance(Tone a, Tone b) {
-  const Vec3 apart{a.light - b.light, a.red - b.red, a.blue - b.blue};
-  return std::sqrt(dot(apart, apart));
-}
 
 Cells::Cells(const Camera& its_camera)
     : camera(its_camera),
@@ -49,18 +39,10 @@ void Cells::read(const Call& call, std::span<const Cell> last) {
   parallel_for(size.height, [&](int row, int /*worker*/) {
     for (int column = 0; column < size.width; ++column) read_cell(call, column, row);
     for (int cell = row * size.width; !last.empty() && cell < (row + 1) * size.width; ++cell)
-      steady_cell(cells_[cell], last[cell]);
+      cells_[cell].is_unchanged = std::abs(last[cell].depth - cells_[cell].depth) <=
+                                      still_spans * span_m(cells_[cell].depth) &&
+                                  distance(last[cell].tone, cells_[cell].tone) < still_tone;
   });
-}
-
-void Cells::steady_cell(Cell& cell, const Cell& last) const {
-  cell.is_unchanged = std::abs(last.depth - cell.depth) <= TUNE(TD, 4) * span_m(cell.depth) &&
-                      distance(last.tone, cell.tone) < TUNE(TC, 0.9);
-  if (!cell.is_unchanged) return;
-  const float memory = lesser(TUNE(TM, 0.6), 0.9F);
-  cell.tone = {between(cell.tone.light, last.tone.light, memory), between(cell.tone.red, last.tone.red, memory),
-               between(cell.tone.blue, last.tone.blue, memory)};
-  cell.hint = between(cell.hint, last.hint, lesser(TUNE(HM, 0.7), 0.9F));
 }
 
 void Cells::read_cell(const Call& call, int column, int row) {
@@ -75,7 +57,8 @@ void Cells::read_cell(const Call& call, int column, int row) {
       for (int x = left; x < right; x += step) visit(x, y, depth.at(x, y));
   };
   float nearest = FLT_MAX;
-  for_pixels([&](int, int, float metres) { nearest = metres > 0 ? lesser(nearest, metres) : nearest; });
+  for_pixels(
+      [&](int, int, float metres) { nearest = metres > 0 ? lesser(nearest, metres) : nearest; });
   const bool is_read = nearest < FLT_MAX;
   const float farthest = is_read ? nearest + 8 * span_m(nearest) : 0;
   float depths = 0;
@@ -91,7 +74,8 @@ void Cells::read_cell(const Call& call, int column, int row) {
   const float share = 1.0F / pixels;
   // A lens model may have no ray for a corner.
   cells_[at] = {std::isnan(rays_[at].x) ? 0 : depths * share,
-                Tone::of(red * share, green * share, blue * share), hinted * share / 255, !is_read || allowed > 0};
+                Tone::of(red * share, green * share, blue * share), hinted * share / 255,
+                !is_read || allowed > 0};
 }
 
 Tone Cells::tone_around(int cell) const {
@@ -114,7 +98,7 @@ float Cells::slope(int a, int b) const {
 }
 
 bool Cells::touch(int a, int b) const {
-  return cells_[a].depth > 0 && cells_[b].depth > 0 && slope(a, b) < TUNE(TOUCH, 7);
+  return cells_[a].depth > 0 && cells_[b].depth > 0 && slope(a, b) < steepest_slope;
 }
 
 }  // namespace depthscope::selection

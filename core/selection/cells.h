@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/call.h"
+#include "core/length.h"
 
 namespace depthscope::selection {
 
@@ -10,10 +11,19 @@ namespace depthscope::selection {
 struct Tone {
   float light = 0, red = 0, blue = 0;
 
-  static Tone of(float r, float g, float b);
+  static Tone of(float r, float g, float b) {
+    const float root = std::sqrt((r + 2 * g + b) / 4 + 8);
+    // Faint tints are told apart finely, as between dark clothes and a dark seat.
+    const auto tint = [&](float difference) {
+      return difference / (root + std::abs(difference) * 0.2F);
+    };
+    return {0.54F * root, 0.7F * tint(r - g), 2.05F * tint(b - g)};
+  }
   static Tone of(Rgba color) { return of(color.r, color.g, color.b); }
 };
-float distance(Tone a, Tone b);
+inline float distance(Tone a, Tone b) {
+  return length({a.light - b.light, a.red - b.red, a.blue - b.blue});
+}
 
 // A square of pixels, known by the nearest surface in it.
 struct Cell {
@@ -29,8 +39,7 @@ class Cells {
  public:
   explicit Cells(const Camera& camera);
 
-  // From the inputs of a `select` step. A cell that is as it was in `last`, which may be empty, is
-  // averaged with that against noise.
+  // From the inputs of a `select` step. `last` is the frame before, or empty.
   void read(const Call& call, std::span<const Cell> last);
 
   [[nodiscard]] int count() const { return size.width * size.height; }
@@ -83,7 +92,6 @@ class Cells {
 
  private:
   void read_cell(const Call& call, int column, int row);
-  void steady_cell(Cell& cell, const Cell& last) const;
 
   float span_at_1_m_;
   std::vector<Vec2> rays_;
@@ -99,10 +107,3 @@ std::vector<T> reserved(size_t count) {
 }
 
 }  // namespace depthscope::selection
-#include <cstdlib>
-#include <map>
-#include <mutex>
-#include <string>
-inline std::map<std::string, float>& tunes() { static std::map<std::string, float> m; return m; }
-inline float& tuned(const char* n, float v) { static std::mutex l; std::scoped_lock k(l); return tunes().emplace(n, getenv(n) ? atof(getenv(n)) : v).first->second; }
-#define TUNE(name, value) ([] { static float& v = tuned(#name, value); return v; }())

@@ -26,8 +26,8 @@ class GridCut {
   static constexpr uint8_t root = 4, orphan = 5;
 
   struct Node {
-    std::array<int, 4> room{};  // for more flow, along each way
-    int lean = 0;               // the same from the source, or if negative to the sink
+    std::array<int, 4> room{};    // for more flow, along each way
+    int lean = 0;                 // the same from the source, or if negative to the sink
     int checked = 0, height = 0;  // when it was last found to be that far from a root
     Tree tree = Tree::none;
     uint8_t parent = orphan;

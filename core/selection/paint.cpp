@@ -10,6 +10,10 @@
 namespace depthscope::selection {
 namespace {
 
+// Steps in depth are in the spans of a cell. The costs are against a distance of one cell.
+constexpr float highest_step = 14, step_to_hole = 3;
+constexpr float step_cost = 0.02F, tone_cost = 4.7F;
+
 class Painter {
  public:
   Painter(const Cells& cells, std::span<const uint8_t> is_kept, const Call& call)
@@ -24,7 +28,8 @@ class Painter {
     count_ = 0;
     for (int y = greater(row - 1, 0); y <= lesser(row + 1, cells_.size.height - 1); ++y) {
       for (int x = greater(column - 1, 0); x <= lesser(column + 1, cells_.size.width - 1); ++x) {
-        around_[count_++] = {y * cells_.size.width + x, x, y};
+        around_[count_++] = {y * cells_.size.width + x,
+                             {(x + 0.5F) * cells_.side - 0.5F, (y + 0.5F) * cells_.side - 0.5F}};
         kept += is_kept_[y * cells_.size.width + x];
       }
     }
@@ -44,23 +49,28 @@ class Painter {
 
  private:
   struct Neighbour {
-    int cell, column, row;
+    int cell;
+    Vec2 middle;  // in pixels
   };
 
   [[nodiscard]] bool takes(int x, int y) const {
     const float depth = depth_.at(x, y);
     const Tone tone = cells_.has_color ? Tone::of(color_.at(x, y)) : Tone::of(0, 0, 0);
+    const float per_side = 1.0F / cells_.side, per_span = depth > 0 ? 1 / cells_.span_m(depth) : 0;
     float least = FLT_MAX;
     bool is_kept = false;
-    for (const auto& [cell, column, row] : std::span(around_).first(count_)) {
-      const float across = (x + 0.5F) / cells_.side - column - 0.5F;
-      const float down = (y + 0.5F) / cells_.side - row - 0.5F;
+    for (const auto& [cell, middle] : std::span(around_).first(count_)) {
+      const float across = (x - middle.x) * per_side, down = (y - middle.y) * per_side;
       const float other = cells_[cell].depth;
-      const float step = depth > 0 && other > 0 ? (depth - other) / cells_.span_m(other) : depth == other ? 0 : TUNE(PH, 3);
+      const float step = depth > 0 && other > 0 ? (depth - other) * per_span
+                         : depth == other       ? 0
+                                                : step_to_hole;
       // Beyond an edge, or through a gap that is too narrow to have a cell.
-      if (is_kept_[cell] != 0 && std::abs(step) > 16) continue;
+      if (is_kept_[cell] != 0 && std::abs(step) > highest_step) continue;
       const float change = distance(tone, cells_[cell].tone);
-      const float unlike = across * across + down * down + TUNE(PD, 0.3) * lesser(step * step, TUNE(PDM, 256)) + TUNE(PC, 1) * change;
+      const float unlike = across * across + down * down +
+                           step_cost * lesser(step * step, highest_step * highest_step) +
+                           tone_cost * change;
       if (unlike < least) least = unlike, is_kept = is_kept_[cell] != 0;
     }
     return is_kept;

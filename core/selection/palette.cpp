@@ -3,12 +3,20 @@
 #include <cmath>
 
 namespace depthscope::selection {
+namespace {
+
+constexpr float spill = 0.09F;  // into each neighbouring step
+constexpr float doubt = 23;     // in cells: a rarer colour says little
+
+}  // namespace
 
 // The outermost steps stay empty, so that spreading needs no care at the ends.
 int Palette::bin(Tone tone) {
-  const auto step = [](float position) { return static_cast<int>(clamped(position, 1.0F, steps - 2.0F)); };
-  return (step(tone.light / TUNE(TL, 1) * 1.2F - 2) * steps + step(tone.red * TUNE(PB, 1.4) + steps / 2.0F)) * steps +
-         step(tone.blue * TUNE(PB, 1.4) + steps / 2.0F);
+  const auto step = [](float position) {
+    return static_cast<int>(clamped(position, 1.0F, steps - 2.0F));
+  };
+  return (step(tone.light * 2.2F - 2) * steps + step(tone.red * 1.4F + steps / 2.0F)) * steps +
+         step(tone.blue * 1.4F + steps / 2.0F);
 }
 
 void Palette::spread() {
@@ -16,15 +24,15 @@ void Palette::spread() {
     for (const size_t stride : {1, steps, steps * steps}) {
       const Counts before = counts;
       for (size_t i = stride; i + stride < counts.size(); ++i)
-        counts[i] += TUNE(SPREAD, 0.25) * (before[i - stride] + before[i + stride]);
+        counts[i] += spill * (before[i - stride] + before[i + stride]);
     }
   }
 }
 
 float Palette::lean(Tone tone) const {
   const int at = bin(tone);
-  const float kept = counts_[0][at], dropped = counts_[1][at] * TUNE(DROPW, 1);
-  return (kept - dropped) / (kept + dropped + TUNE(PK, 4));
+  const float kept = counts_[0][at], dropped = counts_[1][at];
+  return (kept - dropped) / (kept + dropped + doubt);
 }
 
 }  // namespace depthscope::selection

@@ -8,7 +8,7 @@
 namespace depthscope::selection {
 namespace {
 
-constexpr float stride_m = 0.3F;    // that a thing may move between two frames
+constexpr float stride_m = 0.3F;     // that a thing may move between two frames
 constexpr float widening_m = 0.05F;  // of the search, for each frame that it is not seen
 constexpr float farthest_m = 3;
 constexpr float like_tone = 2.5F;
@@ -40,16 +40,19 @@ int clicked_cell(const Seed& seed, const Cells& cells, const Motion& motion) {
     return -1;
   const Vec3 point = cells.camera.to_rig.inverse().apply(click.place);
   if (!click.is_pixel && !(point.z > 0)) return -1;
-  const Vec2 pixel = click.is_pixel ? Vec2{click.place.x, click.place.y} : cells.camera.project(point);
+  const Vec2 pixel =
+      click.is_pixel ? Vec2{click.place.x, click.place.y} : cells.camera.project(point);
   const Size size = cells.camera.size;
-  if (!(pixel.x > -0.5F && pixel.y > -0.5F && pixel.x < size.width - 0.5F && pixel.y < size.height - 0.5F))
+  if (!(pixel.x > -0.5F && pixel.y > -0.5F && pixel.x < size.width - 0.5F &&
+        pixel.y < size.height - 0.5F))
     return -1;
   const int under = static_cast<int>(pixel.y + 0.5F) / cells.side * cells.size.width +
                     static_cast<int>(pixel.x + 0.5F) / cells.side;
   for (const auto& [right, down] : {std::pair{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
     const int cell = cells.beside(under, right, down);
     if (cell < 0 || cells[cell].depth == 0) continue;
-    if (click.is_pixel || std::abs(cells[cell].depth - point.z) < 8 * cells.span_m(point.z)) return cell;
+    if (click.is_pixel || std::abs(cells[cell].depth - point.z) < 8 * cells.span_m(point.z))
+      return cell;
   }
   return -1;
 }

@@ -10,7 +10,6 @@ class Things {
   struct Thing {
     float prominence = 0;  // large, central, near and in front of its surroundings
     float depth = 0;
-    int heart = 0;  // its most prominent cell
     bool is_kept = false, is_dropped = false;
   };
 
@@ -19,10 +18,14 @@ class Things {
   // What was kept in the last frame counts for more. `was_kept` may be empty.
   void find(const Backdrop& backdrop, std::span<const uint8_t> was_kept);
   // Null on the stage, in a hole, or where nothing is allowed.
-  [[nodiscard]] Thing* at(int cell) { return number_[cell] < 0 ? nullptr : &things_[number_[cell]]; }
+  [[nodiscard]] Thing* at(int cell) {
+    return number_[cell] < 0 ? nullptr : &things_[number_[cell]];
+  }
+  // Of a cell with a reading: it is central, and near.
+  [[nodiscard]] float prominence(int cell) const;
   // Keeps the most prominent, and its equals at about the same distance. Where those are all
-  // dropped, it gives the heart of the first, which is to be parted from what it touches; else -1.
-  int keep_subjects();
+  // dropped, the first is both, and so is to be parted.
+  void keep_subjects();
 
  private:
   [[nodiscard]] Thing weigh(const Backdrop& backdrop, std::span<const uint8_t> was_kept) const;

@@ -16,6 +16,8 @@
 #include "core/passes/flying_pixels.h"
 #include "core/passes/median.h"
 #include "core/passes/normals.h"
+#include "core/passes/snap_depth.h"
+#include "core/passes/snap_mask.h"
 #include "core/passes/steady.h"
 #include "core/passes/undistort.h"
 #include "cpu/backend.h"
@@ -68,6 +70,8 @@ std::map<std::string, Maths> rewritten_maths() {
           {"flying_pixels", compute_flying_pixels<PlainLoops>},
           {"median", compute_median<PlainLoops>},
           {"normals", compute_normals<PlainLoops>},
+          {"snap_depth", compute_snap_depth<PlainLoops>},
+          {"snap_mask", compute_snap_mask<PlainLoops>},
           {"steady", compute_steady<PlainLoops>},
           {"undistort", compute_undistort<PlainLoops>}};
 }

@@ -79,7 +79,8 @@ Frame yard(const std::vector<Figure>& figures, int64_t index = 0, float scale = 
   return frame;
 }
 
-constexpr Rgba red_coat{170, 40, 40, 255}, blue_coat{40, 50, 160, 255}, green_cloth{50, 120, 60, 255};
+constexpr Rgba red_coat{170, 40, 40, 255}, blue_coat{40, 50, 160, 255},
+    green_cloth{50, 120, 60, 255};
 
 // That the mask is these figures, and nothing else.
 void expect_figures(Chain& chain, const std::vector<Figure>& figures) {
@@ -96,7 +97,8 @@ void expect_figures(Chain& chain, const std::vector<Figure>& figures) {
 // As the window would note it.
 std::string click_on(const Frame& frame, const Figure& figure) {
   const Vec2 middle{figure.left + figure.width / 2.0F, figure.top + figure.height / 2.0F};
-  const Click click{frame.depth().camera.unproject(middle, figure.depth), figure.color, static_cast<int>(frame.index)};
+  const Click click{frame.depth().camera.unproject(middle, figure.depth), figure.color,
+                    static_cast<int>(frame.index)};
   return parameter::clicks("", "").to_toml(numbers_of({&click, 1}));
 }
 
@@ -119,14 +121,18 @@ TEST(Select, AClickPartsASubjectFromItsSeat) {
   const Frame frame = yard({sitter, seat});
   expect_figures(Chain("{type = 'select', keep = [80, 40]}").push(frame), {sitter, seat});
   for (const char* keep : {"[80, 40]", "[]"})
-    expect_figures(Chain(fmt::format("{{type = 'select', keep = {}, drop = [50, 100]}}", keep)).push(frame), {sitter});
+    expect_figures(
+        Chain(fmt::format("{{type = 'select', keep = {}, drop = [50, 100]}}", keep)).push(frame),
+        {sitter});
 }
 
 TEST(Select, AHintIsMendedByDepthAndColour) {
   const Figure sitter{65, 25, 30, 70, 2.5F, red_coat}, seat{30, 70, 100, 40, 2.58F, green_cloth};
   const Figure hand{95, 40, 14, 5, 2.56F, red_coat}, guess{60, 22, 40, 80};
   Frame frame = yard({sitter, hand, seat});
-  const auto hinted = [&](int x, int y) { return sitter.covers(x, y) ? 255 : guess.covers(x, y) ? 160 : 0; };
+  const auto hinted = [&](int x, int y) {
+    return sitter.covers(x, y) ? 255 : guess.covers(x, y) ? 160 : 0;
+  };
   frame.set("mask", as_image(paint<uint8_t>(Kind::mask, yard_size, hinted), frame.depth().camera));
   expect_figures(Chain("{type = 'select', hint = 'mask'}").push(frame), {sitter, hand});
 }
@@ -136,7 +142,8 @@ TEST(Select, AClickInAnyFrameFollowsItsThingBehindAnother) {
   const auto walker = [](int index) { return Figure{10 + 4 * index, 30, 20, 75, 3, red_coat}; };
   const auto frame_at = [&](int index) { return yard({post, walker(index)}, index); };
   for (const int clicked : {0, 7, 28}) {
-    Chain chain(fmt::format("{{type = 'select', keep = {}}}", click_on(frame_at(clicked), walker(clicked))));
+    Chain chain(fmt::format("{{type = 'select', keep = {}}}",
+                            click_on(frame_at(clicked), walker(clicked))));
     for (int index = 0; index < 30; ++index) {
       SCOPED_TRACE(fmt::format("frame {}, clicked in {}", index, clicked));
       chain.push(frame_at(index));
@@ -165,16 +172,20 @@ TEST(Select, AClickHoldsInAnotherCameraOfTheRig) {
   const demo::Truth first = demo::Scene::in_rig(0, demo_size).truth(0), truth = other.truth(0);
   std::vector<Vec2> on_figure;
   for_pixels(demo_size, [&](int x, int y) {
-    if (first.labels[first.at(x, y)] == demo::Label::subject) on_figure.push_back({1.0F * x, 1.0F * y});
+    if (first.labels[first.at(x, y)] == demo::Label::subject)
+      on_figure.push_back({1.0F * x, 1.0F * y});
   });
   const Vec2 pixel = on_figure[on_figure.size() / 2 + 10];
   const int x = static_cast<int>(pixel.x), y = static_cast<int>(pixel.y);
   const Click click{clicked.depth().camera.unproject(pixel, first.depth[first.at(x, y)]),
                     Chain("{type = 'median'}").push(clicked).plane("color").as<Rgba>().at(x, y)};
-  Chain chain("{type = 'fill_holes'}, {type = 'select', keep = " + parameter::clicks("", "").to_toml(numbers_of({&click, 1})) + "}");
+  Chain chain("{type = 'fill_holes'}, {type = 'select', keep = " +
+              parameter::clicks("", "").to_toml(numbers_of({&click, 1})) + "}");
   const OwnedPlane mask = chain.push(other.frame(0)).plane("mask");
   const auto is_kept = [&](int u, int v) { return mask.as<uint8_t>().at(u, v) == 255; };
-  const auto is_figure = [&](int u, int v) { return truth.labels[truth.at(u, v)] == demo::Label::subject; };
+  const auto is_figure = [&](int u, int v) {
+    return truth.labels[truth.at(u, v)] == demo::Label::subject;
+  };
   EXPECT_GT(share(demo_size, is_figure, is_kept), 0.93);
   EXPECT_GT(share(demo_size, is_kept, is_figure), 0.93);
 }
@@ -190,7 +201,8 @@ TEST(Select, GoesOnFromSavedHistoryAsIfItHadPlayed) {
   resumed.chain().restore(played.chain().save());
   for (Engine* engine : {&played, &resumed}) engine->push(frame_at(10));
   EXPECT_EQ(OwnedPlane(resumed.read("mask")).as<uint8_t>().at(80, 60), 255);
-  EXPECT_EQ(first_difference(OwnedPlane(resumed.read("mask")), OwnedPlane(played.read("mask"))), "");
+  EXPECT_EQ(first_difference(OwnedPlane(resumed.read("mask")), OwnedPlane(played.read("mask"))),
+            "");
 }
 
 TEST(Select, ClicksReadBackAndBadOnesAreRefused) {
@@ -201,9 +213,11 @@ TEST(Select, ClicksReadBackAndBadOnesAreRefused) {
   EXPECT_THAT(to_toml(with(all)), ::testing::HasSubstr("keep = " + all));
   for (const char* bad : {"[[1]]", "[[0.5, 0.2, 1.5]]", "[[-1, 2]]", "[[0, 0, 1, 0, 0, 256, 0]]",
                           "[[1, 2], 3]", "[[nan, 0, 1, 0, 0, 0, 0]]", "'here'"})
-    EXPECT_THAT(error_text([&] { with(bad); }), ::testing::HasSubstr("keep must be a list of up to 64")) << bad;
+    EXPECT_THAT(error_text([&] { with(bad); }),
+                ::testing::HasSubstr("keep must be a list of up to 64"))
+        << bad;
   EXPECT_THAT(error_text([&] { Chain(with("[160, 5]")).push(yard({})); }),
-              ::testing::HasSubstr("[160, 5], and the depth is 160x120"));
+              ::testing::HasSubstr("[160, 5], and the picture is 160x120"));
 }
 
 TEST(Cutout, HoldsTheDemosSubjectToThePixel) {
@@ -213,9 +227,13 @@ TEST(Cutout, HoldsTheDemosSubjectToThePixel) {
   const OwnedPlane matte = chain.plane("matte"), depth = chain.plane("depth");
   const demo::Truth truth = scene.truth(133);
   const auto is_kept = [&](int x, int y) { return matte.as<uint8_t>().at(x, y) >= 128; };
-  const auto is_figure = [&](int x, int y) { return truth.labels[truth.at(x, y)] == demo::Label::subject; };
-  EXPECT_GT(share(truth.size, [&](int x, int y) { return is_kept(x, y) || is_figure(x, y); },
-                  [&](int x, int y) { return is_kept(x, y) && is_figure(x, y); }), 0.985);
+  const auto is_figure = [&](int x, int y) {
+    return truth.labels[truth.at(x, y)] == demo::Label::subject;
+  };
+  EXPECT_GT(share(
+                truth.size, [&](int x, int y) { return is_kept(x, y) || is_figure(x, y); },
+                [&](int x, int y) { return is_kept(x, y) && is_figure(x, y); }),
+            0.985);
   // Nothing trails off towards the wall.
   float farthest = 0, truly = 0;
   for_pixels(truth.size, [&](int x, int y) {

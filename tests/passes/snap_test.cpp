@@ -32,10 +32,12 @@ float ramp_from_40_to_50(int x) { return 2 + std::clamp(x - 40, 0, 10) / 10.0F; 
 
 TEST(SnapDepth, ARampBecomesAStepAtTheEdgeInColourOrElseHalfWay) {
   for (const auto& [edge, step] : {std::pair{43, 43}, {48, 48}, {0, 46}}) {
-    const Frame frame = strip_of(ramp_from_40_to_50, [at = edge](int x) { return x < at ? 30 : 200; });
+    const Frame frame =
+        strip_of(ramp_from_40_to_50, [at = edge](int x) { return x < at ? 30 : 200; });
     const OwnedPlane depth = Chain("{type = 'snap_depth'}").push(frame).plane("depth");
     for (int x = 0; x < strip.width; ++x)
-      EXPECT_NEAR(depth.as<float>().at(x, 12), x < step ? 2 : 3, 1e-3) << x << " with an edge at " << edge;
+      EXPECT_NEAR(depth.as<float>().at(x, 12), x < step ? 2 : 3, 1e-3)
+          << x << " with an edge at " << edge;
   }
 }
 
@@ -46,25 +48,33 @@ TEST(SnapDepth, FingersOfAnyWidthKeepTheirDepth) {
                                  [&](int x) { return off(x) == 0 ? 200 : 30; });
     const OwnedPlane depth = Chain("{type = 'snap_depth'}").push(frame).plane("depth");
     for (int x = 0; x < strip.width; ++x)
-      EXPECT_NEAR(depth.as<float>().at(x, 12), off(x) == 0 ? 2 : 3, 1e-3) << x << " of width " << width;
+      EXPECT_NEAR(depth.as<float>().at(x, 12), off(x) == 0 ? 2 : 3, 1e-3)
+          << x << " of width " << width;
   }
 }
 
 TEST(SnapDepth, ALongSteepSurfaceAndHolesStay) {
-  const Frame frame = strip_of([](int x) { return x == 90 ? 0 : 1 + x * 0.03F; }, [](int x) { return x % 2 * 200; });
+  const Frame frame = strip_of([](int x) { return x == 90 ? 0 : 1 + x * 0.03F; },
+                               [](int x) { return x % 2 * 200; });
   Chain chain("{type = 'snap_depth'}");
   const OwnedPlane depth = chain.push(frame).plane("depth"), raw = chain.plane("raw_depth");
-  EXPECT_EQ(share(strip, [](int x, int /*y*/) { return x <= 90; },
-                  [&](int x, int y) { return depth.as<float>().at(x, y) == raw.as<float>().at(x, y); }), 1);
+  EXPECT_EQ(
+      share(
+          strip, [](int x, int /*y*/) { return x <= 90; },
+          [&](int x, int y) { return depth.as<float>().at(x, y) == raw.as<float>().at(x, y); }),
+      1);
 }
 
 TEST(SnapMask, AnEdgeMovesToThatInColourOrInDepth) {
-  const Frame by_color = strip_of([](int) { return 2.0F; }, [](int x) { return x < 48 ? 200 : 30; });
-  const Frame by_depth = strip_of([](int x) { return x < 48 ? 2.0F : 3.0F; }, [](int) { return 90; });
+  const Frame by_color =
+      strip_of([](int) { return 2.0F; }, [](int x) { return x < 48 ? 200 : 30; });
+  const Frame by_depth =
+      strip_of([](int x) { return x < 48 ? 2.0F : 3.0F; }, [](int) { return 90; });
   for (const Frame& frame : {by_color, by_depth}) {
     for (const int end : {44, 48, 52}) {
       Chain chain("{type = 'snap_mask', depth = 'depth', radius = 18}");
-      const OwnedPlane matte = chain.push(masked(frame, [&](int x) { return x < end ? 255 : 0; })).plane("mask");
+      const OwnedPlane matte =
+          chain.push(masked(frame, [&](int x) { return x < end ? 255 : 0; })).plane("mask");
       for (int x = 0; x < strip.width; ++x)
         EXPECT_EQ(matte.as<uint8_t>().at(x, 12) >= 128, x < 48) << x << " from " << end;
     }
@@ -74,13 +84,18 @@ TEST(SnapMask, AnEdgeMovesToThatInColourOrInDepth) {
 TEST(SnapMask, ASmallMaskComesBackAtTheGuidesSizeAndSharperThanEnlarged) {
   const Frame frame = demo_scene().frame(demo_index);
   const auto wrong_with = [&](const std::string& settings) {
-    Chain chain("{type = 'fill_holes'}, {type = 'decimate', out = 'small', factor = 4}, "
-                "{type = 'range_mask', in = 'small', far = 2.2}, {type = 'snap_mask', " + settings + "}");
+    Chain chain(
+        "{type = 'fill_holes'}, {type = 'decimate', out = 'small', factor = 4}, "
+        "{type = 'range_mask', in = 'small', far = 2.2}, {type = 'snap_mask', " +
+        settings + "}");
     const OwnedPlane matte = chain.push(frame).plane("mask");
     EXPECT_EQ(chain.camera("mask"), frame.depth().camera);
-    return share(demo_size, [](int x, int y) { return x > 110 && x < 270 && y < 140; }, [&](int x, int y) {
-      return (matte.as<uint8_t>().at(x, y) >= 128) != (demo_truth().labels[demo_truth().at(x, y)] == demo::Label::subject);
-    });
+    return share(
+        demo_size, [](int x, int y) { return x > 110 && x < 270 && y < 140; },
+        [&](int x, int y) {
+          return (matte.as<uint8_t>().at(x, y) >= 128) !=
+                 (demo_truth().labels[demo_truth().at(x, y)] == demo::Label::subject);
+        });
   };
   EXPECT_LT(wrong_with("depth = 'depth'"), 0.6 * wrong_with("radius = 1, color_threshold = 765"));
 }
@@ -105,14 +120,18 @@ TEST(SnapMask, AStillEdgeIsSoftAndCalmAndAMovingOneLeavesNoTrail) {
   Chain chain("{type = 'snap_mask'}");
   for (int edge = 30; edge < 60; edge += 3) {
     const auto level = [&](int x) { return x < edge ? 255 : 0; };
-    const OwnedPlane matte = chain.push(masked(strip_of([](int) { return 2.0F; }, level), level)).plane("mask");
+    const OwnedPlane matte =
+        chain.push(masked(strip_of([](int) { return 2.0F; }, level), level)).plane("mask");
     for (int x = 0; x < strip.width; ++x) EXPECT_EQ(matte.as<uint8_t>().at(x, 12), level(x)) << x;
   }
 }
 
 TEST(SnapMask, AMaskFromAnotherCameraIsRefused) {
-  EXPECT_THAT(error_text([] { Chain("{type = 'range_mask'}, {type = 'snap_mask'}").push(awkward_frames(false).back()); }),
-              ::testing::HasSubstr("put an align pass before it"));
+  EXPECT_THAT(
+      error_text([] {
+        Chain("{type = 'range_mask'}, {type = 'snap_mask'}").push(awkward_frames(false).back());
+      }),
+      ::testing::HasSubstr("put an align pass before it"));
 }
 
 }  // namespace
