@@ -13,7 +13,8 @@ Floats levels_of(Rgba color) {
   return __builtin_convertvector(bytes, Floats);
 }
 
-constexpr Floats byte_weights{1.0F / 0xFF, 1.0F / 0xFF00, 1.0F / 0xFF0000, 0};
+// Dividing rounds as NumPy does; a model can make 4e-5 of an input's last bit.
+constexpr Floats white_lanes{0xFF, 0xFF00, 0xFF0000, 1};
 
 template <class At>
 Floats color_between(const At& at, const Tap& x, const Tap& y) {
@@ -76,7 +77,7 @@ void Feeder::fill_color(const PlaneView& color, const Scaling& scaling, float* v
     const auto at = [pixels = color.as<const Rgba>()](int x, int y) {
       return levels_of(pixels.at(x, y));
     };
-    each_pixel([&](const Tap& x, const Tap& y) { return color_between(at, x, y) * byte_weights; },
+    each_pixel([&](const Tap& x, const Tap& y) { return color_between(at, x, y) / white_lanes; },
                pad, write);
   }
 }
