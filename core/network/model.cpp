@@ -112,8 +112,9 @@ std::shared_ptr<void> Model::open_session(std::optional<int> gpu) const {
   const Owned options = create(ort.release_session_options, ort.create_session_options);
   ort.check(ort.set_session_log_severity_level(options.get(), only_fatal));
   ort.check(ort.set_intra_op_num_threads(options.get(), thread_count()));
-  // Its idle threads would otherwise spin on the cores that our passes and the window need.
-  ort.check(ort.add_session_config_entry(options.get(), "session.intra_op.allow_spinning", "0"));
+  // Its threads would otherwise spin on after a run, on the cores that the next passes need.
+  // Within a run they may: waking them for each operator adds a third to a small model.
+  ort.check(ort.add_session_config_entry(options.get(), "session.force_spinning_stop", "1"));
   // Only that format has been vetted.
   ort.check(ort.add_session_config_entry(options.get(), "session.load_model_format", "ONNX"));
   if (gpu) add_cuda_provider(options.get(), *gpu);
