@@ -8,8 +8,8 @@ namespace depthscope {
 
 struct SnapDepth {
   static constexpr int max_radius = 64;
-  static constexpr int plain_edge = 40;  // in color_distance; a stronger one counts no more
-  static constexpr float pull_to_middle = 32;
+  static constexpr int plain_edge = 120;  // in color_distance; a stronger one counts no more
+  static constexpr float pull_to_middle = 64;
 
   int radius;
   Tolerance slant, jump;
@@ -86,11 +86,16 @@ struct SnapDepth {
     return depth - near > share * (far - near) ? far : near;
   }
 
-  // A reading that has moved joins most of its neighbours, so that the edge is not frayed.
+  // Within a wide ramp a reading joins most of its neighbours, so that the edge is not frayed.
   struct Comb {
     [[nodiscard]] DS_PIXEL float at(int x, int y, const View<const float>& in,
                                     const View<const float>& snapped) const {
-      return snapped.at(x, y) == in.at(x, y) ? in.at(x, y) : MedianWindow<1>{}.at(x, y, snapped);
+      const auto has_moved = [&](int u, int v) {
+        return depth_at(snapped, u, v) != depth_at(in, u, v);
+      };
+      const bool is_amid = has_moved(x, y) && has_moved(x - 1, y) && has_moved(x + 1, y) &&
+                           has_moved(x, y - 1) && has_moved(x, y + 1);
+      return is_amid ? MedianWindow<1>{}.at(x, y, snapped) : snapped.at(x, y);
     }
   };
 };

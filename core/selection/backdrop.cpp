@@ -80,7 +80,7 @@ Backdrop::Flat Backdrop::refitted(const Flat& flat) const {
 float Backdrop::falls_away(const Flat& flat, int cell, int right, int down) const {
   for (int reach = 1; reach <= 24; ++reach) {
     const int beyond = cells_.beside(cell, reach * right, reach * down);
-    if (beyond < 0 || holds(beyond)) return 0;
+    if (beyond < 0) return 0;
     // A wide hole is often something out of range.
     if (inverse_[beyond] == 0 && reach > 8) return 0.7F;
     if (inverse_[beyond] > 0 && std::abs(lead(flat, beyond)) > 3 * flat.tolerance)
@@ -89,7 +89,7 @@ float Backdrop::falls_away(const Flat& flat, int cell, int right, int down) cons
   return 0;
 }
 
-bool Backdrop::is_stage(const Flat& flat) const {
+bool Backdrop::is_stage(const Flat& flat, int round) const {
   if (region_.size() < least_share * cells_.count()) return false;
   float area = 0;
   float border = 0, in_front = 0;
@@ -98,7 +98,7 @@ bool Backdrop::is_stage(const Flat& flat) const {
     area += span * span * depth * length(flat.weights);
     for (const auto& [right, down] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
       const int next = cells_.beside(cell, right, down);
-      if (next >= 0 && is_on(flat, next)) continue;
+      if (next >= 0 && seen_in_[next] == round) continue;
       ++border;
       in_front += falls_away(flat, cell, right, down);
     }
@@ -144,7 +144,7 @@ void Backdrop::find() {
     for (const int start : samples_) {
       if (!takes(start, start)) continue;
       cells_.flood(start, region_, takes);
-      if (is_stage(flat)) claim(flat, ++surfaces);
+      if (is_stage(flat, round)) claim(flat, ++surfaces);
     }
     std::erase_if(samples_, [&](int cell) { return holds(cell) || seen_in_[cell] == round; });
   }

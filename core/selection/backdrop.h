@@ -35,7 +35,7 @@ class Backdrop {
   [[nodiscard]] Flat refitted(const Flat& flat) const;
   // 1 where what comes next that way is behind it, as beside a body.
   [[nodiscard]] float falls_away(const Flat& flat, int cell, int right, int down) const;
-  [[nodiscard]] bool is_stage(const Flat& flat) const;
+  [[nodiscard]] bool is_stage(const Flat& flat, int round) const;
   void claim(const Flat& flat, int16_t surface);
 
   const Cells& cells_;

@@ -126,7 +126,7 @@ void Cutter::drop_strays(const Beliefs& beliefs, std::span<uint8_t> is_kept) {
     float belief = 0;
     for (const int cell : reached_) belief += beliefs[cell];
     if (belief < least_mean_belief * reached_.size())
-      for (const int cell : reached_) is_kept[cell] = 0;
+      for (const int cell : reached_) is_kept[cell] = beliefs[cell] == 1 ? 1 : 0;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "core/selection/palette.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace depthscope::selection {
 namespace {
@@ -20,6 +21,12 @@ int Palette::bin(Tone tone) {
 }
 
 void Palette::spread() {
+  // Or where all is of one colour, as in the dark, that would count as the subject's.
+  const auto total = [](const Counts& counts) {
+    return std::accumulate(counts.begin(), counts.end(), 0.0F);
+  };
+  if (const float kept = total(counts_[0]), dropped = total(counts_[1]); kept > dropped)
+    for (float& count : counts_[0]) count *= dropped / kept;
   for (Counts& counts : counts_) {
     for (const size_t stride : {1, steps, steps * steps}) {
       const Counts before = counts;

@@ -8,10 +8,10 @@
 namespace depthscope::selection {
 namespace {
 
-constexpr float stride_m = 0.3F;     // that a thing may move between two frames
-constexpr float widening_m = 0.05F;  // of the search, for each frame that it is not seen
+constexpr float stride_m = 0.3F;    // that a thing may move between two frames
+constexpr float widening_m = 0.1F;  // of the search, for each frame that it is not seen
 constexpr float farthest_m = 3;
-constexpr float like_tone = 2.5F;
+constexpr float like_tone = 1.8F;
 
 float unlikeness(const Seed& seed, const Cells& cells, int cell) {
   return cells.has_color ? distance(cells[cell].tone, seed.tone) / like_tone : 0;
@@ -101,7 +101,7 @@ void follow(Seed& seed, const Cells& cells, const Backdrop& backdrop, const Moti
   }
   if (seed.cell < 0) {
     seed.reach_m = lesser(seed.reach_m + widening_m, farthest_m);
-    seed.is_guess = seed.is_guess || seed.reach_m > 2 * stride_m;
+    seed.is_guess = seed.is_guess || seed.reach_m > 3 * stride_m;
     return;
   }
   seed.place = cells.point(seed.cell);

@@ -1,7 +1,6 @@
 #include "core/passes/snap_depth.h"
 #include <bit>
 #include "cpu/kernel.h"
-#include "cpu/lower_median-inl.h"
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -37,15 +36,12 @@ HWY_FLATTEN void snap_row(const SnapDepth pass, const float* const* rows, int y,
   }
 }
 
-void comb_row(const float* const* rows, const float* in, int width, float* out) {
-  for (int x = 0; x < width; x += lanes) {
-    const Floats own = load(rows[0] + x);
-    const FloatMask has_moved = Ne(own, load(in + x));
+HWY_FLATTEN void comb_row(View<const float> in, View<const float> snapped, int y, float* out) {
+  for (int x = 0; x < in.width; x += lanes) {
+    const Floats own = load(&snapped.at(x, y));
     store(own, out + x);
-    if (AllFalse(f32, has_moved)) continue;
-    Floats around[9];
-    for (int i = 0; i < 9; ++i) around[i] = load(rows[i / 3 - 1] + x + i % 3 - 1);
-    store(IfThenElse(has_moved, lower_medians(around), own), out + x);
+    redo_lanes(Ne(own, load(&in.at(x, y))), x, in.width, out,
+               [&](int column) HWY_ATTR { return SnapDepth::Comb{}.at(column, y, in, snapped); });
   }
 }
 
@@ -58,9 +54,9 @@ void run_snap_depth(Calls calls, Workspace& workspace) {
     snap_row(call.parameters<SnapDepth>(), rows, y, in, call.in[1].as<const Rgba>(),
              snapped.row(y));
   });
-  for_windows(
-      {Kind::depth, call.out.size, snapped.data, call.out.pitch}, 1, workspace,
-      [&](int y, const float* const* rows) { comb_row(rows, in.row(y), in.width, out.row(y)); });
+  for_rows(in.height, [&](int y, int /*worker*/) {
+    comb_row(in, {snapped.data, in.width, in.height, snapped.stride}, y, out.row(y));
+  });
 }
 
 void add_snap_depth(Kernels& kernels) { kernels.add({"snap_depth"}, run_snap_depth); }

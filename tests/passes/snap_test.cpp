@@ -111,7 +111,10 @@ TEST(SnapMask, AStillEdgeIsSoftAndCalmAndAMovingOneLeavesNoTrail) {
       chain.push(masked(plain, [&](int x) { return x < end ? 255 : 0; }));
       const int last = std::exchange(level, chain.plane("mask").as<uint8_t>().at(48, 12));
       flicker += index > 0 ? std::abs(level - last) : 0;
-      EXPECT_TRUE(level > 0 && level < 255);
+      const OwnedPlane matte = chain.plane("mask");
+      EXPECT_GE(std::count_if(matte.as<uint8_t>().row(12), matte.as<uint8_t>().row(13),
+                              [](int one) { return one > 0 && one < 255; }),
+                2);
     }
     return flicker;
   };
