@@ -16,7 +16,7 @@ namespace {
 // The runtime's own call and nothing else.
 class BareModel {
  public:
-  BareModel(const std::string& path, bool spins) : model_(path, std::nullopt) {
+  BareModel(const std::string& path, bool spins) : model_(path, std::nullopt, 1) {
     const std::string bytes = onnx::read_model_file(path);
     onnx::Runtime::Handle options = nullptr;
     ort_.check(ort_.create_session_options(&options));

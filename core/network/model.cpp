@@ -80,18 +80,18 @@ void warn_of_cpu(const std::string& path, const std::string& why) {
 
 }  // namespace
 
-Model::Model(std::string path, std::optional<int> gpu)
+Model::Model(std::string path, std::optional<int> gpu, int threads)
     : path_(std::move(path)), bytes_(read_model_file(path_)) {
   digest_ = Hash().add_text(bytes_).value();
   std::string gpu_problem;
   try {
-    if (gpu && runtime_.has_cuda) session_ = open_session(gpu);
+    if (gpu && runtime_.has_cuda) session_ = open_session(gpu, threads);
   } catch (const Error& error) {
     gpu_problem = error.what();
   }
   is_on_gpu_ = session_ != nullptr;
   try {
-    if (!session_) session_ = open_session(std::nullopt);
+    if (!session_) session_ = open_session(std::nullopt, threads);
     inputs_ = list_tensors(session_.get(), runtime_.session_get_input_count,
                            runtime_.session_get_input_name, runtime_.session_get_input_type_info);
     outputs_ =
@@ -107,11 +107,11 @@ Model::Model(std::string path, std::optional<int> gpu)
   if (!is_on_gpu_) std::string().swap(bytes_);
 }
 
-std::shared_ptr<void> Model::open_session(std::optional<int> gpu) const {
+std::shared_ptr<void> Model::open_session(std::optional<int> gpu, int threads) const {
   const Runtime& ort = runtime_;
   const Owned options = create(ort.release_session_options, ort.create_session_options);
   ort.check(ort.set_session_log_severity_level(options.get(), only_fatal));
-  ort.check(ort.set_intra_op_num_threads(options.get(), thread_count()));
+  ort.check(ort.set_intra_op_num_threads(options.get(), threads));
   // Its threads would otherwise spin on after a run, on the cores that the next passes need.
   // Within a run they may: waking them for each operator adds a third to a small model.
   ort.check(ort.add_session_config_entry(options.get(), "session.force_spinning_stop", "1"));
@@ -139,7 +139,7 @@ std::string Model::run(const Attempt& attempt, const std::stop_token& stop) cons
   lock.unlock();
   std::string problem = runtime_.problem(attempt(session.get()));
   if (problem.empty() || !was_on_gpu || stop.stop_requested()) return problem;
-  session = open_session(std::nullopt);
+  session = open_session(std::nullopt, thread_count());
   std::string cpu_problem = runtime_.problem(attempt(session.get()));
   if (!cpu_problem.empty()) return cpu_problem;
   warn_of_cpu(path_, problem);

@@ -14,7 +14,7 @@ namespace depthscope::onnx {
 class Model {
  public:
   // On that CUDA device if the runtime can, and otherwise on the CPU.
-  Model(std::string path, std::optional<int> gpu);
+  Model(std::string path, std::optional<int> gpu, int threads);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   // Of its contents.
@@ -27,7 +27,7 @@ class Model {
  private:
   friend class Inference;
 
-  [[nodiscard]] std::shared_ptr<void> open_session(std::optional<int> gpu) const;
+  [[nodiscard]] std::shared_ptr<void> open_session(std::optional<int> gpu, int threads) const;
   // Runs `attempt` on the session. Where that fails on the GPU and works on the CPU, the model
   // stays there.
   template <class Attempt>

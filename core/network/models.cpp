@@ -63,10 +63,13 @@ std::shared_ptr<const onnx::Model> Models::open(const std::string& path) {
   Hash key;
   key.add_text(path).add(file.st_ino).add(file.st_size).add(file.st_ctim);
   key.add(gpu_.value_or(-1)).add(thread_count());
+  // A window decodes and draws meanwhile, and threads that spin for a busy core slow them all.
+  const int threads = pace_.may_lag ? divide_up(thread_count(), 2) : thread_count();
   return std::static_pointer_cast<const onnx::Model>(
-      once(key.value(), loads_, spare_loads, [path, gpu = gpu_](const std::stop_token& /*stop*/) {
-        return std::make_shared<const onnx::Model>(path, gpu);
-      }));
+      once(key.value(), loads_, spare_loads,
+           [path, gpu = gpu_, threads](const std::stop_token& /*stop*/) {
+             return std::make_shared<const onnx::Model>(path, gpu, threads);
+           }));
 }
 
 std::shared_ptr<const onnx::Tensor> Models::try_out(const std::shared_ptr<const onnx::Model>& model,

@@ -13,7 +13,7 @@ Pass declare_snap_depth() {
       .definition = with_slant_defined(
           R"(A reading is on a ramp when its gradient, over two pixels each way, is more than `limit`. From it, the ramp is walked both ways along the nearest of eight directions, for as long as the next step or the next two keep half that slope. It stays as it is unless both walks end in fewer than `radius` pixels, at readings `near` and `far` that are over `min_gap*near` apart.
 
-It then becomes `far` if its share `s = (d − near)/(far − near)` is beyond the cut, and else `near`. Without a guide the cut is 0.5. With one it is the mean of `s` over the steps of the ramp, each weighing `min(c, 120)²*s*(1 − s)` for a difference in colour `c` summed over R, G and B, and of 0.5 weighing 64. Last, each reading that has moved, as have its four neighbours, takes the lower median of its 3 by 3.
+It then becomes `far` if its share `s = (d − near)/(far − near)` is beyond the cut, and else `near`. Without a guide the cut is 0.5. With one it is the mean of `s` over the steps of the ramp, each weighing `min(c, 120)²*s*(1 − s)` for a difference in colour `c` summed over R, G and B, and of 0.5 weighing 64, but from 0.15 to 0.85. Last, each reading that has moved, as have its four neighbours, takes the lower median of its 3 by 3.
 
 Every result is a real reading, and no reading is removed. The crest of a finger is the near end of its own ramps, so it stays however thin it is.)"),
       .signatures = {{Kind::depth, Kind::depth}},

@@ -10,6 +10,7 @@ struct SnapDepth {
   static constexpr int max_radius = 64;
   static constexpr int plain_edge = 120;  // in color_distance; a stronger one counts no more
   static constexpr float pull_to_middle = 64;
+  static constexpr float sure_share = 0.15F;  // this close to an end, colour has no say
 
   int radius;
   Tolerance slant, jump;
@@ -77,7 +78,8 @@ struct SnapDepth {
     const float near = in.at(x - back * dx, y - back * dy), far = in.at(x + on * dx, y + on * dy);
     if (back == radius || on == radius || !(far - near > jump.at(near))) return depth;
 
-    if (depth == near || depth == far) return depth;
+    if (depth - near < sure_share * (far - near)) return near;
+    if (far - depth < sure_share * (far - near)) return far;
     const int u = x - back * dx, v = y - back * dy;
     const float share = guide.data == nullptr
                             ? 0.5F

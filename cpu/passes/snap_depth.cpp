@@ -1,6 +1,7 @@
 #include "core/passes/snap_depth.h"
 #include <bit>
 #include "cpu/kernel.h"
+#include "cpu/lower_median-inl.h"
 #include "cpu/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -36,12 +37,21 @@ HWY_FLATTEN void snap_row(const SnapDepth pass, const float* const* rows, int y,
   }
 }
 
-HWY_FLATTEN void comb_row(View<const float> in, View<const float> snapped, int y, float* out) {
-  for (int x = 0; x < in.width; x += lanes) {
-    const Floats own = load(&snapped.at(x, y));
-    store(own, out + x);
-    redo_lanes(Ne(own, load(&in.at(x, y))), x, in.width, out,
-               [&](int column) HWY_ATTR { return SnapDepth::Comb{}.at(column, y, in, snapped); });
+// The vector form of SnapDepth::Comb. The first and last rows and columns are amid nothing.
+void comb_row(View<const float> in, View<const float> snapped, int y, float* out) {
+  std::copy_n(snapped.row(y), in.width, out);
+  for (int x = 1; y > 0 && y + 1 < in.height && x + 1 < in.width; x += lanes) {
+    const auto has_moved = [&](int u, int v)
+                               HWY_ATTR { return Ne(load(&snapped.at(u, v)), load(&in.at(u, v))); };
+    FloatMask is_amid = And(has_moved(x, y), FirstN(f32, in.width - 1 - x));
+    if (AllFalse(f32, is_amid)) continue;
+    is_amid = And(is_amid, And(And(has_moved(x - 1, y), has_moved(x + 1, y)),
+                               And(has_moved(x, y - 1), has_moved(x, y + 1))));
+    Floats around[9];
+    for (int i = 0; i < 9; ++i) around[i] = load(&snapped.at(x + i % 3 - 1, y + i / 3 - 1));
+    float medians[lanes];
+    store(lower_medians(around), medians);
+    redo_lanes(is_amid, x, in.width, out, [&](int column) HWY_ATTR { return medians[column - x]; });
   }
 }
 
