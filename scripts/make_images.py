@@ -58,9 +58,16 @@ def measure(window: Window) -> None:
     window.drag(*(window.point("view 2/picture", *at) for at in ((0.2, 0.42), (0.85, 0.42))))
 
 
+def select(window: Window) -> None:
+    window.key("x")
+    for at in ((0.61, 0.48), (0.87, 0.57)):
+        window.click(window.point("view 1/picture", *at))
+        window.rest()
+
+
 def main() -> None:
     program = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/bin/depthscope").resolve()
-    scenes: list[Callable[[Window], None]] = [demo, look, tune, compare, measure]
+    scenes: list[Callable[[Window], None]] = [demo, look, tune, compare, measure, select]
     for scene in scenes:
         desktop = Desktop()
         with tempfile.TemporaryDirectory() as home:
