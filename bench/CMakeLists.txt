@@ -20,3 +20,6 @@ target_link_libraries(network_bench PRIVATE depthscope::engine depthscope_flags)
 add_executable(library_call EXCLUDE_FROM_ALL library_call.cpp)
 target_include_directories(library_call PRIVATE ${PROJECT_SOURCE_DIR}/library/include)
 target_link_libraries(library_call PRIVATE depthscope_engine_api depthscope_flags)
+
+add_executable(cutout_bench EXCLUDE_FROM_ALL cutout_bench.cpp)
+target_link_libraries(cutout_bench PRIVATE depthscope::engine depthscope_flags)
