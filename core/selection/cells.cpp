@@ -10,11 +10,12 @@ namespace depthscope::selection {
 namespace {
 
 constexpr float wanted_cells = 160 * 120;
+constexpr float nearest_m = 1e-6F;   // any nearer, and a cell's span could round to 0
 constexpr float steepest_slope = 7;  // of one surface
 constexpr float still_spans = 4, still_tone = 0.55F;
 
 int side_for(Size pixels) {
-  return greater(1, static_cast<int>(std::sqrt(pixels.area() / wanted_cells) + 0.5F));
+  return greater(1, static_cast<int>(std::lround(std::sqrt(pixels.area() / wanted_cells))));
 }
 
 }  // namespace
@@ -73,9 +74,9 @@ void Cells::read_cell(const Call& call, int column, int row) {
   });
   const float share = 1.0F / pixels;
   // A lens model may have no ray for a corner.
-  cells_[at] = {std::isnan(rays_[at].x) ? 0 : depths * share,
-                Tone::of(red * share, green * share, blue * share), hinted * share / 255,
-                !is_read || allowed > 0};
+  const bool is_usable = !std::isnan(rays_[at].x) && nearest >= nearest_m;
+  cells_[at] = {is_usable ? depths * share : 0, Tone::of(red * share, green * share, blue * share),
+                hinted * share / 255, !is_read || allowed > 0};
 }
 
 Tone Cells::tone_around(int cell) const {

@@ -98,7 +98,8 @@ void GridCut::augment(int node, int way) {
     while (nodes_[at].parent != root) {
       const int up = nodes_[at].parent;
       room_outwards(nodes_[at].tree, at, up) += flow;
-      if ((room_from_parent(at) -= flow) == 0) make_orphan(at);
+      room_from_parent(at) -= flow;
+      if (room_from_parent(at) == 0) make_orphan(at);
       at += steps_[up];
     }
     nodes_[at].lean -= nodes_[at].tree == Tree::kept ? flow : -flow;

@@ -46,8 +46,8 @@ int clicked_cell(const Seed& seed, const Cells& cells, const Motion& motion) {
   if (!(pixel.x > -0.5F && pixel.y > -0.5F && pixel.x < size.width - 0.5F &&
         pixel.y < size.height - 0.5F))
     return -1;
-  const int under = static_cast<int>(pixel.y + 0.5F) / cells.side * cells.size.width +
-                    static_cast<int>(pixel.x + 0.5F) / cells.side;
+  const int under = static_cast<int>(std::lround(pixel.y)) / cells.side * cells.size.width +
+                    static_cast<int>(std::lround(pixel.x)) / cells.side;
   for (const auto& [right, down] : {std::pair{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
     const int cell = cells.beside(under, right, down);
     if (cell < 0 || cells[cell].depth == 0) continue;
