@@ -15,7 +15,9 @@ using Doubt = Placement::Doubt;
 constexpr float least_overlap = 0.1F, least_likeness = 0.7F;
 // Over the overlap. Shapes alone are more easily mistaken, and are allowed less.
 constexpr float most_contradicted = 0.12F, most_contradicted_by_shape = 0.03F;
-constexpr float rival_share = 0.6F;    // of the best score
+constexpr float rival_share = 0.6F;  // of the best score
+// Beyond the best's. A place that has slid along the floor puts things where none are seen.
+constexpr float rival_contradiction = 0.02F;
 constexpr float roughest_hint = 0.6F;  // as a displacement
 
 // Both ways round.
@@ -42,6 +44,7 @@ struct Relation {
   Pose from_to;
   float score = 0;
   bool is_ambiguous = false;
+  float contradicted = 0;
 };
 
 // A `hint` is one more guess. It also rules out what is far from it, and decides between rivals.
@@ -60,12 +63,15 @@ void relate(std::span<const Sight> sights, const Landmarks& landmarks,
     if (hint && displacement(*poses[1], *hint, depth_m) > roughest_hint) continue;
     const Overlay seen = mutual_overlay(from, to, *poses[1]);
     if (score_of(seen) > 0)
-      fitting.push_back({relation.from, relation.to, *poses[1], score_of(seen), !seen.is_firm});
+      fitting.push_back({relation.from, relation.to, *poses[1], score_of(seen), !seen.is_firm,
+                         seen.contradicted});
   }
   if (fitting.empty()) return;
   relation = std::ranges::max(fitting, {}, &Relation::score);
-  std::erase_if(fitting,
-                [&](const Relation& one) { return one.score <= rival_share * relation.score; });
+  std::erase_if(fitting, [&](const Relation& one) {
+    return one.score <= rival_share * relation.score ||
+           one.contradicted > relation.contradicted + rival_contradiction;
+  });
   const auto is_rival = [&](const Relation& one) {
     return are_distinct(one.from_to, relation.from_to, depth_m);
   };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/preset.h"
+
 namespace depthscope {
 namespace {
 
@@ -42,6 +44,15 @@ std::vector<Click> clicks_in(std::span<const float> numbers) {
                       row[3] == pixel_mark});
   }
   return clicks;
+}
+
+bool clicks_pixels(const PassEntry& entry) {
+  for (size_t i = 0; entry.enabled && i < entry.values.size(); ++i)
+    if (entry.pass->parameters[i].type == ParameterType::clicks &&
+        std::ranges::any_of(clicks_in(std::get<std::vector<float>>(entry.values[i])),
+                            &Click::is_pixel))
+      return true;
+  return false;
 }
 
 std::vector<float> written_numbers(const Click& click) {

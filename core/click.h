@@ -33,4 +33,8 @@ bool append_written_click(std::span<const float> written, std::vector<float>& nu
 std::vector<float> written_numbers(const Click& click);
 bool are_clicks(std::span<const float> numbers);
 
+struct PassEntry;
+// Whether it is switched on, and has a click that is a pixel.
+bool clicks_pixels(const PassEntry& entry);
+
 }  // namespace depthscope

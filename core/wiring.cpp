@@ -154,7 +154,8 @@ class Wiring {
     const std::string remedy =
         fitting.empty() ? fmt::format("add a pass before it that gives a {}", kinds_text(kinds))
                         : suggest(plane_name, fitting);
-    if (const PlaneId plane = plan_.find(plane_name); plane != no_plane)
+    if (const PlaneId plane = plan_.find(plane_name);
+        plane != no_plane && plane_name.find('.') == std::string::npos)
       return broken(fmt::format("{} must be a {} plane, and '{}' is a {} plane; {}", key,
                                 kinds_text(kinds), plane_name, kind_name(plan_.planes[plane].kind),
                                 remedy));

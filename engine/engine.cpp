@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/click.h"
 #include "core/network/models.h"
 #include "core/text.h"
 #include "cpu/backend.h"
@@ -130,16 +131,22 @@ void Engine::queue_cameras() {
         std::exchange(camera.lagged, result.lags) && !result.lags && !staged.is_exact;
   }
   progress_ = Progress::queued;
-  if (has_new_plan && cameras_.size() > 1) warn_of_unknown_cameras();
+  if (has_new_plan && cameras_.size() > 1) warn_of_rig_mistakes();
 }
 
-void Engine::warn_of_unknown_cameras() {
+void Engine::warn_of_rig_mistakes() {
   std::vector<std::string> known;
   for (const Member& camera : cameras_) {
     if (!camera.chain.plan()) return;
     known.push_back(camera.chain.plan()->shape.camera_name);
   }
   const Preset& preset = chain().preset();
+  for (size_t position = 0; position < preset.passes.size(); ++position)
+    if (preset.passes[position].only.size() != 1 && clicks_pixels(preset.passes[position]))
+      tell(
+          fmt::format("{} has a click that is a pixel, which shows another thing in each camera; "
+                      "click in the window, or give the pass to one camera with `only`",
+                      preset.label(position)));
   for (size_t position = 0; position < preset.passes.size(); ++position)
     for (const auto* names : {&preset.passes[position].only, &preset.passes[position].except})
       for (const std::string& name : *names)

@@ -93,7 +93,7 @@ class Engine {
   template <class Choose>
   void collect(const Choose& is_chosen, Place place);
   void warn_of_shortfalls(Member& camera, const CameraResult& result);
-  void warn_of_unknown_cameras();
+  void warn_of_rig_mistakes();
   void tell(const std::string& warning);
   void move_to_cpu(const cuda::Failure& failure);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/click.h"
 #include "core/parallel.h"
 
 namespace depthscope {
@@ -88,6 +89,11 @@ bool ExactPlayhead::step(Reel& reel, CameraChain& chain, int64_t target) const {
     warn(
         fmt::format("with --warmup the tracked path starts at frame {}, so the parts of a job do "
                     "not share a world; give them one from `depthscope track`",
+                    reel.start));
+  if (goes_back && reel.start > 0 && std::ranges::any_of(chain.preset().passes, clicks_pixels))
+    warn(
+        fmt::format("with --warmup a click that is a pixel is taken from frame {} at the earliest, "
+                    "where it may show another thing; click in the window instead",
                     reel.start));
   if (starts) {
     chain.reset();

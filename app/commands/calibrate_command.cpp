@@ -80,7 +80,8 @@ void run_calibrate(const CalibrateOptions& options) {
                                      words_for(placements[camera].doubt)));
   if (!refusals.empty())
     fail(
-        "{}; nothing is written. Put something with shape in view of both, or give a rough `pose` "
+        "{}; nothing is written. Try other --frames, put something with shape in view of both, or "
+        "give a rough `pose` "
         "and --refine",
         fmt::join(refusals, ", and "));
 

@@ -15,6 +15,8 @@ constexpr int tilt_reach = 2;                                            // in c
 constexpr float least_share = 0.015F;                                    // of the picture
 constexpr float telling_share = 0.12F, telling_area_m2 = 0.28F;          // either makes it large
 constexpr float most_in_front = 0.35F;                                   // of a wall's border
+constexpr float largest_body_m2 = 0.6F;                                  // of one flat patch
+constexpr float floor_bumps = 1.7F, floor_dips = 4;                      // in tolerances
 constexpr float scatters_in_tolerance = 8;
 
 }  // namespace
@@ -24,6 +26,7 @@ Backdrop::Backdrop(const Cells& cells)
       inverse_(cells.count()),
       surface_(cells.count()),
       seen_in_(cells.count()),
+      is_in_plane_(cells.count()),
       samples_(reserved<int>(cells.count())),
       region_(reserved<int>(cells.count())) {}
 
@@ -32,8 +35,7 @@ bool Backdrop::is_on(const Flat& flat, int cell) const {
 }
 
 // Without this a plane would take a slice of everything that it passes through.
-bool Backdrop::lies_along(const Flat& flat, int cell) const {
-  if (!is_on(flat, cell)) return false;
+bool Backdrop::has_tilt_of(const Flat& flat, int cell) const {
   const auto agrees = [&](int right, int down) {
     const int a = cells_.beside(cell, right, down), b = cells_.beside(cell, -right, -down);
     if (a < 0 || b < 0 || inverse_[a] == 0 || inverse_[b] == 0) return true;
@@ -89,10 +91,20 @@ float Backdrop::falls_away(const Flat& flat, int cell, int right, int down) cons
   return 0;
 }
 
+bool Backdrop::is_level(const Flat& flat) const {
+  return cells_.camera.to_rig.rotate(unit(flat.weights)).y > 0.5F;
+}
+
 bool Backdrop::is_stage(const Flat& flat, int round) const {
-  if (region_.size() < least_share * cells_.count()) return false;
-  float area = 0;
-  float border = 0, in_front = 0;
+  const auto is_mostly = [&](std::span<const uint8_t> marks) {
+    return !marks.empty() && 2 * std::ranges::count_if(region_, [&](int cell) {
+                               return marks[cell] != 0;
+                             }) > std::ssize(region_);
+  };
+  if (region_.size() < least_share / 2 * cells_.count()) return false;
+  const float ease = is_mostly(was_stage_) ? 1.6F : 1,
+              size = ease * region_.size() / cells_.count();
+  float area = 0, border = 0, in_front = 0;
   for (const int cell : region_) {
     const float depth = cells_[cell].depth, span = cells_.span_m(depth);
     area += span * span * depth * length(flat.weights);
@@ -103,13 +115,29 @@ bool Backdrop::is_stage(const Flat& flat, int round) const {
       in_front += falls_away(flat, cell, right, down);
     }
   }
-  const bool is_level = cells_.camera.to_rig.rotate(unit(flat.weights)).y > 0.5F;
-  return (area > telling_area_m2 || region_.size() > telling_share * cells_.count()) &&
-         (is_level || in_front < most_in_front * border);
+  if (size < least_share || (ease * area < telling_area_m2 && size < telling_share)) return false;
+  if (is_level(flat)) return true;
+  if (area > largest_body_m2) return in_front < ease * most_in_front * border;
+  // It could be a chest, seen from close by.
+  if (area < telling_area_m2 && is_mostly(was_kept_)) return false;
+  return in_front < ease * most_in_front * border * area / largest_body_m2;
 }
 
 void Backdrop::claim(const Flat& flat, int16_t surface) {
   for (const int cell : region_) surface_[cell] = surface;
+  // Noise makes islands on a floor, which would link the things that stand on it.
+  const Flat rough{flat.weights, floor_bumps * flat.tolerance};
+  for (size_t next = 0; is_level(flat) && next < region_.size(); ++next) {
+    cells_.for_neighbours(region_[next], [&](int other) {
+      const bool is_bump = is_on(rough, other) && has_tilt_of(flat, other);
+      const bool is_dip = lead(flat, other) < 0 &&
+                          lead(flat, other) > -floor_dips * flat.tolerance &&
+                          cells_.touch(region_[next], other);
+      if (holds(other) || !(is_bump || is_dip)) return;
+      surface_[other] = surface;
+      region_.push_back(other);
+    });
+  }
   // Its rim fails the test of tilt, which reads past the edge.
   size_t next = 0;
   for (int ring = 0; ring <= tilt_reach; ++ring) {
@@ -123,9 +151,12 @@ void Backdrop::claim(const Flat& flat, int16_t surface) {
   }
 }
 
-void Backdrop::find() {
+void Backdrop::find(std::span<const uint8_t> was_stage, std::span<const uint8_t> was_kept) {
+  was_stage_ = was_stage;
+  was_kept_ = was_kept;
   std::ranges::fill(surface_, 0);
   std::ranges::fill(seen_in_, 0);
+  std::ranges::fill(is_in_plane_, 0);
   samples_.clear();
   for (int cell = 0; cell < cells_.count(); ++cell) {
     inverse_[cell] = cells_[cell].depth > 0 ? 1 / cells_[cell].depth : 0;
@@ -141,18 +172,16 @@ void Backdrop::find() {
       seen_in_[cell] = round;
       return true;
     };
+    const int16_t before = surfaces;
     for (const int start : samples_) {
       if (!takes(start, start)) continue;
       cells_.flood(start, region_, takes);
       if (is_stage(flat, round)) claim(flat, ++surfaces);
     }
+    for (int cell = 0; surfaces > before && cell < cells_.count(); ++cell)
+      if (is_on(flat, cell)) is_in_plane_[cell] = 1;
     std::erase_if(samples_, [&](int cell) { return holds(cell) || seen_in_[cell] == round; });
   }
-}
-
-void Backdrop::release(int cell) {
-  if (const int16_t surface = surface_[cell]; surface > 0)
-    std::ranges::replace(surface_, surface, 0);
 }
 
 }  // namespace depthscope::selection

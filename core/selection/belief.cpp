@@ -11,7 +11,8 @@ constexpr float unreached = 1e9F;
 // colour that is the other side's.
 constexpr float step_toll = 0.01F, slope_toll = 0.8F, tone_toll = 3.3F;
 constexpr float farthest_tone = 2.7F;
-constexpr float unknown_tone = 0.8F;  // stands for the distance to a kept tone, where there is none
+constexpr float unknown_tone =
+    0.8F;  // stands for the distance to a side's tones, where it has none
 constexpr float click_reach = 4, heart_reach = 15;  // in tolls
 constexpr float stage_belief = -0.5F, hole_belief = -0.1F;
 // A network is believed more where it denies, as its mask spreads onto seats.
@@ -39,12 +40,11 @@ void Beliefs::start_from(int cell, bool keeps) {
 void Beliefs::compare_tones() {
   for (int cell = 0; cell < cells_.count(); ++cell) {
     const auto nearest = [&](const std::vector<Tone>& tones) {
-      float least = farthest_tone;
+      float least = tones.empty() ? unknown_tone : farthest_tone;
       for (const Tone& tone : tones) least = lesser(least, distance(tone, cells_[cell].tone));
       return least;
     };
-    const float kept = kept_tones_.empty() ? unknown_tone : nearest(kept_tones_),
-                dropped = nearest(dropped_tones_);
+    const float kept = nearest(kept_tones_), dropped = nearest(dropped_tones_);
     likeness_[cell] = (dropped - kept) / (dropped + kept + 0.5F);
   }
 }
@@ -126,6 +126,9 @@ void Beliefs::form(const Backdrop& backdrop, std::span<const Seed> seeds,
     things_.keep_subjects();
     if (!dropped_tones_.empty()) start_from_heart();
   }
+  if (!cells_.has_hint) things_.keep_limbs();
+  float hinted = 0;
+  for (const Cell& cell : cells_.all()) hinted += cell.hint;
   if (!dropped_tones_.empty() || (cells_.has_hint && !kept_tones_.empty())) {
     compare_tones();
     travel(from_kept_, 1);
@@ -142,10 +145,19 @@ void Beliefs::form(const Backdrop& backdrop, std::span<const Seed> seeds,
     } else {
       belief = thing->is_kept ? 1 : -1;
     }
-    if (!cells_.has_hint) continue;
+    // A drop on one of several people is for all of that one, and any other is for a part.
+    const bool is_left_out = thing != nullptr && thing->is_dropped && !thing->is_kept &&
+                             thing->hint < 0.75F * hinted && 2 * thing->hint > thing->cells;
+    if (!cells_.has_hint || is_left_out) continue;
     const float near_click =
         1 / (1 + lesser(kept, dropped) * lesser(kept, dropped) / (click_reach * click_reach));
     belief = near_click * belief + (1 - near_click) * from_hint(backdrop, cell);
+  }
+  // A click on the stage keeps that one surface, without what stands on it.
+  for (const Seed& seed : seeds) {
+    if (!seed.keeps || seed.cell < 0 || !backdrop.holds(seed.cell)) continue;
+    for (int cell = 0; cell < cells_.count(); ++cell)
+      if (backdrop.surface_of(cell) == backdrop.surface_of(seed.cell)) beliefs_[cell] = 1;
   }
 }
 

@@ -69,9 +69,11 @@ int search(const Seed& seed, const Cells& cells, const Backdrop& backdrop,
     // A thing may look otherwise from another camera, but then it must be in its place.
     if (unlike > 1.5F && (seed.is_found || strides > 0.5F)) continue;
     // Only what was clicked on the stage, and so has not moved, is sought there.
-    if (backdrop.holds(cell) && strides > 0.15F) continue;
+    if (backdrop.holds(cell) && (strides > 0.15F || (seed.is_found && !seed.is_on_stage))) continue;
     float cost = unlike + (strides < 1 ? strides : 1 + (strides - 1) / 8);
     if (!was_kept.empty() && (was_kept[cell] != 0) != seed.keeps) cost += 0.5F;
+    // Or noise would walk it across a thing that is still.
+    if (cells[cell].is_unchanged && length(way) < cells.span_m(cells[cell].depth) / 2) cost -= 0.5F;
     if (cost >= least) continue;
     cost += exposure(seed, cells, cell);
     if (cost < least) least = cost, best = cell;
@@ -85,6 +87,7 @@ void follow(Seed& seed, const Cells& cells, const Backdrop& backdrop, const Moti
             std::span<const uint8_t> was_kept) {
   const Pose& to_rig = cells.camera.to_rig;
   seed.cell = clicked_cell(seed, cells, motion);
+  const bool is_anew = seed.cell >= 0 || !seed.is_found;
   if (seed.cell >= 0) {
     seed.tone = cells.tone_around(seed.cell);
     seed.is_guess = false;
@@ -97,6 +100,7 @@ void follow(Seed& seed, const Cells& cells, const Backdrop& backdrop, const Moti
     seed.tone = Tone::of(seed.click.color);
     seed.reach_m = farthest_m;
     seed.cell = search(seed, cells, backdrop, {});
+    if (seed.cell >= 0) seed.tone = cells.tone_around(seed.cell);
     seed.is_guess = true;
   }
   if (seed.cell < 0) {
@@ -106,6 +110,7 @@ void follow(Seed& seed, const Cells& cells, const Backdrop& backdrop, const Moti
   }
   seed.place = cells.point(seed.cell);
   if (length(to_rig.apply(seed.place) - seed.click.place) < stride_m) seed.is_guess = false;
+  if (is_anew) seed.is_on_stage = backdrop.holds(seed.cell);
   seed.is_found = true;
   seed.reach_m = stride_m;
 }

@@ -12,8 +12,9 @@ struct Seed {
   bool is_found = false;  // in some frame, so that the rest holds
   Vec3 place;             // in the camera's frame
   Tone tone;
-  float reach_m = 0;      // how far from there it is looked for
-  int cell = -1;          // in this frame; -1 where it is not seen
+  float reach_m = 0;  // how far from there it is looked for
+  int cell = -1;      // in this frame; -1 where it is not seen
+  bool is_on_stage = false;
   bool is_guess = false;  // it was found by its colour, far from where it was clicked
 };
 

@@ -12,12 +12,12 @@ namespace {
 
 // What one frame leaves for the next.
 struct Memory {
-  explicit Memory(int cell_count) : cells(cell_count), is_kept(cell_count) {}
+  explicit Memory(int cell_count) : cells(cell_count), is_kept(cell_count), is_stage(cell_count) {}
 
   [[nodiscard]] auto parts() {
-    return std::array{std::as_writable_bytes(std::span<Head>(&head, 1)),
-                      std::as_writable_bytes(std::span(cells)),
-                      std::as_writable_bytes(std::span(is_kept))};
+    return std::array{
+        std::as_writable_bytes(std::span<Head>(&head, 1)), std::as_writable_bytes(std::span(cells)),
+        std::as_writable_bytes(std::span(is_kept)), std::as_writable_bytes(std::span(is_stage))};
   }
   [[nodiscard]] std::span<Seed> seeds() { return std::span(head.seeds).first(head.seed_count); }
 
@@ -27,7 +27,7 @@ struct Memory {
     std::array<Seed, 2 * max_clicks> seeds;
   } head;
   std::vector<Cell> cells;
-  std::vector<uint8_t> is_kept;
+  std::vector<uint8_t> is_kept, is_stage;
 };
 
 class Selector final : public StageObject {
@@ -44,16 +44,16 @@ class Selector final : public StageObject {
   RawView run(const Call& call) override {
     const auto& choices = call.parameters<Choices>();
     cells_.read(call, last_.head.has_frame ? std::span(last_.cells) : std::span<Cell>());
-    backdrop_.find();
     const bool has_same_clicks = take_clicks(choices);
     std::span<const uint8_t> was_kept;
     if (last_.head.has_frame && has_same_clicks) was_kept = last_.is_kept;
+    backdrop_.find(last_.head.has_frame ? std::span(last_.is_stage) : std::span<uint8_t>(),
+                   was_kept);
+    for (int cell = 0; cell < cells_.count(); ++cell)
+      now_.is_stage[cell] = backdrop_.holds(cell) ? 1 : 0;
     Motion motion = choices.follows_camera ? *call.motion : Motion{};
     motion.frame = call.motion->frame;
-    for (Seed& seed : now_.seeds()) {
-      follow(seed, cells_, backdrop_, motion, was_kept);
-      if (seed.keeps && seed.cell >= 0) backdrop_.release(seed.cell);
-    }
+    for (Seed& seed : now_.seeds()) follow(seed, cells_, backdrop_, motion, was_kept);
     beliefs_.form(backdrop_, now_.seeds(), was_kept);
     cutter_.cut(beliefs_, backdrop_, was_kept, now_.is_kept);
     std::ranges::copy(cells_.all(), now_.cells.begin());

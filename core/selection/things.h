@@ -10,6 +10,10 @@ class Things {
   struct Thing {
     float prominence = 0;  // large, central, near and in front of its surroundings
     float depth = 0;
+    float hint = 0;  // summed over its cells
+    int cells = 0;
+    bool was_kept = false;  // most of it, and it stands out
+    bool floats = false;    // it stands out, and rests on nothing that is seen
     bool is_kept = false, is_dropped = false;
   };
 
@@ -26,6 +30,9 @@ class Things {
   // Keeps the most prominent, and its equals at about the same distance. Where those are all
   // dropped, the first is both, and so is to be parted.
   void keep_subjects();
+  // Keeps what lies just before or behind a kept thing and is part of it, as an arm is whose
+  // shoulder is hidden, or the body behind a fist.
+  void keep_limbs();
 
  private:
   [[nodiscard]] Thing weigh(const Backdrop& backdrop, std::span<const uint8_t> was_kept) const;

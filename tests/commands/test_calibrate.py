@@ -42,6 +42,13 @@ def test_every_place_is_found_and_the_description_opens(take, tmp_path):
     np.testing.assert_allclose(places(tmp_path / "again.toml"), truth, atol=0.01)
 
 
+def test_a_place_that_has_slid_along_the_floor_is_no_rival(tmp_path):
+    run("process", "demo:rig", "--frames", ":10", "-o", tmp_path / "take")
+    unposed, truth = forget_places(tmp_path / "take")
+    run("calibrate", unposed, "-o", tmp_path / "found.toml")
+    np.testing.assert_allclose(places(tmp_path / "found.toml"), truth, atol=0.005)
+
+
 def test_a_camera_that_shares_nothing_keeps_its_rough_place(tmp_path):
     truth = np.array([room_pose(0), room_pose(10, 0.2), room_pose(5, np.pi)])
     rough = truth.copy()

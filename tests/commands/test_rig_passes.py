@@ -35,3 +35,11 @@ def test_each_camera_gets_its_own_settings_and_the_output_keeps_them(tmp_path):
     done = run(*job, kept, "--set", "own.only=camera3, camera9", "-o", tmp_path / "b")
     assert scales(tmp_path / "b") == [2, 1, 2, 3]
     assert "camera 'camera9' that the rig lacks" in done.stderr
+
+
+def test_a_click_that_is_a_pixel_draws_a_warning_where_it_shows_other_things(tmp_path):
+    job = ("--preset", "cutout", "--set", "select.keep=30,20", "--frames", "2:3")
+    assert "pixel" not in run("process", "demo:64x48", *job, "-o", tmp_path / "a").stderr
+    assert "in each camera" in run("process", "demo:rig:64x48", *job, "-o", tmp_path / "b").stderr
+    late = run("process", "demo:64x48", *job, "--warmup", "0", "-o", tmp_path / "c")
+    assert "taken from frame 2" in late.stderr

@@ -126,6 +126,41 @@ TEST(Select, AClickPartsASubjectFromItsSeat) {
         {sitter});
 }
 
+TEST(Select, ABodyAndAFistThatComesAwayFromItStayTogether) {
+  const Figure body{65, 20, 30, 95, 2.5F, red_coat};
+  for (const char* click : {"[]", "[80, 90]", "[62, 45]"}) {
+    Chain chain(fmt::format("{{type = 'select', keep = {}}}", click));
+    for (int index = 0; index < 6; ++index) {
+      const Figure fist{57, 40, 12, 12, 2.5F - 0.08F * index, blue_coat};
+      expect_figures(chain.push(yard({fist, body}, index)), {fist, body});
+    }
+  }
+}
+
+TEST(Select, ADropLeavesOutAllOfOneHintedFigure) {
+  const Figure left{35, 15, 26, 100, 2.5F, red_coat}, right{95, 15, 26, 100, 2.5F, blue_coat};
+  const Figure hat{35, 15, 26, 20, 2.5F, green_cloth};
+  Frame frame = yard({hat, left, right});
+  const auto hinted = [&](int x, int y) {
+    return left.covers(x, y) || right.covers(x, y) ? 255 : 0;
+  };
+  frame.set("mask", as_image(paint<uint8_t>(Kind::mask, yard_size, hinted), frame.depth().camera));
+  expect_figures(Chain("{type = 'select', hint = 'mask', drop = [45, 90]}").push(frame), {right});
+}
+
+TEST(Select, AClickOnTheFloorKeepsItWithoutWhatStandsThere) {
+  const Figure subject{65, 20, 30, 95, 2.5F, red_coat};
+  const OwnedPlane mask =
+      Chain("{type = 'select', keep = [20, 110]}").push(yard({subject})).plane("mask");
+  const auto is_kept = [&](int x, int y) { return mask.as<uint8_t>().at(x, y) == 255; };
+  EXPECT_GT(share(
+                yard_size, [&](int x, int y) { return y > 92 && !subject.covers(x, y); }, is_kept),
+            0.95);
+  EXPECT_LT(share(
+                yard_size, [&](int x, int y) { return y < 85 || subject.covers(x, y); }, is_kept),
+            0.02);
+}
+
 TEST(Select, AHintIsMendedByDepthAndColour) {
   const Figure sitter{65, 25, 30, 70, 2.5F, red_coat}, seat{30, 70, 100, 40, 2.58F, green_cloth};
   const Figure hand{95, 40, 14, 5, 2.56F, red_coat}, guess{60, 22, 40, 80};

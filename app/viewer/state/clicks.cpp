@@ -6,6 +6,7 @@
 #include "app/viewer/state/numbers.h"
 #include "core/error.h"
 #include "core/length.h"
+#include "core/passes/neighbours.h"
 #include "render/pick.h"
 
 namespace depthscope::viewer {
@@ -19,6 +20,22 @@ bool is_on_same_thing(const Click& old, const Click& click, float reach_m) {
                 std::abs(old.color.b - click.color.b)});
   return !old.is_pixel && length(old.place - click.place) <= reach_m &&
          (std::abs(old.frame - click.frame) <= recent_frames || change <= like_color);
+}
+
+// One pixel's noise would be taken for the colour of the thing.
+Rgba color_around(depthscope::View<Rgba> colors, Pixel pixel) {
+  constexpr int reach = 4, like_color = 48;
+  const Rgba own = colors.at(pixel.x, pixel.y);
+  int red = 0, green = 0, blue = 0, count = 0;
+  for (int y = pixel.y - reach; y <= pixel.y + reach; ++y) {
+    for (int x = pixel.x - reach; x <= pixel.x + reach; ++x) {
+      if (!colors.contains(x, y) || color_distance(colors.at(x, y), own) > like_color) continue;
+      red += colors.at(x, y).r, green += colors.at(x, y).g, blue += colors.at(x, y).b;
+      ++count;
+    }
+  }
+  const auto mean = [&](int sum) { return static_cast<uint8_t>((sum + count / 2) / count); };
+  return {mean(red), mean(green), mean(blue), 255};
 }
 
 }  // namespace
@@ -54,8 +71,7 @@ Click click_at(const Spot& reading, const HostPlane& color, int64_t frame) {
               static_cast<int>(std::clamp<int64_t>(frame, 0, Click::last_frame))};
   const Pixel pixel = reading.in(color.camera);
   if (color && color.pixels.as<Rgba>().contains(pixel.x, pixel.y)) {
-    const Rgba seen = color.pixels.as<Rgba>().at(pixel.x, pixel.y);
-    click.color = {seen.r, seen.g, seen.b, 255};
+    click.color = color_around(color.pixels.as<Rgba>(), pixel);
   }
   return click;
 }

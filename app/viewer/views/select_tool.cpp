@@ -19,6 +19,9 @@ bool was_clicked(ImGuiMouseButton button) {
 
 // Between frames. Whatever it takes to give the click a pass is part of the click's own step.
 void give_click(Workbench& bench, const Spot& reading, const Click& click, bool keeps) {
+  // A click is a point of the rig, and would be left behind.
+  if (bench.opened.placing().has_changes())
+    fail("The cameras' new places are not saved; save or discard them in the Source tab");
   const std::string& camera = bench.opened.stream()->camera_name(reading.lane);
   const auto select_in = [&](const Preset& preset) {
     return find_select(preset, camera, bench.selection.open_pass());
@@ -37,7 +40,8 @@ void give_click(Workbench& bench, const Spot& reading, const Click& click, bool 
   const Document& document = bench.document;
   const bool had_select = select_in(document.preset()) != nullptr;
   const char* undoing = "Ctrl+Z takes it back";
-  if (!had_select && !document.origin().is_file && !document.is_modified()) {
+  const bool has_color = bench.opened.snapshot(reading.lane)->plan->shape.find("color") != nullptr;
+  if (!had_select && has_color && !document.origin().is_file && !document.is_modified()) {
     bench.load_preset_now("cutout", add);
     bench.notices.tell(fmt::format("Loaded the preset cutout, with this click. {}", undoing));
   } else {
