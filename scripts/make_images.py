@@ -34,8 +34,9 @@ def look(window: Window) -> None:
 
 
 def tune(window: Window) -> None:
-    window.click("background blur/switch")
     window.click("temporal/title")
+    window.click("background blur/switch")
+    window.click("background blur/title")
     window.click("range_mask/title")
     window.move("view 3/body")
     window.key("s", "1")
@@ -61,13 +62,13 @@ def measure(window: Window) -> None:
 def select(window: Window) -> None:
     window.key("x")
     for at in ((0.61, 0.48), (0.87, 0.57)):
-        window.click(window.point("view 1/picture", *at))
+        window.click(window.point("view 3/picture", *at))
         window.rest()
 
 
 def main() -> None:
     program = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/bin/depthscope").resolve()
-    scenes: list[Callable[[Window], None]] = [demo, look, tune, compare, measure, select]
+    scenes: list[Callable[[Window], None]] = [demo, select, look, tune, compare, measure]
     for scene in scenes:
         desktop = Desktop()
         with tempfile.TemporaryDirectory() as home:

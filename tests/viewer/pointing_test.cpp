@@ -178,7 +178,8 @@ TEST(Clicks, AnotherCamerasPixelFindsTheSurfaceInFrontAndAHoleItsRim) {
   EXPECT_FALSE(reading_near({0, small_camera, {140, 60}}, depth));
 
   OwnedPlane colors(Kind::color, beside.size);
-  colors.view().as<Rgba>().at(56, 60) = {10, 20, 30, 0};
+  colors.view().as<Rgba>().at(56, 60) = {8, 20, 34, 0};
+  colors.view().as<Rgba>().at(58, 61) = {12, 20, 26, 0};  // like it, as the black is not
   EXPECT_EQ(click_at(post, {colors.view(), beside}, int64_t{1} << 40),
             (Click{{0.004F, 0.004F, 1}, {10, 20, 30, 255}, Click::last_frame}));
   EXPECT_EQ(click_at(post, {}, 0).color, (Rgba{0, 0, 0, 255}));
