@@ -34,6 +34,12 @@ render::CloudLayer uncut_layer(const View& view, size_t camera) {
   render::CloudLayer layer = layer_of(
       view, camera, planes.under, planes.color_under.empty() ? planes.color : planes.color_under);
   layer.is_dim = true;
+  // Passes after the cut move what is kept a little, and the haze would show through it.
+  const Range range = view.bench.look.range;
+  const Pose back{.translation =
+                      layer.depth.camera.to_rig.rotate({0, 0, (range.low + range.high) / 250})};
+  for (render::PlaneImage* image : {&layer.depth, &layer.color})
+    image->camera = render::placed(image->camera, back);
   return layer;
 }
 
