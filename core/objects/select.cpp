@@ -39,7 +39,7 @@ Pass declare_select() {
       .definition =
           R"(255 for what is kept, and 0 for the rest. It works on cells, about 160 by 120, and on the host for both backends.
 
-1. Large flat surfaces that are level, or behind their surroundings, are the *stage*. What remains falls into *things* at jumps in depth. A click on the stage keeps that one surface.
+1. Large flat surfaces that are level, or behind their surroundings, are the *stage*. What remains falls into *things* at jumps in depth. A click on the stage keeps that one surface, or if it is under 1.2 m², takes it for a thing.
 2. The things with a click in `keep` are kept. With no such click, the most prominent thing is (large, central, near and in front), with any that rival it. A limb that a jump parts from a kept thing stays with it. With a `hint`, that is followed instead, and clicks correct it nearby.
 3. A thing with a click in `drop` is left out. One with clicks of both kinds is parted between them.
 4. The colours of both sides are learnt, and a minimum cut settles the outline along steps in depth and edges in colour. A cell leans to being kept where it stands out, and to its last choice where it has not changed.

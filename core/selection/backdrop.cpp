@@ -26,6 +26,7 @@ Backdrop::Backdrop(const Cells& cells)
       inverse_(cells.count()),
       surface_(cells.count()),
       seen_in_(cells.count()),
+      is_sure_(cells.count() + 1),
       is_in_plane_(cells.count()),
       samples_(reserved<int>(cells.count())),
       region_(reserved<int>(cells.count())) {}
@@ -91,6 +92,15 @@ float Backdrop::falls_away(const Flat& flat, int cell, int right, int down) cons
   return 0;
 }
 
+float Backdrop::area_of_region(const Flat& flat) const {
+  float area = 0;
+  for (const int cell : region_) {
+    const float depth = cells_[cell].depth, span = cells_.span_m(depth);
+    area += span * span * depth;
+  }
+  return area * length(flat.weights);
+}
+
 bool Backdrop::is_level(const Flat& flat) const {
   return cells_.camera.to_rig.rotate(unit(flat.weights)).y > 0.5F;
 }
@@ -104,10 +114,9 @@ bool Backdrop::is_stage(const Flat& flat, int round) const {
   if (region_.size() < least_share / 2 * cells_.count()) return false;
   const float ease = is_mostly(was_stage_) ? 1.6F : 1,
               size = ease * region_.size() / cells_.count();
-  float area = 0, border = 0, in_front = 0;
+  const float area = area_of_region(flat);
+  float border = 0, in_front = 0;
   for (const int cell : region_) {
-    const float depth = cells_[cell].depth, span = cells_.span_m(depth);
-    area += span * span * depth * length(flat.weights);
     for (const auto& [right, down] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
       const int next = cells_.beside(cell, right, down);
       if (next >= 0 && seen_in_[next] == round) continue;
@@ -124,6 +133,7 @@ bool Backdrop::is_stage(const Flat& flat, int round) const {
 }
 
 void Backdrop::claim(const Flat& flat, int16_t surface) {
+  is_sure_[surface] = area_of_region(flat) > 2 * largest_body_m2 ? 1 : 0;
   for (const int cell : region_) surface_[cell] = surface;
   // Noise makes islands on a floor, which would link the things that stand on it.
   const Flat rough{flat.weights, floor_bumps * flat.tolerance};
@@ -182,6 +192,11 @@ void Backdrop::find(std::span<const uint8_t> was_stage, std::span<const uint8_t>
       if (is_on(flat, cell)) is_in_plane_[cell] = 1;
     std::erase_if(samples_, [&](int cell) { return holds(cell) || seen_in_[cell] == round; });
   }
+}
+
+void Backdrop::release(int cell) {
+  const int16_t surface = surface_[cell];
+  std::ranges::replace(surface_, surface, 0);
 }
 
 }  // namespace depthscope::selection

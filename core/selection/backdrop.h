@@ -14,6 +14,12 @@ class Backdrop {
   void find(std::span<const uint8_t> was_stage, std::span<const uint8_t> was_kept);
   // Whether it is in the plane of one, as a scrap of floor is that shows between legs.
   [[nodiscard]] bool is_in_plane(int cell) const { return is_in_plane_[cell] != 0; }
+  // Whether it is on a surface too large to be a lap or a chest that was taken for one.
+  [[nodiscard]] bool surely_holds(int cell) const {
+    return holds(cell) && is_sure_[surface_[cell]] != 0;
+  }
+  // Takes the surface at this cell for a thing after all.
+  void release(int cell);
   // Which wall, floor or table, from 1.
   [[nodiscard]] int surface_of(int cell) const { return surface_[cell]; }
   [[nodiscard]] bool holds(int cell) const { return surface_[cell] > 0; }
@@ -42,6 +48,7 @@ class Backdrop {
   // 1 where what comes next that way is behind it, as beside a body.
   [[nodiscard]] float falls_away(const Flat& flat, int cell, int right, int down) const;
   [[nodiscard]] bool is_stage(const Flat& flat, int round) const;
+  [[nodiscard]] float area_of_region(const Flat& flat) const;
   [[nodiscard]] bool is_level(const Flat& flat) const;
   void claim(const Flat& flat, int16_t surface);
 
@@ -50,6 +57,7 @@ class Backdrop {
   std::vector<float> inverse_;
   std::vector<int16_t> surface_;  // from 1; 0 for none
   std::vector<uint8_t> seen_in_;  // the last round that looked at it
+  std::vector<uint8_t> is_sure_;  // for each surface
   std::vector<uint8_t> is_in_plane_;
   std::vector<int> samples_, region_;
 };

@@ -14,6 +14,8 @@ class Beliefs {
   void form(const Backdrop& backdrop, std::span<const Seed> seeds,
             std::span<const uint8_t> was_kept);
   [[nodiscard]] float operator[](int cell) const { return beliefs_[cell]; }
+  // By a click that keeps, or by what stands in for one.
+  [[nodiscard]] bool is_pointed_at(int cell) const { return from_kept_[cell] == 0; }
 
  private:
   struct Visit {

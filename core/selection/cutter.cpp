@@ -125,7 +125,9 @@ void Cutter::drop_strays(const Beliefs& beliefs, std::span<uint8_t> is_kept) {
     cells_.flood(start, reached_, takes);
     float belief = 0;
     for (const int cell : reached_) belief += beliefs[cell];
-    if (belief < least_mean_belief * reached_.size())
+    const auto is_pointed_at = [&](int cell) { return beliefs.is_pointed_at(cell); };
+    if (belief < least_mean_belief * reached_.size() &&
+        std::ranges::none_of(reached_, is_pointed_at))
       for (const int cell : reached_) is_kept[cell] = beliefs[cell] == 1 ? 1 : 0;
   }
 }

@@ -69,7 +69,8 @@ int search(const Seed& seed, const Cells& cells, const Backdrop& backdrop,
     // A thing may look otherwise from another camera, but then it must be in its place.
     if (unlike > 1.5F && (seed.is_found || strides > 0.5F)) continue;
     // Only what was clicked on the stage, and so has not moved, is sought there.
-    if (backdrop.holds(cell) && (strides > 0.15F || (seed.is_found && !seed.is_on_stage))) continue;
+    if (backdrop.surely_holds(cell) && (strides > 0.15F || (seed.is_found && !seed.is_on_stage)))
+      continue;
     float cost = unlike + (strides < 1 ? strides : 1 + (strides - 1) / 8);
     if (!was_kept.empty() && (was_kept[cell] != 0) != seed.keeps) cost += 0.5F;
     // Or noise would walk it across a thing that is still.
@@ -110,7 +111,7 @@ void follow(Seed& seed, const Cells& cells, const Backdrop& backdrop, const Moti
   }
   seed.place = cells.point(seed.cell);
   if (length(to_rig.apply(seed.place) - seed.click.place) < stride_m) seed.is_guess = false;
-  if (is_anew) seed.is_on_stage = backdrop.holds(seed.cell);
+  if (is_anew) seed.is_on_stage = backdrop.surely_holds(seed.cell);
   seed.is_found = true;
   seed.reach_m = stride_m;
 }

@@ -53,7 +53,11 @@ class Selector final : public StageObject {
       now_.is_stage[cell] = backdrop_.holds(cell) ? 1 : 0;
     Motion motion = choices.follows_camera ? *call.motion : Motion{};
     motion.frame = call.motion->frame;
-    for (Seed& seed : now_.seeds()) follow(seed, cells_, backdrop_, motion, was_kept);
+    for (Seed& seed : now_.seeds()) {
+      follow(seed, cells_, backdrop_, motion, was_kept);
+      if (seed.keeps && seed.cell >= 0 && !backdrop_.surely_holds(seed.cell))
+        backdrop_.release(seed.cell);
+    }
     beliefs_.form(backdrop_, now_.seeds(), was_kept);
     cutter_.cut(beliefs_, backdrop_, was_kept, now_.is_kept);
     std::ranges::copy(cells_.all(), now_.cells.begin());
