@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -B
-"""Plays the real window through random seeks, switches, resizes and changes of source.
+"""Plays the real window through random seeks, switches, clicks, resizes and changes of source.
 
 usage: soak.py PROGRAM [FRAMES]
 
@@ -18,6 +18,7 @@ sys.path.insert(0, str(SUPPORT))
 
 import x11  # noqa: E402
 from desktop import Desktop, Window  # noqa: E402
+from onnx_models import identity  # noqa: E402
 
 KEYS = "Left Right shift+Left shift+Right Home End s d 1 2 3 4 7 8 0 c n g h ctrl+z".split()
 PRESETS = sorted((SUPPORT.parents[1] / "assets/presets").glob("*.toml"))
@@ -32,6 +33,17 @@ def make_sources(program, home):
     return [[home / name] for name in jobs] + [[home / "a", home / "c"]]
 
 
+def make_presets(home):
+    """The built-in ones, with a model for any network, so that none is asked for."""
+    model = identity(home / "model.onnx", [1, 3, 16, 16])
+    for preset in PRESETS:
+        text = preset.read_text().replace(
+            'type = "network"', f'type = "network"\nmodel = "{model}"'
+        )
+        (home / preset.name).write_text(text)
+    return [home / preset.name for preset in PRESETS]
+
+
 def usage(pid):
     process = Path(f"/proc/{pid}")
     status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
@@ -39,18 +51,32 @@ def usage(pid):
     return megabytes, int(status["Threads"]), len(list((process / "fd").iterdir()))
 
 
-def disturb(window, dice, sources):
+def disturb(window, dice, sources, presets):
     """Does one thing at random, and returns what kind of thing."""
     run, state = window.desktop.run, window.state()
-    kind = dice.choices(["key", "switch", "resize", "preset", "source"], [10, 4, 1, 1, 1])[0]
+    kinds = {"key": 10, "switch": 4, "click": 2, "resize": 1, "preset": 1, "source": 1}
+    kind = dice.choices(list(kinds), list(kinds.values()))[0]
     switches = sorted(name[:-1] for name in state if name.endswith("/switch@"))
     if kind == "switch" and switches:
         x, y, width, height = map(float, state[dice.choice(switches) + "@"].split())
         run("xdotool", "mousemove", int(x + width / 2), int(y + height / 2), "click", 1)
+    elif kind == "click":
+        place = dice.randrange(20, 120), dice.randrange(80, 160)
+        run(
+            "xdotool",
+            "mousemove",
+            *place,
+            "key",
+            "x",
+            "click",
+            dice.choice((1, 3)),
+            "key",
+            "Escape",
+        )
     elif kind == "resize":
         run("xdotool", "windowsize", window.id, *dice.choice(SIZES), "mousemove", 100, 100)
     elif kind == "preset":
-        x11.drop(window, dice.choice(PRESETS))
+        x11.drop(window, dice.choice(presets))
     elif kind == "source":
         x11.drop(window, *dice.choice(sources))
     else:
@@ -60,13 +86,13 @@ def disturb(window, dice, sources):
     return kind
 
 
-def soak(window, sources, frames):
+def soak(window, sources, presets, frames):
     dice, done = random.Random(1), []
     print("frames\tMB\tthreads\tdescriptors (least and most of each)")
     for tenth in range(1, 11):
         samples = []
         while int(window["delivered"]) < frames * tenth // 10:
-            done.append(disturb(window, dice, sources))
+            done.append(disturb(window, dice, sources, presets))
             drawn = window["drawn"]
             if window["playing"] == "no":
                 window.desktop.run("xdotool", "key", "space")
@@ -86,7 +112,7 @@ def main(program, frames="100000"):
         window = Window(desktop, program, home, "a", "--size", "480x300", validates=False)
         try:
             desktop.run("xdotool", "mousemove", 100, 100)
-            soak(window, sources, int(frames))
+            soak(window, sources, make_presets(home), int(frames))
             print(window.quit(), end="")
         finally:
             window.kill()
