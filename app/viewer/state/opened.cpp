@@ -1,5 +1,7 @@
 #include "app/viewer/state/opened.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -26,6 +28,8 @@ bool Opened::show(std::shared_ptr<Stream> stream) {
                             status_.transport.end <= stream->frames();
   player_ = std::make_unique<Player>(stream, path_, wake_);
   stream_ = std::move(stream);
+  // Each thread that has ended leaves its free memory in an arena that the next may never use.
+  malloc_trim(0);
   snapshots_.assign(stream_->camera_count(), nullptr);
   checkup_.reset();
   if (!stream_->is_live()) checkup_.emplace(stream_, wake_);
